@@ -1,0 +1,124 @@
+import { randomUUID } from "node:crypto";
+import { Connection } from "./connection.ts";
+import { EmitError, messageOf } from "./errors.ts";
+import { writeGapNote } from "./gap-journal.ts";
+import { defaultHome, type Paths, pathsOf } from "./paths.ts";
+
+export interface ConnectOptions {
+  /** Default: `RECEIPTS_HOME`, else `receipts` in the user's data folder. */
+  home?: string;
+  /** How long `emit` waits for its receipt. Default: 10 seconds, and half a second for each megabyte in flight. */
+  timeoutMs?: number;
+  /** Note each event that could not be recorded in the gap journal, so that the chain shows it. `emit` still rejects. */
+  journal?: boolean;
+}
+
+export interface ToolCall {
+  tool: string;
+  sessionId: string;
+  /** Joins the receipts of one call, such as a `pending` one and its ending. */
+  callId?: string;
+  input?: unknown;
+  output?: unknown;
+  error?: string | Error;
+  /** Default: `failure` if there is an `error`, else `success`. */
+  status?: "success" | "failure" | "pending";
+  cwd?: string;
+  agentId?: string;
+  agentType?: string;
+}
+
+export interface Acknowledgement {
+  sequence: number;
+  /** What the next receipt has as its `previous_receipt_hash`. */
+  hash: string;
+}
+
+function serialise(call: ToolCall): string {
+  try {
+    return JSON.stringify(call.error instanceof Error ? { ...call, error: call.error.message } : call);
+  } catch (cause) {
+    throw new EmitError("invalid", `The event can't be written as JSON: ${messageOf(cause)}`, { cause });
+  }
+}
+
+function nameOrEmpty(value: unknown): string {
+  return typeof value === "string" ? value : "";
+}
+
+export class Emitter {
+  readonly #paths: Paths;
+  readonly #options: ConnectOptions;
+  readonly #inFlight = new Set<Promise<unknown>>();
+  #connection: Connection;
+  #reconnecting: Promise<Connection> | undefined;
+  #closed = false;
+
+  constructor(paths: Paths, connection: Connection, options: ConnectOptions) {
+    this.#paths = paths;
+    this.#connection = connection;
+    this.#options = options;
+  }
+
+  /** Resolves once the call's receipt is on disk. Anything else rejects with an `EmitError`. */
+  emit(call: ToolCall): Promise<Acknowledgement> {
+    if (this.#closed) return Promise.reject(new EmitError("invalid", "The emitter is closed. Connect again."));
+    const sent = this.#send(call).finally(() => this.#inFlight.delete(sent));
+    this.#inFlight.add(sent);
+    return sent;
+  }
+
+  /** Waits for the events in flight, then hangs up. */
+  async close(): Promise<void> {
+    this.#closed = true;
+    await Promise.allSettled(this.#inFlight);
+    await this.#connection.close();
+  }
+
+  async #send(call: ToolCall): Promise<Acknowledgement> {
+    const id = randomUUID();
+    try {
+      const json = serialise(call);
+      const connection = this.#connection.isOpen ? this.#connection : await this.#reconnect();
+      const reply = await connection.request("sdk", json, { id, timeoutMs: this.#options.timeoutMs });
+      return JSON.parse(reply.toString());
+    } catch (error) {
+      if (this.#options.journal && error instanceof EmitError) this.#noteGap(id, call, error);
+      throw error;
+    }
+  }
+
+  #reconnect(): Promise<Connection> {
+    this.#reconnecting ??= Connection.open(this.#paths.emitSocket)
+      .then((connection) => (this.#connection = connection))
+      .finally(() => (this.#reconnecting = undefined));
+    return this.#reconnecting;
+  }
+
+  #noteGap(id: string, call: Partial<ToolCall> | undefined, error: EmitError): void {
+    try {
+      writeGapNote(this.#paths.gaps, {
+        id,
+        time: new Date().toISOString(),
+        channel: "sdk",
+        session: nameOrEmpty(call?.sessionId),
+        event: "call",
+        tool: nameOrEmpty(call?.tool),
+        calls: typeof call?.callId === "string" ? [call.callId] : [],
+        cause: error.reason,
+      });
+    } catch (cause) {
+      error.message += ` The gap could not be noted either: ${messageOf(cause)}`;
+    }
+  }
+}
+
+/** Rejects with an `EmitError` when no daemon answers. Later, the emitter follows the daemon across restarts. */
+export async function connect(options: ConnectOptions = {}): Promise<Emitter> {
+  const { timeoutMs = 1 } = options;
+  if (!(timeoutMs > 0 && timeoutMs < 2 ** 31)) {
+    throw new EmitError("invalid", "timeoutMs must be a positive number of milliseconds, below 2^31.");
+  }
+  const paths = pathsOf(options.home ?? defaultHome());
+  return new Emitter(paths, await Connection.open(paths.emitSocket), options);
+}

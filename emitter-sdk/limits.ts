@@ -1,0 +1,49 @@
+const KB = 1024;
+const MB = 1024 * KB;
+
+/** The limits and defaults of recording. It imports nothing, so that the native hook can. */
+export const LIMITS = {
+  /** The largest event that gets a receipt. */
+  eventBytes: 64 * MB,
+  /** The deepest nesting of arrays and objects in an event. */
+  eventDepth: 512,
+  /** The longest session id, call id, tool name or event name. */
+  nameLength: 1024,
+  /** From this size on an event is prepared in a worker, so that it stalls nobody else. */
+  workerEventBytes: 192 * KB,
+  workerIdleMs: 20_000,
+
+  /** How long the hook waits for an acknowledgement, before the allowance for size. */
+  hookTimeoutMs: 3000,
+  /** How long the library waits, before the allowance for size. */
+  emitTimeoutMs: 10_000,
+  timeoutMsPerMegabyte: 500,
+  /** What one client may have sent or queued without an acknowledgement. */
+  clientBytes: 256 * MB,
+  clientEvents: 250_000,
+
+  /** The daemon stops reading from a connection that has this many requests unanswered. */
+  connectionRequests: 256,
+  /** The daemon stops reading from every connection while it holds this much of unanswered requests. */
+  daemonBytes: 192 * MB,
+  /** How long a connection may stay silent in the middle of a frame. */
+  stalledFrameMs: 10_000,
+  batchReceipts: 512,
+  batchBytes: 8 * MB,
+  /** The checkpoint file is at most this much older than the store. */
+  checkpointFileMs: 500,
+  cachedSessions: 256,
+  /** How many calls of a session, and of all sessions together, the daemon keeps in memory. */
+  rememberedCalls: 2048,
+
+  keptCommandLength: 64 * KB,
+  keptArgumentLength: 4 * KB,
+  /** All that is kept of one input, result or context, whatever its shape. */
+  keptValueLength: 96 * KB,
+  keptErrorLength: 2 * KB,
+  keptSecrets: 64,
+};
+
+export function timeoutFor(baseMs: number, bytes: number): number {
+  return baseMs + Math.floor(bytes / MB) * LIMITS.timeoutMsPerMegabyte;
+}

@@ -1,0 +1,112 @@
+import { canonical } from "./canonical.ts";
+import { digestOf } from "./digest.ts";
+import type { JsonObject } from "./json.ts";
+import { toMultibase } from "./multibase.ts";
+import { type Signer, verificationMethodOf } from "./public-key.ts";
+import { type ActionType, RISK_OF_ACTION } from "./taxonomy.ts";
+import type { KeyRotation, PeerCredential, Proof, Receipt, Runtime, Status } from "./types.ts";
+
+export const ISSUER_NAME = "tool-receipts";
+const CONTEXT = ["https://www.w3.org/ns/credentials/v2", "https://agentreceipts.ai/context/v2"];
+const TYPE = ["VerifiableCredential", "AgentReceipt"];
+
+/** All that a receipt says, except its place in the chain. */
+export interface Draft {
+  /** UUIDs. */
+  receiptId: string;
+  actionId: string;
+  actionType: ActionType;
+  /** When the action happened. Default: when the receipt is issued. */
+  time?: string;
+  status: Status;
+  principal: string;
+  runtime: Runtime;
+  sessionId?: string;
+  callId?: string;
+  model?: string;
+  peer?: PeerCredential;
+  parametersHash?: string;
+  responseHash?: string;
+  promptHash?: string;
+  keyRotation?: KeyRotation;
+}
+
+export interface Place {
+  chainId: string;
+  /** The `did:key` of the chain's first key. */
+  issuerId: string;
+  sequence: number;
+  previousHash: string | null;
+  time: string;
+}
+
+export interface Issued {
+  receipt: Receipt;
+  /** The receipt as RFC 8785 text. */
+  body: string;
+  /** What the next receipt links to. */
+  hash: string;
+}
+
+/** A proof lies outside the signed bytes, so all of ours but the signature follows from them and can be checked. */
+export function proofFor(issuerId: string, issuanceDate: string, proofValue: string): Proof {
+  return {
+    created: issuanceDate,
+    proofPurpose: "assertionMethod",
+    proofValue,
+    type: "Ed25519Signature2020",
+    verificationMethod: verificationMethodOf(issuerId),
+  };
+}
+
+function inKeyOrder(runtime: Runtime): Runtime {
+  const members: JsonObject = runtime;
+  const sorted: JsonObject = {};
+  for (const key of Object.keys(members).sort()) sorted[key] = members[key];
+  return sorted as Runtime;
+}
+
+export function issue(draft: Draft, place: Place, signer: Signer): Issued {
+  const { runtime } = draft;
+  // Members stand in canonical order, which `canonical` writes fastest.
+  const beforeProof = {
+    "@context": CONTEXT,
+    credentialSubject: {
+      action: {
+        id: `act_${draft.actionId}`,
+        parameters_hash: draft.parametersHash,
+        peer_credential: draft.peer,
+        risk_level: RISK_OF_ACTION[draft.actionType],
+        target: draft.actionType === "unknown" ? { system: runtime.tool_name ?? runtime.event } : undefined,
+        timestamp: draft.time ?? place.time,
+        type: draft.actionType,
+      },
+      chain: { chain_id: place.chainId, previous_receipt_hash: place.previousHash, sequence: place.sequence },
+      correlation_id: draft.callId,
+      intent: draft.promptHash === undefined ? undefined : { conversation_hash: draft.promptHash },
+      keyRotation: draft.keyRotation,
+      outcome: { response_hash: draft.responseHash, status: draft.status },
+      principal: { id: draft.principal },
+    },
+    id: `urn:receipt:${draft.receiptId}`,
+    issuanceDate: place.time,
+    issuer: {
+      id: place.issuerId,
+      model: draft.model,
+      name: ISSUER_NAME,
+      runtime: inKeyOrder(runtime),
+      session_id: draft.sessionId,
+    },
+  };
+  const afterProof = { type: TYPE, version: "0.5.0" };
+  const opening = canonical(beforeProof).slice(0, -1);
+  const closing = canonical(afterProof).slice(1);
+
+  const signed = `${opening},${closing}`;
+  const proof = proofFor(place.issuerId, place.time, toMultibase(signer.sign(signed)));
+  return {
+    receipt: { ...beforeProof, proof, ...afterProof },
+    body: `${opening},"proof":${canonical(proof)},${closing}`,
+    hash: digestOf(signed),
+  };
+}

@@ -1,0 +1,142 @@
+import type { JsonObject } from "./json.ts";
+
+export const STATUSES = ["success", "failure", "pending"] as const;
+export const CHANNELS = ["claude-code", "mcp", "sdk", "transcript", "daemon"] as const;
+export const EGRESS_CLASSES = ["push", "push-force", "push-protected", "publish", "network"] as const;
+
+export type Status = (typeof STATUSES)[number];
+export type Channel = (typeof CHANNELS)[number];
+export type EgressClass = (typeof EGRESS_CLASSES)[number];
+export type RiskLevel = "low" | "medium" | "high" | "critical";
+
+/** Why a call failed, where the tool itself did not report an error. */
+export type FailureCause = "denied" | "invalid" | "cancelled" | "protocol-error" | "disconnected";
+
+/** First and last sequence, both included. */
+export type Range = [number, number];
+
+export type Verdict = {
+  decision: "pass" | "ask" | "deny";
+  shadow: boolean;
+  rule?: string;
+  taint?: { sequence: number };
+  /** The receipt of the approval that let this call through. */
+  approval?: { sequence: number };
+};
+
+/** What a `gap` receipt knows of the event that it stands for. */
+export type Missed = {
+  channel: string;
+  event?: string;
+  tool_name?: string;
+  call_ids: string[];
+  cause: string;
+};
+
+/** Our own facts, in `issuer.runtime`. Names, ids, classes, counts and digests only: never content. */
+export type Runtime = {
+  channel: Channel;
+  event: string;
+  /** The digest of this receipt's details. Absent where there are none. */
+  details_hash?: string;
+  /** This receipt's place among those of its session, from 1. */
+  session_count?: number;
+  tool_name?: string;
+  agent_id?: string;
+  agent_type?: string;
+  ending?: "unobserved";
+  cause?: FailureCause;
+  /** The call goes on after the tool has returned. */
+  background?: true;
+  egress?: EgressClass[];
+  verdict?: Verdict;
+  missed?: Missed;
+  /** The `gap` receipts whose missed events this receipt makes up for. */
+  recovers?: number[];
+  /** The receipts whose details a `forget` receipt erased. */
+  erased?: Range[];
+  /** What a `break` receipt found wrong with the store. */
+  damage?: string;
+  mcp?: JsonObject;
+  policy?: JsonObject;
+  lessons?: JsonObject;
+  setup?: JsonObject;
+};
+
+export type KeyRotation = {
+  event_type: "key_rotated";
+  new_algorithm: "ed25519";
+  new_key_fingerprint: string;
+  new_public_key: string;
+  old_algorithm: "ed25519";
+  old_key_fingerprint: string;
+  signed_with: "old";
+};
+
+export type PeerCredential = { gid?: number; pid: number; platform: string; uid: number };
+
+export type Proof = {
+  created: string;
+  proofPurpose: "assertionMethod";
+  proofValue: string;
+  type: "Ed25519Signature2020";
+  verificationMethod: string;
+};
+
+/** An Agent Receipt 0.5.0, with the fields that this project writes. */
+export type Receipt = {
+  "@context": string[];
+  credentialSubject: {
+    action: {
+      id: string;
+      parameters_hash?: string;
+      peer_credential?: PeerCredential;
+      risk_level: RiskLevel;
+      target?: { system: string };
+      timestamp: string;
+      type: string;
+    };
+    chain: { chain_id: string; previous_receipt_hash: string | null; sequence: number };
+    correlation_id?: string;
+    intent?: { conversation_hash: string };
+    keyRotation?: KeyRotation;
+    outcome: { response_hash?: string; status: Status };
+    principal: { id: string };
+  };
+  id: string;
+  issuanceDate: string;
+  issuer: { id: string; model?: string; name: string; runtime: Runtime; session_id?: string };
+  proof: Proof;
+  type: string[];
+  version: string;
+};
+
+/** A credential that the redactor removed: never its value. */
+export type SecretSighting = { kind: string; place: string; fingerprint: string };
+
+/** Keyed fingerprints, which tell nothing without the home's fingerprint key. They stay outside a seal. */
+export type Marks = {
+  /** Of the whole redacted input, so that two witnesses of a call can be compared. */
+  input?: string;
+  secrets?: SecretSighting[];
+  /** What the session has to remember of this receipt in order to judge later calls. */
+  taint?: JsonObject;
+};
+
+/** The redacted content that is kept beside a receipt, and can be erased. */
+export type Details = {
+  salt: string;
+  input?: JsonObject[string];
+  output?: JsonObject[string];
+  error?: string;
+  cwd?: string;
+  permission_mode?: string;
+  hosts?: string[];
+  /** Whatever else the event said about itself, such as the reason that a session ended. */
+  context?: JsonObject;
+  marks?: Marks;
+  /** With a recipient key configured, this envelope holds every member but `marks`, under a salt of its own. */
+  sealed?: JsonObject;
+};
+
+export type Entry = { receipt: Receipt; details: Details | null };

@@ -1,0 +1,194 @@
+import { type Checkpoint, isCheckpointSignedBy } from "./checkpoint.ts";
+import { signedText } from "./digest.ts";
+import { Flaw, type FlawCode } from "./flaw.ts";
+import { isObject, type Json } from "./json.ts";
+import { Links } from "./links.ts";
+import { leafHash, MerkleTree } from "./merkle.ts";
+import { type ParsedReceipt, parseJson, parseReceipt } from "./parse.ts";
+import { verifySignature } from "./primitives.ts";
+import { didOf, keyFromDid } from "./public-key.ts";
+import { keyAfterRotation } from "./rotation.ts";
+import { Tally } from "./tally.ts";
+
+/** That `key` signed `text`, which is receipt `sequence` without its proof. */
+export interface Claim {
+  sequence: number;
+  text: string;
+  signature: Uint8Array;
+  key: Uint8Array;
+}
+
+/** A checkpoint that the chain must contain, and what to call it in a message. */
+export interface Anchor {
+  name: string;
+  checkpoint: Checkpoint;
+}
+
+export interface VerifierOptions {
+  /** The chain's first key. Without it the chain's own `did:key` is used, and the signer is unconfirmed. */
+  key?: Uint8Array;
+  /** Check every signature and link. Otherwise an anchor of the whole chain has to vouch for the bytes. */
+  full: boolean;
+  anchors?: Anchor[];
+  /** Takes over the signature checks, so that they can run in parallel. Default: `checkClaim`. */
+  onClaim?: (claim: Claim) => void;
+}
+
+export interface Verification {
+  valid: boolean;
+  /** Up to the flaw, if there is one. */
+  receipts: number;
+  gaps: number;
+  recovered: number;
+  /** Receipts whose details were forgotten. */
+  erased: number;
+  uncleanStops: number;
+  /** The `did:key` of the chain's first key, and whether the caller pinned it. */
+  signer?: { id: string; confirmed: boolean };
+  flaw?: { code: FlawCode; sequence?: number; message: string };
+  notes: string[];
+  notChecked: string[];
+}
+
+export function badSignature(sequence: number): Flaw {
+  return new Flaw("signature", "its signature does not match: it was edited, or signed by another key", sequence);
+}
+
+export function checkClaim({ sequence, text, signature, key }: Claim): void {
+  if (!verifySignature(signature, text, key)) throw badSignature(sequence);
+}
+
+/** Whether a receipt says something about the chain itself. Of the others, a check by hashes needs only the bytes. */
+function concernsTheChain(body: string): boolean {
+  return body.includes('channel":"daemon"') || body.includes('recovers":[');
+}
+
+/** Takes a chain one receipt at a time, from its first. `add` and `finish` throw a `Flaw`; hand that to `result`. */
+export class Verifier {
+  readonly tally = new Tally();
+  readonly #options: VerifierOptions;
+  readonly #tree = new MerkleTree();
+  readonly #links = new Links();
+  /** Those not reached yet, largest first. */
+  #anchors: Anchor[] = [];
+  #anchoredSize = 0;
+  #firstKey: Uint8Array | undefined;
+  #key: Uint8Array | undefined;
+  #chainId: Json | undefined;
+  #detailsWithheld = false;
+
+  constructor(options: VerifierOptions) {
+    this.#options = options;
+    for (const anchor of options.anchors ?? []) this.expect(anchor);
+  }
+
+  get size(): number {
+    return this.#tree.size;
+  }
+
+  /** Adds an anchor that lies ahead. */
+  expect(anchor: Anchor): void {
+    const at = this.#anchors.findIndex((other) => other.checkpoint.size < anchor.checkpoint.size);
+    this.#anchors.splice(at < 0 ? this.#anchors.length : at, 0, anchor);
+  }
+
+  /**
+   * `body` and `details` are canonical text; details are `null` where there are none, `undefined` where they are withheld.
+   * `value` is the parsed body, if the caller has it. Returns the root of the block that this receipt completes.
+   */
+  add(body: string, details: string | null | undefined, value?: Json): string | undefined {
+    const sequence = this.size + 1;
+    if (this.#options.full || sequence === 1 || concernsTheChain(body)) {
+      this.#read(parseReceipt(value ?? parseJson(body, sequence), sequence), sequence);
+    }
+    if (details === undefined) this.#detailsWithheld = true;
+    else this.tally.addDetails(body, details, sequence);
+
+    const block = this.#tree.append(leafHash(body));
+    for (let next = this.#anchors.at(-1); next && next.checkpoint.size <= sequence; next = this.#anchors.at(-1)) {
+      this.#checkAnchor(next);
+      this.#anchors.pop();
+    }
+    return block;
+  }
+
+  finish(): void {
+    const ahead = this.#anchors.at(-1);
+    if (ahead) {
+      this.#checkOrigin(ahead);
+      const found = this.size === 0 ? "the chain is empty" : `the chain ends at ${this.size}`;
+      const message = `it is missing: ${ahead.name} covers ${ahead.checkpoint.size} receipts, but ${found}`;
+      throw new Flaw("checkpoint", message, this.size + 1);
+    }
+    if (this.size === 0) throw new Flaw("empty", "The chain is empty: there is nothing to verify.");
+    if (!this.#options.full && this.#anchoredSize < this.size) {
+      throw new Flaw("checkpoint", "no checkpoint covers it", this.#anchoredSize + 1);
+    }
+    const unexplained = this.tally.firstUnexplained;
+    if (unexplained !== undefined) {
+      throw new Flaw("details", "its details are gone, and no `forget` receipt accounts for that", unexplained);
+    }
+  }
+
+  result(flaw?: Flaw): Verification {
+    const { gaps, recovered, erased, uncleanStops } = this.tally;
+    const confirmed = this.#options.key !== undefined;
+    const notChecked = [
+      !confirmed && "Who signed: the signer is unconfirmed, since the key was taken from the chain itself. Pin it.",
+      this.#anchoredSize < this.size && "Whether receipts were cut from the end: no checkpoint covers the last one.",
+      !this.#options.full && "Each receipt's own signature and link: the signed checkpoint vouches for their bytes.",
+      this.#detailsWithheld && "Details: none were given.",
+    ];
+    return {
+      valid: flaw === undefined,
+      receipts: flaw?.sequence === undefined ? this.size : Math.min(this.size, flaw.sequence - 1),
+      gaps,
+      recovered,
+      erased,
+      uncleanStops,
+      signer: this.#firstKey && { id: didOf(this.#firstKey), confirmed },
+      flaw: flaw && { code: flaw.code, sequence: flaw.sequence, message: flaw.message },
+      notes: [...this.#links.notes],
+      notChecked: flaw ? [] : notChecked.filter((item) => item !== false),
+    };
+  }
+
+  #read(receipt: ParsedReceipt, sequence: number): void {
+    const key = this.#key ?? this.#begin(receipt);
+    const rotation = receipt.subject.keyRotation;
+    if (this.#options.full || rotation !== undefined) {
+      const text = signedText(receipt.whole);
+      (this.#options.onClaim ?? checkClaim)({ sequence, text, signature: receipt.signature, key });
+      if (this.#options.full) this.#links.check(receipt, text, sequence);
+    }
+    this.#key = rotation === undefined ? key : keyAfterRotation(rotation, key, sequence);
+    if (isObject(receipt.issuer.runtime)) this.tally.addRuntime(receipt.issuer.runtime, sequence);
+  }
+
+  #begin({ issuerId, proof, chain }: ParsedReceipt): Uint8Array {
+    const method = typeof proof.verificationMethod === "string" ? proof.verificationMethod : "";
+    this.#chainId = chain.chain_id;
+    this.#firstKey = this.#options.key ?? keyFromDid(issuerId) ?? keyFromDid(method);
+    if (!this.#firstKey) throw new Flaw("signer", "The chain does not spell out its key. Give the signer's PEM key.");
+    return this.#firstKey;
+  }
+
+  #checkOrigin({ name, checkpoint }: Anchor): void {
+    if (this.size > 0 && checkpoint.origin !== this.#chainId) {
+      throw new Flaw("checkpoint", `This is not the chain that ${name} belongs to.`);
+    }
+  }
+
+  #checkAnchor(anchor: Anchor): void {
+    const { name, checkpoint } = anchor;
+    this.#checkOrigin(anchor);
+    if (checkpoint.size !== this.size || checkpoint.root !== this.#tree.root()) {
+      const message = `The first ${checkpoint.size} receipts are not those that ${name} covers: the chain was rolled back or rewritten.`;
+      throw new Flaw("checkpoint", message);
+    }
+    if (!this.#key || !isCheckpointSignedBy(checkpoint, this.#key)) {
+      throw new Flaw("checkpoint", `The chain's key did not sign ${name}.`);
+    }
+    this.#anchoredSize = this.size;
+  }
+}
