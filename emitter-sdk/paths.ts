@@ -14,6 +14,8 @@ export interface Paths {
   log: string;
   bin: string;
   hook: string;
+  /** A script that runs the `receipts` command for this home, whatever the caller's environment. */
+  launcher: string;
   /** The gap journal: one file for each missed event. */
   gaps: string;
   /** What the user's own processes keep, such as how far each transcript has been read. */
@@ -50,6 +52,7 @@ export function pathsOf(folder: string): Paths {
     log: join(home, "daemon.log"),
     bin: join(home, "bin"),
     hook: join(home, "bin", "receipts-hook"),
+    launcher: join(home, "bin", "receipts"),
     gaps: join(home, "gaps"),
     state: join(home, "state"),
     private: join(home, "private"),

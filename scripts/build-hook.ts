@@ -1,0 +1,47 @@
+import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { NATIVE_HOOK, NODE_HOOK } from "../hook/native.ts";
+
+const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+const STAMP = fileURLToPath(new URL("hook.stamp", import.meta.url));
+const INPUT_FOLDERS = ["hook", "emitter-sdk", "scripts"];
+
+function digestOfInputs(): string {
+  const digest = createHash("sha256").update(readFileSync(join(ROOT, "package.json")));
+  for (const folder of INPUT_FOLDERS) {
+    for (const entry of readdirSync(join(ROOT, folder), { withFileTypes: true })) {
+      if (entry.isFile()) digest.update(entry.name).update(readFileSync(join(ROOT, folder, entry.name)));
+    }
+  }
+  return digest.digest("hex");
+}
+
+/** Returns what went wrong, if anything did. */
+function compile(): string | undefined {
+  const linker = process.platform === "linux" ? { SCRIPTC_LINKER: join(ROOT, "scripts", "link.sh") } : {};
+  const compiler = join(ROOT, "node_modules", "scriptc", "launcher.mjs");
+  const { status, stderr, error } = spawnSync(
+    process.execPath,
+    [compiler, "build", join("hook", "main.ts"), "--strip", "--no-keep-llvm", "--out", NATIVE_HOOK],
+    { cwd: ROOT, env: { ...linker, ...process.env }, encoding: "utf8" },
+  );
+  return status === 0 ? undefined : (error?.message ?? stderr);
+}
+
+function buildHook(): void {
+  chmodSync(NODE_HOOK, 0o755);
+  const digest = digestOfInputs();
+  if (existsSync(NATIVE_HOOK) && existsSync(STAMP) && readFileSync(STAMP, "utf8") === digest) return;
+
+  // A binary from older sources must not outlive a failed build.
+  rmSync(NATIVE_HOOK, { force: true });
+  mkdirSync(dirname(NATIVE_HOOK), { recursive: true });
+  const problem = compile();
+  if (problem === undefined) writeFileSync(STAMP, digest);
+  else console.error(`${problem}\nThe native hook could not be built. The hook will run on Node, which is slower.`);
+}
+
+buildHook();
