@@ -1,0 +1,63 @@
+import { mkdirSync } from "node:fs";
+import { join, sep } from "node:path";
+import { z } from "zod";
+import type { Paths } from "../../emitter-sdk/paths.ts";
+import { readIfPresent, replaceFile } from "./replace-file.ts";
+import { SettingsError } from "./settings-file.ts";
+
+const setupSchema = z.looseObject({
+  /** The settings file that holds the hooks. */
+  settings: z.string(),
+  /** The project's real path, or null for all of the user's projects. */
+  project: z.string().nullable(),
+  since: z.iso.datetime(),
+  /** When `setup --remove` took the hooks out. */
+  until: z.iso.datetime().optional(),
+});
+
+/** A span of time in which hooks were set up, so that a call which none reported is a gap. */
+export type Setup = z.infer<typeof setupSchema>;
+
+const fileOf = (paths: Paths): string => join(paths.state, "setups.json");
+
+export function readSetups(paths: Paths): Setup[] {
+  const text = readIfPresent(fileOf(paths))?.toString() ?? "[]";
+  try {
+    return z.array(setupSchema).parse(JSON.parse(text));
+  } catch (cause) {
+    const advice = "Delete it, and run `receipts setup claude-code` again.";
+    throw new SettingsError(`${fileOf(paths)} is damaged. ${advice}`, { cause });
+  }
+}
+
+export function activeSetups(paths: Paths): Setup[] {
+  return readSetups(paths).filter(({ until }) => until === undefined);
+}
+
+function writeSetups(paths: Paths, setups: Setup[]): void {
+  mkdirSync(paths.state, { recursive: true, mode: 0o700 });
+  replaceFile(fileOf(paths), `${JSON.stringify(setups, null, 2)}\n`);
+}
+
+export function beginCoverage(paths: Paths, settings: string, project: string | null): void {
+  if (activeSetups(paths).some((setup) => setup.settings === settings)) return;
+  writeSetups(paths, [...readSetups(paths), { settings, project, since: new Date().toISOString() }]);
+}
+
+export function endCoverage(paths: Paths, settings: string): void {
+  const setups = readSetups(paths);
+  const active = setups.find((setup) => setup.settings === settings && setup.until === undefined);
+  if (!active) return;
+  active.until = new Date().toISOString();
+  writeSetups(paths, setups);
+}
+
+/** Whether hooks should have reported a call made at `time` by a session that started in `folder`. */
+export function covers(setups: Setup[], folder: string, time: Date): boolean {
+  return setups.some(
+    ({ project, since, until }) =>
+      (project === null || (folder + sep).startsWith(project + sep)) &&
+      new Date(since) <= time &&
+      (until === undefined || time < new Date(until)),
+  );
+}
