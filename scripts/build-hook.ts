@@ -9,6 +9,11 @@ const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const STAMP = fileURLToPath(new URL("hook.stamp", import.meta.url));
 const INPUT_FOLDERS = ["hook", "emitter-sdk", "scripts"];
 
+/** The compiler's arguments for each way to build the hook, fastest binary first. The static one needs `libc.a`. */
+const PORTABLE_BUILD = ["hook/main.ts"];
+const STATIC_BUILD = ["hook/main-linux.ts", "--ffi", "hook/libc.json", "--static"];
+const BUILDS = process.platform === "linux" ? [STATIC_BUILD, PORTABLE_BUILD] : [PORTABLE_BUILD];
+
 function digestOfInputs(): string {
   const digest = createHash("sha256").update(readFileSync(join(ROOT, "package.json")));
   for (const folder of INPUT_FOLDERS) {
@@ -20,12 +25,12 @@ function digestOfInputs(): string {
 }
 
 /** Returns what went wrong, if anything did. */
-function compile(): string | undefined {
+function compile(build: string[]): string | undefined {
   const linker = process.platform === "linux" ? { SCRIPTC_LINKER: join(ROOT, "scripts", "link.sh") } : {};
   const compiler = join(ROOT, "node_modules", "scriptc", "launcher.mjs");
   const { status, stderr, error } = spawnSync(
     process.execPath,
-    [compiler, "build", join("hook", "main.ts"), "--strip", "--no-keep-llvm", "--out", NATIVE_HOOK],
+    [compiler, "build", ...build, "--strip", "--no-keep-llvm", "--out", NATIVE_HOOK],
     { cwd: ROOT, env: { ...linker, ...process.env }, encoding: "utf8" },
   );
   return status === 0 ? undefined : (error?.message ?? stderr);
@@ -39,9 +44,12 @@ function buildHook(): void {
   // A binary from older sources must not outlive a failed build.
   rmSync(NATIVE_HOOK, { force: true });
   mkdirSync(dirname(NATIVE_HOOK), { recursive: true });
-  const problem = compile();
-  if (problem === undefined) writeFileSync(STAMP, digest);
-  else console.error(`${problem}\nThe native hook could not be built. The hook will run on Node, which is slower.`);
+  for (const build of BUILDS) {
+    const problem = compile(build);
+    if (problem === undefined) return writeFileSync(STAMP, digest);
+    console.error(`Could not compile ${build.join(" ")}:\n${problem}`);
+  }
+  console.error("The native hook could not be built. The hook will run on Node, which is slower.");
 }
 
 buildHook();

@@ -1,4 +1,6 @@
+import { once } from "node:events";
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import t from "tap";
@@ -45,6 +47,7 @@ for (const { name, command, skip } of FORMS) {
   const hook = (paths, input, ...flags) => run([...command, "--home", paths.home, ...flags], input);
 
   t.test(`the ${name} hook`, { skip }, async (t) => {
+    t.jobs = 2;
     t.test("sends any bytes unchanged, under a fresh id, and is silent", async (t) => {
       const paths = scratchPaths(t);
       const frames = await listen(t, paths.emitSocket, reply("done"));
@@ -96,6 +99,14 @@ for (const { name, command, skip } of FORMS) {
         t.equal(statSync(join(paths.gaps, `${note.id}.json`)).mode & 0o777, 0o600);
       });
     }
+
+    t.test("gives up on a daemon that reads nothing", async (t) => {
+      const paths = scratchPaths(t);
+      const server = createServer({ pauseOnConnect: true }, (socket) => t.teardown(() => void socket.destroy()));
+      await once(server.listen(paths.emitSocket).unref(), "listening");
+      t.equal((await hook(paths, eventWith({ tool_response: "x".repeat(900_000) }))).code, 1);
+      t.match(notesIn(paths), [{ cause: "timeout" }]);
+    });
 
     t.test("names the call of an event that is past the limit", async (t) => {
       const paths = scratchPaths(t);

@@ -43,7 +43,7 @@ t.test("names are found past any content, wherever the chunks part", async (t) =
 });
 
 t.test("the hook imports only Node's modules and dependency-free files of the library", async (t) => {
-  const seen = new Set([join(ROOT, "hook", "main.ts")]);
+  const seen = new Set(["main.ts", "main-linux.ts"].map((entry) => join(ROOT, "hook", entry)));
   const outside = new Set();
   for (const file of seen) {
     if (!relative(ROOT, file).startsWith("hook/")) outside.add(relative(ROOT, file));
