@@ -1,8 +1,17 @@
-import { isObject, type Json } from "../../receipt/json.ts";
+import type { Json } from "../../receipt/json.ts";
+import { findSecrets } from "./find.ts";
+import { LIMITS } from "./limits.ts";
+import { applyMasks, joinOverlaps } from "./mask.ts";
+import type { Span } from "./scan.ts";
+import { type TextRedactor, Walk } from "./structure.ts";
+import { compileUserPatterns } from "./user-patterns.ts";
 
 export interface FoundSecret {
+  /** Such as `github-token` or `password`. */
   kind: string;
+  /** The removed text. A credential has the same value however it was quoted or encoded. */
   value: string;
+  /** The redacted keys that lead to the string, joined by dots; "" for plain text. */
   path: string;
 }
 
@@ -10,38 +19,43 @@ export type OnSecret = (secret: FoundSecret) => void;
 
 export interface Redactor {
   text(text: string, onSecret?: OnSecret): string;
+  /** Never changes its argument, and returns the same object wherever nothing was masked. */
   value(value: Json, onSecret?: OnSecret): Json;
 }
 
-const SHAPES: [kind: string, shape: RegExp][] = [
-  ["github-token", /gh[pousr]_[A-Za-z0-9]{36,255}/g],
-  ["aws-access-key-id", /A[KS]IA[A-Z2-7]{16}/g],
-  ["anthropic-key", /sk-ant-[\w-]{32,255}/g],
-  ["password", /(?<=(?:PASSWORD|password)=)[\w-]{1,255}/g],
-];
+/** `userPatterns` are in RE2 syntax. Throws an error that names the first one that is not. */
+export function createRedactor(userPatterns: readonly string[] = []): Redactor {
+  const addUserMatches = compileUserPatterns(userPatterns);
+  const harmlessKeys = new Set<string>();
 
-export function createRedactor(_userPatterns: readonly string[] = []): Redactor {
-  const inText = (text: string, path: string, onSecret?: OnSecret): string =>
-    SHAPES.reduce(
-      (rest, [kind, shape]) =>
-        rest.replace(shape, (value) => {
-          onSecret?.({ kind, value, path });
-          return `[REDACTED:${kind}]`;
-        }),
-      text,
-    );
-  const inValue = (value: Json, path: string, onSecret?: OnSecret): Json => {
-    if (typeof value === "string") return inText(value, path, onSecret);
-    const member = (key: string | number, item: Json): Json =>
-      inValue(item, path === "" ? `${key}` : `${path}.${key}`, onSecret);
-    if (Array.isArray(value)) return value.map((item, index) => member(index, item));
-    if (!isObject(value)) return value;
-    return Object.fromEntries(
-      Object.entries(value).map(([key, item]) => [key, item === undefined ? item : member(key, item)]),
-    );
-  };
+  function find(text: string): Span[] {
+    const spans = findSecrets(text);
+    addUserMatches(text, spans);
+    return spans;
+  }
+
+  function isHarmlessKey(key: string): boolean {
+    if (harmlessKeys.has(key)) return true;
+    if (find(key).length > 0) return false;
+    if (harmlessKeys.size >= LIMITS.cachedNames) harmlessKeys.clear();
+    if (key.length <= LIMITS.name) harmlessKeys.add(key);
+    return true;
+  }
+
+  const reportingTo = (onSecret: OnSecret | undefined): TextRedactor => ({
+    isHarmlessKey,
+    report: (kind, value, path) => onSecret?.({ kind, value, path }),
+    text(text, path, known) {
+      const found = known ? find(text).concat(known) : find(text);
+      if (found.length === 0) return text;
+      const spans = joinOverlaps(found);
+      for (const { kind, value } of spans) onSecret?.({ kind, value, path });
+      return applyMasks(text, spans);
+    },
+  });
+
   return {
-    text: (text, onSecret) => inText(text, "", onSecret),
-    value: (value, onSecret) => inValue(value, "", onSecret),
+    text: (text, onSecret) => reportingTo(onSecret).text(text, ""),
+    value: (value, onSecret) => new Walk(reportingTo(onSecret)).value(value, "", null),
   };
 }

@@ -1,0 +1,84 @@
+import { LIMITS } from "./limits.ts";
+import type { Rule, Scan } from "./scan.ts";
+
+interface Anchor {
+  codes: number[];
+  rule: Rule;
+  ruleIndex: number;
+}
+
+const CASE_BIT = 0x20;
+const TRIGRAMS = 1 << 15;
+
+/** Five bits of each of the last three characters, which also folds letter case. */
+const roll = (trigram: number, code: number): number => ((trigram << 5) | (code & 31)) & 0x7fff;
+
+function standsAt(text: string, at: number, codes: number[]): boolean {
+  if (at < 0 || at + codes.length > text.length) return false;
+  for (let index = codes.length - 1; index >= 0; index--) {
+    if ((text.charCodeAt(at + index) | CASE_BIT) !== codes[index]) return false;
+  }
+  return true;
+}
+
+/**
+ * Finds the anchors of all rules in one pass, at one table look-up a character, however many rules there are.
+ * A search shares its buffers with the next, so a rule must not start another.
+ */
+export class AnchorSearch {
+  readonly #groupOfTrigram = new Uint8Array(TRIGRAMS);
+  readonly #groups: Anchor[][] = [[]];
+  readonly #resumeAt: Int32Array;
+  readonly #bytes = Buffer.alloc(LIMITS.chunk);
+  readonly #hits = new Int32Array(LIMITS.chunk);
+
+  constructor(rules: readonly Rule[]) {
+    this.#resumeAt = new Int32Array(rules.length);
+    for (const [ruleIndex, rule] of rules.entries()) {
+      for (const anchor of rule.anchors) {
+        const codes = Array.from(anchor, (character) => character.charCodeAt(0) | CASE_BIT);
+        const trigram = codes.slice(0, 3).reduce(roll, 0);
+        const group = this.#groupOfTrigram[trigram] || this.#groups.push([]) - 1;
+        if (group > 0xff) throw new RangeError("The anchors no longer fit a table of bytes.");
+        this.#groupOfTrigram[trigram] = group;
+        this.#groups[group]?.push({ codes, rule, ruleIndex });
+      }
+    }
+  }
+
+  run(scan: Scan): void {
+    const { text } = scan;
+    const resumeAt = this.#resumeAt;
+    let fresh = true;
+    // Chunks overlap by two characters, so that every trigram lies whole in exactly one.
+    for (let offset = 0; offset + 2 < text.length; offset += LIMITS.chunk - 2) {
+      const count = this.#findHits(text.slice(offset, offset + LIMITS.chunk));
+      for (let index = 0; index < count; index++) {
+        const hit = this.#hits[index] ?? 0;
+        const at = offset + (hit >> 8);
+        for (const { codes, rule, ruleIndex } of this.#groups[hit & 0xff] ?? []) {
+          if (!standsAt(text, at, codes)) continue;
+          if (fresh) resumeAt.fill(0);
+          fresh = false;
+          if (at >= (resumeAt[ruleIndex] ?? 0)) resumeAt[ruleIndex] = rule.read(scan, at);
+        }
+      }
+    }
+  }
+
+  /** Writes each hit as its position and its group, packed. Reading bytes is much faster than `charCodeAt`. */
+  #findHits(chunk: string): number {
+    const bytes = this.#bytes;
+    const hits = this.#hits;
+    const groupOfTrigram = this.#groupOfTrigram;
+    const length = bytes.write(chunk, "latin1");
+    let trigram = roll(roll(0, bytes[0] ?? 0), bytes[1] ?? 0);
+    let count = 0;
+    for (let index = 2; index < length; index++) {
+      trigram = roll(trigram, bytes[index] ?? 0);
+      const group = groupOfTrigram[trigram] ?? 0;
+      if (group !== 0) hits[count++] = ((index - 2) << 8) | group;
+    }
+    return count;
+  }
+}

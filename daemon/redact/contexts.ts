@@ -1,0 +1,84 @@
+import { percentDecoded } from "./encodings.ts";
+import { isSecret } from "./judge.ts";
+import { readQuoted } from "./literals.ts";
+import type { Confidence, SecretName } from "./names.ts";
+import type { Rule } from "./scan.ts";
+import { lengthBeforeCommand } from "./shell.ts";
+
+/** A place that holds a secret by its form, with no name to tell. */
+interface Context {
+  anchors: readonly string[];
+  /** Tried at the anchor. Group 1 is the secret, or else the match leads up to a quoted one. */
+  pattern: RegExp;
+  kind: string;
+  confidence?: Confidence;
+}
+
+const CONTEXTS: readonly Context[] = [
+  // A password may hold a raw `@`, `/` or `#`. Digits before a slash are a port.
+  {
+    anchors: ["://"],
+    pattern:
+      /:\/\/[^\s:/"'\\<>[?#]{0,128}:(?!\d{1,5}[/?#,;)]|\$\{?\w{1,40}\}?\/|\/\/)((?:[^\s"'\\/@]{0,256}@){0,4}[^\s"'\\/@]{1,2048}|[^\s"'\\@]{1,128})@(?=[\w[$/{%<]|$)/y,
+    kind: "password",
+  },
+  {
+    anchors: ["://"],
+    pattern: /:\/\/([\w-]{20,256})(?::(?:x-oauth-basic)?)?@/y,
+    kind: "token",
+    confidence: "possible",
+  },
+  { anchors: ["@tcp(", "@unix("], pattern: /@(?<=\w:([^\s:"'\\]{1,128})@)/y, kind: "password" },
+  {
+    anchors: ["oracle:thin:", "sqlplus "],
+    pattern: /\w{6,7}(?::thin:| (?:-\w )?)\w{1,64}\/([^\s"'\\@]{1,128})/y,
+    kind: "password",
+  },
+  // A line of `.pgpass`.
+  {
+    anchors: [":*:", ":543", ":6432:", ":6543:", ":15432:", ":25060:", ":26257:"],
+    pattern:
+      /(?<=(?:^|[\s"'→]|\\n)[\w.*-]{1,128}):(?:\d{4,5}|\*):[A-Za-z_*][\w-]{0,63}:[A-Za-z_*][\w.@-]{0,63}:((?:[^\s"'\\]|\\{1,2}:){1,128})(?=[\r\n"'\\]|$)/y,
+    kind: "password",
+  },
+  { anchors: ["bearer "], pattern: /bearer ([\w.~+/-]{16}[\w.~+/-]*={0,2})/iy, kind: "token", confidence: "possible" },
+  { anchors: ["identified "], pattern: /identified (?:with \w{1,40} )?by (?:password )?/iy, kind: "password" },
+  { anchors: ["password for "], pattern: /password for \S{1,128} ?= ?/iy, kind: "password" },
+  { anchors: ["ConvertTo-Sec"], pattern: /ConvertTo-SecureString (?:-String )?/iy, kind: "password" },
+  {
+    anchors: ["auth=(", "auth = (", "BasicAuth(", "Credential(", ".login("],
+    pattern: /[\w.= ]{5,10}\( ?\\{0,7}["'][^"'\n]{0,128}["'], ?/y,
+    kind: "password",
+  },
+  // A password that is piped to a program which asks for it.
+  {
+    anchors: ["echo ", "printf "],
+    pattern:
+      /\w{4,6} (?:-n )?["']?(?:\w{1,32}:)?([^\s"'\\|]{1,256})["']? ?\| ?(?:sudo -S|(?:sudo )?chpasswd|[^|;\n]{1,128}--(?:password-stdin|with-token))/y,
+    kind: "password",
+  },
+];
+
+function contextRule({ anchors, pattern, kind, confidence = "certain" }: Context): Rule {
+  const name: SecretName = { kind, confidence, plain: kind };
+  const withIndices = new RegExp(pattern, `${pattern.flags}d`);
+  return {
+    anchors,
+    read(scan, at) {
+      if (!scan.has(pattern, at)) return at;
+      const matchEnd = pattern.lastIndex;
+      const group = scan.match(withIndices, at)?.indices?.[1];
+      if (group) {
+        const whole = scan.text.slice(...group);
+        const value = whole.slice(0, lengthBeforeCommand(whole));
+        if (isSecret(value, name)) scan.add(group[0], group[0] + value.length, kind, percentDecoded(value));
+      } else {
+        const literal = readQuoted(scan, matchEnd);
+        if (literal && isSecret(literal.value, name)) scan.add(literal.start, literal.end, kind, literal.value);
+      }
+      return matchEnd;
+    },
+  };
+}
+
+export const CONTEXT_RULES: readonly Rule[] = CONTEXTS.map(contextRule);

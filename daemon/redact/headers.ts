@@ -1,0 +1,58 @@
+import { isSecret, isStandIn } from "./judge.ts";
+import { readBare } from "./literals.ts";
+import { type SecretName, secretName } from "./names.ts";
+import { looksOpaque } from "./randomness.ts";
+import { ESCAPES, type Scan } from "./scan.ts";
+
+const OPENING = String.raw`(?:\[\s{0,40})?(?:${ESCAPES}["'\x60])?`;
+const SCHEME = new RegExp(
+  `${OPENING}(?:bearer|basic|token|bot|api-?key|key|negotiate|ntlm|oauth|ssws|dpop|splunk|sharedkey|[a-z]{1,16}-?(?:token|key))[ \\t]{1,8}(?![\\w-]{1,40}=[^=\\s"'\\\\]|[\\w-]{1,40}=\\\\*"\\w)`,
+  "iy",
+);
+
+/** Masks the credential after `Bearer`, `Basic` and the like. Returns nothing if the value has no such scheme. */
+export function readAuthorization(scan: Scan, at: number, name: SecretName): number | undefined {
+  const start = scan.skip(SCHEME, at);
+  if (start === at) return undefined;
+  const literal = readBare(scan, start, false);
+  if (!literal) return at;
+  const isWord = /^[A-Za-z]?[a-z]{1,13}[.:]?$/.test(literal.value) && !scan.has(HEADER_ENDS, literal.end);
+  const confidence = name.kind === "authorization" && !isWord && literal.value.length > 5 ? "certain" : "likely";
+  if (!isSecret(literal.value, name, confidence)) return at;
+  scan.add(start, literal.end, name.kind);
+  return literal.end;
+}
+
+const HEADER_ENDS = /["'\\\r\n]|$/y;
+const COOKIES_OPENING = new RegExp(OPENING, "y");
+const COOKIE =
+  /([\w.$%-]{1,128})=(?:\\{0,63}"(?=[\w+/=.:|-]{1,4096}\\{0,63}"))?((?:[^\s;,"'\\`&|<>(){}]|\|(?=\d|\w{20})){0,8192})/y;
+const NEXT_COOKIE = /(?:\\{0,63}")?;[ \t]?(?:(?:Secure|HttpOnly|Partitioned); ?){0,3}/y;
+const ATTRIBUTE = /^(?:path|domain|expires|max-age|samesite|priority|version)$/i;
+
+function isSecretCookie(name: string, value: string): boolean {
+  if (ATTRIBUTE.test(name) || isStandIn(value)) return false;
+  return looksOpaque(value) || value.length >= 16 || /sess|sid/i.test(name) || secretName(name) !== null;
+}
+
+/** Masks the values of a cookie header, and keeps the names, the attributes and plain settings such as `lang=en`. */
+export function readCookies(scan: Scan, at: number): number | undefined {
+  let position = scan.skip(COOKIES_OPENING, at);
+  const first = position;
+  for (let match = scan.match(COOKIE, position); match; match = scan.match(COOKIE, position)) {
+    const [whole, name = "", value = ""] = match;
+    const end = position + whole.length;
+    // Base64 that ends in `=` is a value with no name.
+    if (/^=?$/.test(value) && position === first) break;
+    if (isSecretCookie(name, value) && scan.text[end] !== "(") scan.add(end - value.length, end, "cookie");
+    position = scan.skip(NEXT_COOKIE, end);
+    if (position === end) return end;
+  }
+  if (position > first) return position;
+  const lone = readBare(scan, first, false);
+  if (!lone || !isSecret(lone.value, LONE_COOKIE)) return undefined;
+  scan.add(lone.start, lone.end, "cookie");
+  return lone.end;
+}
+
+const LONE_COOKIE: SecretName = { kind: "cookie", confidence: "possible", plain: "cookie" };

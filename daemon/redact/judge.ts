@@ -1,0 +1,75 @@
+import { LIMITS } from "./limits.ts";
+import { MASK_OPENING } from "./mask.ts";
+import type { Confidence, SecretName } from "./names.ts";
+import { looksOpaque, looksRandom } from "./randomness.ts";
+import { COLOUR } from "./scan.ts";
+
+/** Values that stand for a secret kept elsewhere, or for none. */
+const STAND_INS = new RegExp(
+  [
+    /^\$(?:[A-Z_][A-Z\d_]*|\d|[@*])$|^\$(?:[{(]|env:|[A-Z_]{3,}[^A-Za-z\d])|\$\{[\w{ ].*\}|\{\{.*\}\}|^\{\{|^#\{|^<%|^`/,
+    /^%(?:\w+%|\(\w+\)s|[sdvqr])$|^\{[\w.[\]]*\}$|^<[^<>]*>$|^\[[A-Za-z _-]*\]$|^__\w+__$|^@\w+@$/,
+    /^(?:[*•x.#_?-]|\\u2022)+$|^X+$|^[\w-]{0,12}(?:\.{3}|…|\*{3,}|x{6,}|X{6,})$|^[^A-Za-z\d\u0080-\uffff]{0,4}$/,
+    /^(?:[~^]|[<>]=?|==)\s?\d+[.\d]|^\d{1,3}\.\d{1,3}\.[\dx]{1,3}(?:-[a-z.\d]+)?$|^(?:workspace|file|env|op|vault|arn):/,
+    /^(?:https?|wss?):\/\//,
+    new RegExp(COLOUR),
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+);
+
+/** These stand in too, unless they look generated. */
+const WORDED_STAND_INS =
+  /^\$[A-Za-z_][A-Za-z_.>-]*$|^(?:[~.]{0,2}\/|[A-Z]:\\)[\w.@\\-]+(?:[/\\][\w.@-]*)*$|^[A-Z]+(?:_[A-Z]+)+$|^(?:process\.env|os\.environ|secrets|var)[.[]|\.(?:pem|key|json|txt|p12|ya?ml|[jt]s)$/;
+const PLACEHOLDER = /^(?:your|insert|enter|replace)[ _-]|[ _-]here$|^(?:placeholder|redacted)$/i;
+
+const SETTINGS = new Set(
+  `true false null nil none undefined yes no on off required optional string str number int integer bool boolean any
+  unknown object text bytes void never auto default enabled disabled include omit same-origin inherit read write
+  basic bearer token empty unset hidden n/a todo tbd`.split(/\s+/),
+);
+
+/** Words of a message or a description, which a passphrase hardly has. */
+const SENTENCE =
+  /(?:^|\s)(?:the|an?|is|are|be|to|of|for|or|and|if|in|not|must|with|from|your|this|that|when|invalid|missing|required|optional|string|password|passphrase|token|secret|key)(?:[\s.,:!?]|$)/i;
+
+export function isStandIn(value: string): boolean {
+  if (value.includes(MASK_OPENING)) return true;
+  const sample = value.slice(0, LIMITS.judgedValue);
+  if (SETTINGS.has(sample.toLowerCase()) || PLACEHOLDER.test(sample) || STAND_INS.test(sample)) return true;
+  return WORDED_STAND_INS.test(sample) && !looksRandom(sample);
+}
+
+function repeatsName(value: string, { plain }: SecretName): boolean {
+  const letters = value.toLowerCase().replace(/[^a-z\d]/g, "");
+  return letters.length > 0 && plain.endsWith(letters);
+}
+
+const SHORTEST_POSSIBLE = 16;
+
+/** Whether a literal that stands under this name is to be masked. */
+export function isSecret(value: string, name: SecretName, confidence: Confidence = name.confidence): boolean {
+  const sample = value.slice(0, LIMITS.judgedValue);
+  if (confidence === "possible") {
+    const fits = sample.length >= SHORTEST_POSSIBLE && /^[\w+/=%.~:-]+$/.test(sample) && looksRandom(sample);
+    return fits && !isStandIn(value);
+  }
+  if (confidence === "likely") return (looksOpaque(sample) || /^\d{6,}$/.test(sample)) && !isStandIn(value);
+  if (value === "" || isStandIn(value) || repeatsName(sample, name)) return false;
+  return !sample.includes(" ") || !SENTENCE.test(sample) || sample.split(" ").some(looksOpaque);
+}
+
+/** Whether the value is a word, or a few, such as a parser's tokens and an option's choices are. */
+const isPlainWord = (value: string): boolean => value.length < 12 || /\s|^[a-z]+(?:\.[a-z]+)+$/i.test(value);
+
+/** As `isSecret`, where the value is known to be data: an argument, a variable of the environment, a JSON member. */
+export function isSecretData(value: string, name: SecretName): boolean {
+  if (isSecret(value, name)) return true;
+  return name.confidence === "likely" && !isPlainWord(value) && isSecret(value, name, "certain");
+}
+
+/** A PIN is a secret. A count, an index or a flag under a vaguer name is not. */
+export function isSecretNumber(digits: string, name: SecretName): boolean {
+  if (name.confidence === "possible") return false;
+  return digits.length >= (name.confidence === "certain" ? 3 : 6) && !name.plain.endsWith("tokens");
+}

@@ -1,0 +1,19 @@
+/** How far a rule reads from its anchor. Each bound keeps the work per anchor small, and so the whole scan linear. */
+export const LIMITS = {
+  /** A name such as `DB_PASSWORD`, on either side of the word that anchors it. */
+  name: 64,
+  /** Text before a name or a token that tells what it is. */
+  lookBehind: 96,
+  /** An unquoted password with punctuation in it. */
+  punctuatedValue: 128,
+  /** The part of a value by which it is judged. All of it is masked. */
+  judgedValue: 256,
+  /** Headers, line numbers and quoting between two lines of a private key. */
+  keyLineGap: 256,
+  /** One private key, cookie header or command line. */
+  block: 16_384,
+  /** Names whose class is remembered. */
+  cachedNames: 4096,
+  /** Characters that are copied at a time for the anchor search. */
+  chunk: 16_384,
+} as const;

@@ -1,0 +1,92 @@
+import { LIMITS } from "./limits.ts";
+
+/**
+ * How surely a name means a secret, and so what its value must look like to be masked:
+ * any literal if `certain`, more than a plain word if `likely`, and long and random if `possible`.
+ */
+export type Confidence = "certain" | "likely" | "possible";
+
+export interface SecretName {
+  kind: string;
+  confidence: Confidence;
+  /** The name in lower case with no punctuation. */
+  plain: string;
+}
+
+/** Every secret name holds one of these. */
+export const NAME_ANCHORS: readonly string[] =
+  "pass pwd _pw pswd secret token key auth cred cookie sig sess _pat psk jwt bearer mnemonic seed _pin salt".split(" ");
+
+/** Each pattern is tried on the name's words, joined by spaces. The first to match decides. */
+const NAMES: readonly [pattern: RegExp, kind: string | null, confidence?: Confidence][] = [
+  [/^(?:no|has|is|use|show|hide|ask|prompt|require|requires|needs?|skip|allow|enable|disable|with|without) /, null],
+  [/(?:public|pub|publishable|site|host|idempotency|cache|partition|primary|foreign|sort|object) ?key$/, null],
+  [/(?:page|next|continuation|pagination|sync|cursor|progress|cancel|cancellation|eos|bos|pad|unk) ?token$/, null],
+  [/^oldpwd$/, null],
+  [
+    /(?:pass ?(?:word|phrase|code)|passwd|pswd|pwd|(?:require|store|key|ssh|db|pg|smtp|root|admin)pass| pw)$/,
+    "password",
+  ],
+  [/(?:^| )(?:first|second|last|next|single|multi|one|two|render|test|tests|must|should|low|high|by|on) pass$/, null],
+  [/(?: pass|^pass(?:in|out)|(?:user|card|sim|hsm|token) pin|^masterauth|passwords)$/, "password"],
+  [/^pass$/, "password", "likely"],
+  [/(?:^|set |http )cookies?$/, "cookie", "likely"],
+  [/authorization$/, "authorization", "likely"],
+  [/(?:secret(?: ?key(?: base)?)?|mnemonic|seed phrase|(?:^| )psk)$/, "secret"],
+  [/(?:private|priv) ?key$/, "private-key"],
+  [/(?:api|access|account|auth|app|application|master|license|licence|subscription|functions) ?keys?$/, "api-key"],
+  [/(?:encryption|signing|crypto|hmac|jwt|shared|preshared|admin|session|deploy|aes) ?key$/, "secret"],
+  [/(?:access|refresh|auth|api|bearer|session|security|private|oauth|bot|id|personal) ?tokens?$/, "token"],
+  [/(?:token| pat|(?:^| )jwt|bearer|sessid|jsessionid|^sessionid)$/, "token", "likely"],
+  [/(?:^| )(?:auth|credentials?|creds|secrets)$/, "secret", "likely"],
+  [/(?:^| )(?:sig|signature)$/, "signature", "possible"],
+  [/(?:^| )(?:key|salt|tokens)$/, "secret", "possible"],
+];
+
+/** Last words that leave a name's meaning as it is. */
+const NEUTRAL_ENDING =
+  /(?: (?:\d+|v|value|val|str|string|text|data|b|base|hex|raw|plain|plaintext|encoded|header|old|new|current|confirm|confirmation|prod|production|dev|staging|test|live|local))+$/;
+
+/** Last words that make it the name of something about a secret. */
+const DESCRIPTIVE =
+  /(?:^| )(?:file|filename|path|dir|url|uri|endpoint|host|hostname|port|name|names|username|user|login|email|id|ids|arn|ref|type|kind|format|label|title|description|message|error|hint|field|length|size|count|limit|ttl|at|in|expiry|expires|expiration|time|timeout|version|algorithm|alg|method|mode|scheme|scopes?|provider|region|policy|prefix|pattern|regex|hash|sha|digest|fingerprint|checksum|address|env|command|cmd|stdin|required|enabled)$/;
+
+const SECRET_WORD = /(?:^| )(?:password|passwd|secret|token|api ?key|(?:private|access) key) /;
+
+function wordsOf(name: string): string {
+  return (name.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? []).join(" ").toLowerCase();
+}
+
+function classify(name: string): SecretName | null {
+  const allWords = wordsOf(name);
+  const words = allWords.replace(NEUTRAL_ENDING, "");
+  const plain = allWords.replaceAll(" ", "");
+  if (name === "PWD") return null;
+  const row = NAMES.find(([pattern]) => pattern.test(words));
+  if (row) return row[1] === null ? null : { kind: row[1], confidence: row[2] ?? "certain", plain };
+  if (!SECRET_WORD.test(words) || DESCRIPTIVE.test(words)) return null;
+  return words.includes("passw")
+    ? { kind: "password", confidence: "likely", plain }
+    : { kind: "secret", confidence: "possible", plain };
+}
+
+const cache = new Map<string, SecretName | null>();
+
+/** What a key, variable, flag or header of this name holds, if it is a secret. */
+export function secretName(name: string): SecretName | null {
+  const known = cache.get(name);
+  if (known !== undefined) return known;
+  // A copy, since a slice would keep the whole of its text in memory.
+  const copy = Buffer.from(name.slice(-2 * LIMITS.name)).toString();
+  const found = classify(copy);
+  if (cache.size >= LIMITS.cachedNames) cache.clear();
+  cache.set(copy, found);
+  return found;
+}
+
+/** The class of an object's member: its own, or else that of the object, unless it only describes the secret. */
+export function memberName(key: string, outer: SecretName | null): SecretName | null {
+  const own = secretName(key);
+  if (!outer || outer.confidence === "possible" || (own && own.confidence !== "possible")) return own;
+  return DESCRIPTIVE.test(wordsOf(key.slice(-LIMITS.name))) ? null : outer;
+}

@@ -1,0 +1,44 @@
+import { QUOTE, type Scan } from "./scan.ts";
+
+/**
+ * How a name leads to its value.
+ * - `tight`, `spaced` and `colon` are `=`, ` = ` and `: `, which both settings and source code use.
+ * - `data` is markup or a name and value pair, which never holds code.
+ * - `literal` is code in which only a quoted string can be the secret, and `hint` the same with less to go on.
+ * - `blank` is a space, as after a flag.
+ */
+export type Joint = "tight" | "spaced" | "colon" | "data" | "markup" | "literal" | "hint" | "block" | "blank";
+
+export interface Separator {
+  joint: Joint;
+  /** The quote that closes the name, with its backslashes, or "". */
+  nameQuote: string;
+  valueAt: number;
+}
+
+const GAP = String.raw`[ \t]{0,40}`;
+const BREAKS = String.raw`(?:\s|\\{1,8}[nrt]){0,80}`;
+const ANY_QUOTE = `(?:${QUOTE})?`;
+const BEFORE_QUOTE = String.raw`(?=[bru@]?\\{0,63}["'\x60])`;
+
+const SEPARATORS: readonly [joint: Joint, source: string][] = [
+  ["data", `,?${BREAKS}${ANY_QUOTE}(?:Parameter)?(?:[vV]alue|default)${ANY_QUOTE}${GAP}[:=]${GAP}`],
+  ["markup", `</key>${BREAKS}<string>|</name>${BREAKS}<value>|(?: [^<>=]{1,40}=[^<>]{1,80})?>${BREAKS}(?:<value>)?`],
+  ["block", String.raw`:[ \t]{1,8}[|>][+-]?(?:\r?\n|\\n)[ \t]{1,40}`],
+  ["hint", String.raw`[)\]]?${GAP}(?:[!=]==?|\|\||\?\?|or )${GAP}${BEFORE_QUOTE}`],
+  ["literal", String.raw`(?:\??:${GAP}&?| )[A-Za-z][\w.<>[\]]{1,24}${GAP}=${GAP}${BEFORE_QUOTE}`],
+  ["literal", String.raw`(?:\[\d{0,4}\]|\])?${GAP}(?::=|=>|<-)${GAP}${BEFORE_QUOTE}|\[\d{0,4}\]${GAP}=${GAP}`],
+  ["tight", String.raw`\]?=(?![=>~\s])(?!=)|:-(?=\w)`],
+  ["spaced", String.raw`\]?${GAP}[?:]?=(?![=>~])${GAP}(?:\r?\n${GAP}${BEFORE_QUOTE})?`],
+  ["colon", String.raw`(?:\*\*)?${GAP}:(?![:/])(?:\*\*(?= ))?${GAP}(?:\r?\n${GAP}(?=["'][^"'\n]{1,256}["'](?!:)))?`],
+  ["hint", String.raw`\(${BEFORE_QUOTE}`],
+  ["blank", String.raw`,${BREAKS}${BEFORE_QUOTE}|[ \t]{1,40}(?:\\\r?\n${GAP}|is:? |\| )?`],
+];
+
+const PATTERN = new RegExp(`(${QUOTE})?(?:${SEPARATORS.map(([, source]) => `(${source})`).join("|")})`, "y");
+
+export function readSeparator(scan: Scan, nameEnd: number): Separator | undefined {
+  const match = scan.match(PATTERN, nameEnd);
+  const row = match && SEPARATORS.find((_, index) => match[index + 2] !== undefined);
+  return row ? { joint: row[0], nameQuote: match[1] ?? "", valueAt: nameEnd + match[0].length } : undefined;
+}

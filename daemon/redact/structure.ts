@@ -1,0 +1,134 @@
+import { isObject, type Json, type JsonObject } from "../../receipt/json.ts";
+import { PasswordArguments } from "./commands.ts";
+import { readAuthorization, readCookies } from "./headers.ts";
+import { isSecretData, isSecretNumber } from "./judge.ts";
+import { mask } from "./mask.ts";
+import { memberName, type SecretName, secretName } from "./names.ts";
+import { JWK_PRIVATE_MEMBERS } from "./private-keys.ts";
+import { Scan, type Span } from "./scan.ts";
+import { lengthBeforeSubstitution } from "./shell.ts";
+
+/** What a walk needs from the redactor. */
+export interface TextRedactor {
+  /** Masks `known` and whatever else the text holds. */
+  text(text: string, path: string, known?: Span[]): string;
+  /** Whether a key holds nothing to mask. */
+  isHarmlessKey(key: string): boolean;
+  report(kind: string, value: string, path: string): void;
+}
+
+const JWK_PRIVATE: SecretName = { kind: "private-key", confidence: "certain", plain: "" };
+const NAME_MEMBERS = ["name", "Name", "key", "Key", "ParameterKey", "header"];
+const VALUE_MEMBERS = new Set(["value", "Value", "ParameterValue"]);
+const FLAG = /^--?[A-Za-z][\w-]{1,64}$/;
+
+const below = (path: string, key: string | number): string => (path === "" ? `${key}` : `${path}.${key}`);
+
+/** A bare `key` or `signature` is an id or a digest. */
+const isTooVague = ({ kind, plain }: SecretName): boolean =>
+  kind === "signature" || /^(?:key|salt|tokens)$/.test(plain);
+
+/** The secret part of a string that stands under a secret name. */
+function spansUnder(name: SecretName, text: string): Span[] {
+  const scan = new Scan(text);
+  if (name.kind === "cookie") readCookies(scan, 0);
+  else if (readAuthorization(scan, 0, name) === undefined && !isTooVague(name)) {
+    const value = text.startsWith("$(") ? text.slice(0, lengthBeforeSubstitution(text)) : text;
+    if (isSecretData(value, name)) scan.add(0, value.length, name.kind);
+  }
+  return scan.spans;
+}
+
+/** The class that an object's other members give to this one: `{name, value}` pairs and JSON Web Keys. */
+function nameFromSiblings(object: JsonObject, key: string): SecretName | null {
+  if (key.length <= 2) return JWK_PRIVATE_MEMBERS.includes(key) && typeof object.kty === "string" ? JWK_PRIVATE : null;
+  if (!VALUE_MEMBERS.has(key)) return null;
+  const label = NAME_MEMBERS.map((member) => object[member]).find((member) => typeof member === "string");
+  return label === undefined ? null : secretName(label);
+}
+
+/** One pass over a JSON value, which copies only what it changes. */
+export class Walk {
+  readonly #redactor: TextRedactor;
+
+  constructor(redactor: TextRedactor) {
+    this.#redactor = redactor;
+  }
+
+  value(value: Json, path: string, name: SecretName | null): Json {
+    if (typeof value === "string") return this.#redactor.text(value, path, name ? spansUnder(name, value) : undefined);
+    if (Array.isArray(value)) return this.#array(value, path, name, undefined);
+    if (isObject(value)) return this.#object(value, path, name);
+    if (typeof value !== "number" || !name || !isSecretNumber(`${value}`, name)) return value;
+    this.#redactor.report(name.kind, `${value}`, path);
+    return mask(name.kind);
+  }
+
+  /** An array may be a command's arguments, or a header's name and value. */
+  #array(array: Json[], path: string, name: SecretName | null, program: PasswordArguments | undefined): Json[] {
+    let copy: Json[] | undefined;
+    let passwords = program;
+    let announced: SecretName | null = null;
+    for (const [index, item] of array.entries()) {
+      const isText = typeof item === "string";
+      const offset = isText && passwords ? passwords.next(item) : -1;
+      const itemName = (isText && FLAG.test(item) ? null : announced) ?? name;
+      const redacted =
+        isText && offset >= 0
+          ? this.#redactor.text(item, below(path, index), [
+              { start: offset, end: item.length, kind: "password", value: item.slice(offset) },
+            ])
+          : this.value(item, below(path, index), itemName);
+      announced = isText ? announcedBy(item, index === 0 && array.length === 2) : null;
+      if (isText && item.length <= 128) passwords = PasswordArguments.of(item) ?? passwords;
+      if (Object.is(redacted, item)) continue;
+      copy ??= [...array];
+      copy[index] = redacted;
+    }
+    return copy ?? array;
+  }
+
+  #object(object: JsonObject, path: string, outer: SecretName | null): JsonObject {
+    const keys = Object.keys(object);
+    let changed: Map<string, [key: string, value: Json]> | undefined;
+    for (const key of keys) {
+      const member = object[key];
+      if (member === undefined) continue;
+      const newKey = this.#redactor.isHarmlessKey(key) ? key : this.#redactor.text(key, path);
+      const name = newKey === key && !key.includes("[REDACTED:") ? memberName(key, outer) : outer;
+      const redacted =
+        key === "args" && Array.isArray(member) && typeof object.command === "string"
+          ? this.#array(member, below(path, key), name, PasswordArguments.of(object.command))
+          : this.value(member, below(path, newKey), nameFromSiblings(object, key) ?? name);
+      if (newKey === key && Object.is(redacted, member)) continue;
+      changed ??= new Map();
+      changed.set(key, [newKey, redacted]);
+    }
+    return changed ? withChanges(object, keys, changed) : object;
+  }
+}
+
+/** The class of what follows a flag, or the first of a pair. The pair may be a mere list of names. */
+function announcedBy(item: string, opensPair: boolean): SecretName | null {
+  if (FLAG.test(item)) return secretName(item);
+  const name = opensPair && /^[\w-]{3,64}$/.test(item) ? secretName(item) : null;
+  return name?.confidence === "certain" ? { ...name, confidence: "likely" } : name;
+}
+
+/** Keys that were masked alike are numbered, so that no member is lost. `fromEntries` keeps `__proto__` as data. */
+function withChanges(object: JsonObject, keys: string[], changed: Map<string, [string, Json]>): JsonObject {
+  const taken = new Set(keys);
+  const counts = new Map<string, number>();
+  return Object.fromEntries(
+    keys.map((key) => {
+      const [newKey, value] = changed.get(key) ?? [key, object[key]];
+      if (newKey === key) return [key, value];
+      let count = counts.get(newKey) ?? 1;
+      let unique = newKey;
+      while (taken.has(unique)) unique = `${newKey}#${++count}`;
+      counts.set(newKey, count);
+      taken.add(unique);
+      return [unique, value];
+    }),
+  );
+}
