@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from "../receipt/json.ts";
-import type { Channel, Runtime, Status } from "../receipt/types.ts";
+import type { Channel, KeyRotation, Runtime, Status } from "../receipt/types.ts";
 
 /** What an event is to its session, whichever host sent it. */
 export type Role =
@@ -9,6 +9,8 @@ export type Role =
   | "end"
   /** An ending at second hand, which is recorded only if the call has none yet. */
   | "late-end"
+  /** The ending of a call that went on in the background. Recorded only if that call is still open. */
+  | "background-end"
   /** What the user typed. */
   | "prompt"
   /** Ends the session, and with it every call that is still open. */
@@ -30,6 +32,7 @@ export interface EventHead {
   time?: string;
   /** Further facts for `issuer.runtime`. They are signed as they are. */
   facts?: Partial<Runtime>;
+  keyRotation?: KeyRotation;
 }
 
 /** One thing that happened, before redaction. Every host's payload is adapted to this. */

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createConnection, type Socket } from "node:net";
 import { codeOf, EmitError, messageOf } from "./errors.ts";
-import { encodeFrame, type Frame, FrameReader } from "./frames.ts";
+import { encodeFrame, type Frame, FrameReader, writeBatched } from "./frames.ts";
 import { LIMITS, timeoutFor } from "./limits.ts";
 import { MAX_SOCKET_PATH_BYTES } from "./paths.ts";
 import { DONE } from "./protocol.ts";
@@ -91,7 +91,7 @@ export class Connection {
       }, timeoutMs);
       this.#waiters.set(id, { resolve, reject, timer, bytes: payload.length });
       this.#bytes += payload.length;
-      this.#send(encodeFrame({ kind, id, payload }));
+      writeBatched(this.#socket, encodeFrame({ kind, id, payload }));
     });
   }
 
@@ -121,15 +121,6 @@ export class Connection {
       return new EmitError("overloaded", "Too much is in flight. Await earlier events, then try again.");
     }
     return this.#failure;
-  }
-
-  /** The frames of one turn of the event loop leave in one write. */
-  #send(frame: Buffer): void {
-    if (this.#socket.writableCorked === 0) {
-      this.#socket.cork();
-      process.nextTick(() => this.#socket.uncork());
-    }
-    this.#socket.write(frame);
   }
 
   #onReply({ kind, id, payload }: Frame): void {

@@ -77,13 +77,14 @@ export class Emitter {
 
   async #send(call: ToolCall): Promise<Acknowledgement> {
     const id = randomUUID();
+    const sentAt = Date.now();
     try {
       const json = serialise(call);
       const connection = this.#connection.isOpen ? this.#connection : await this.#reconnect();
       const reply = await connection.request("sdk", json, { id, timeoutMs: this.#options.timeoutMs });
       return JSON.parse(reply.toString());
     } catch (error) {
-      if (this.#options.journal && error instanceof EmitError) this.#noteGap(id, call, error);
+      if (this.#options.journal && error instanceof EmitError) this.#noteGap(id, sentAt, call, error);
       throw error;
     }
   }
@@ -95,11 +96,11 @@ export class Emitter {
     return this.#reconnecting;
   }
 
-  #noteGap(id: string, call: Partial<ToolCall> | undefined, error: EmitError): void {
+  #noteGap(id: string, sentAt: number, call: Partial<ToolCall> | undefined, error: EmitError): void {
     try {
       writeGapNote(this.#paths.gaps, {
         id,
-        time: new Date().toISOString(),
+        time: new Date(sentAt).toISOString(),
         channel: "sdk",
         session: nameOrEmpty(call?.sessionId),
         event: "call",

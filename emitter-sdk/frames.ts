@@ -1,3 +1,4 @@
+import type { Writable } from "node:stream";
 import { Packr } from "msgpackr";
 import { LIMITS } from "./limits.ts";
 import { LENGTH_BYTES, MAX_FRAME_BYTES, PROTOCOL_VERSION } from "./protocol.ts";
@@ -28,6 +29,15 @@ export function encodeFrame({ kind, id, payload }: Frame): Buffer {
   frame.writeUInt32BE(body.length);
   frame.set(body, LENGTH_BYTES);
   return frame;
+}
+
+/** The frames of one turn of the event loop leave in one write. */
+export function writeBatched(stream: Writable, frame: Buffer): void {
+  if (stream.writableCorked === 0) {
+    stream.cork();
+    process.nextTick(() => stream.uncork());
+  }
+  stream.write(frame);
 }
 
 function notAnEnvelope(): FrameError {

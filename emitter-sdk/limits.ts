@@ -24,14 +24,20 @@ export const LIMITS = {
 
   /** The daemon stops reading from a connection that has this many requests unanswered. */
   connectionRequests: 256,
-  /** The daemon stops reading from every connection while it holds this much of unanswered requests. */
-  daemonBytes: 192 * MB,
+  connectionBytes: 8 * MB,
+  /** Large events wait their turn while the daemon holds this much of them. Small ones never wait for that. */
+  largeEventsBytes: 160 * MB,
   /** How long a connection may stay silent in the middle of a frame. */
   stalledFrameMs: 10_000,
   batchReceipts: 512,
   batchBytes: 8 * MB,
   /** The checkpoint file is at most this much older than the store. */
   checkpointFileMs: 500,
+  /** A gap note is signed this long after it appears, so that its event, if that is only late, arrives first. */
+  gapSettleMs: 200,
+  /** How long before its note's time an event may have been recorded. */
+  gapLookBackMs: 60_000,
+  gapNoteBytes: 256 * KB,
   cachedSessions: 256,
   /** How many calls of a session, and of all sessions together, the daemon keeps in memory. */
   rememberedCalls: 2048,

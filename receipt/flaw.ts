@@ -1,5 +1,6 @@
 export type FlawCode =
   | "empty"
+  | "unreadable"
   | "malformed"
   | "sequence"
   | "link"

@@ -8,13 +8,19 @@ export function leafHash(body: string): string {
   return sha256(`\0${body}`);
 }
 
+function perfectSubtrees(size: number): number {
+  let count = 0;
+  for (let rest = size; rest > 0; rest = Math.floor(rest / 2)) count += rest % 2;
+  return count;
+}
+
 /** An RFC 6962 tree that only grows. It holds just the roots of its perfect subtrees, largest first. */
 export class MerkleTree {
   #size: number;
   readonly #frontier: string[];
 
   constructor(size = 0, frontier: readonly string[] = []) {
-    if (frontier.length !== size.toString(2).replaceAll("0", "").length) {
+    if (frontier.length !== perfectSubtrees(size)) {
       throw new RangeError(`a tree of ${size} leaves can't have ${frontier.length} perfect subtrees`);
     }
     this.#size = size;

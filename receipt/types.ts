@@ -48,6 +48,8 @@ export type Runtime = {
   cause?: FailureCause;
   /** The call goes on after the tool has returned. */
   background?: true;
+  /** How many different secrets were removed from this event. */
+  secrets?: number;
   egress?: EgressClass[];
   verdict?: Verdict;
   missed?: Missed;
@@ -57,6 +59,8 @@ export type Runtime = {
   erased?: Range[];
   /** What a `break` receipt found wrong with the store. */
   damage?: string;
+  /** Of the daemon, on the receipt of its start. */
+  version?: string;
   mcp?: JsonObject;
   policy?: JsonObject;
   lessons?: JsonObject;
@@ -140,3 +144,7 @@ export type Details = {
 };
 
 export type Entry = { receipt: Receipt; details: Details | null };
+
+export function sequenceOf(receipt: Receipt): number {
+  return receipt.credentialSubject.chain.sequence;
+}

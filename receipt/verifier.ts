@@ -50,6 +50,11 @@ export interface Verification {
   notChecked: string[];
 }
 
+export function withFlaw(result: Verification, { code, sequence, message }: Flaw): Verification {
+  const receipts = sequence === undefined ? result.receipts : Math.min(result.receipts, sequence - 1);
+  return { ...result, valid: false, receipts, flaw: { code, sequence, message }, notChecked: [] };
+}
+
 export function badSignature(sequence: number): Flaw {
   return new Flaw("signature", "its signature does not match: it was edited, or signed by another key", sequence);
 }
@@ -139,18 +144,18 @@ export class Verifier {
       !this.#options.full && "Each receipt's own signature and link: the signed checkpoint vouches for their bytes.",
       this.#detailsWithheld && "Details: none were given.",
     ];
-    return {
-      valid: flaw === undefined,
-      receipts: flaw?.sequence === undefined ? this.size : Math.min(this.size, flaw.sequence - 1),
+    const result: Verification = {
+      valid: true,
+      receipts: this.size,
       gaps,
       recovered,
       erased,
       uncleanStops,
       signer: this.#firstKey && { id: didOf(this.#firstKey), confirmed },
-      flaw: flaw && { code: flaw.code, sequence: flaw.sequence, message: flaw.message },
       notes: [...this.#links.notes],
-      notChecked: flaw ? [] : notChecked.filter((item) => item !== false),
+      notChecked: notChecked.filter((item) => item !== false),
     };
+    return flaw ? withFlaw(result, flaw) : result;
   }
 
   #read(receipt: ParsedReceipt, sequence: number): void {

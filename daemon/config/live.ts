@@ -1,0 +1,73 @@
+import { EventEmitter } from "node:events";
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { codeOf, messageOf } from "../../emitter-sdk/errors.ts";
+import type { Paths } from "../../emitter-sdk/paths.ts";
+import { readIfPresent, writeDurably } from "../files.ts";
+import { logFault } from "../log.ts";
+import { parseConfig } from "./parse.ts";
+import type { Config } from "./schema.ts";
+
+interface ConfigEvents {
+  change: [previous: Config];
+  broken: [problem: string];
+}
+
+/**
+ * The configuration in force. A broken file leaves the last good one in force, across restarts too.
+ * `refresh` runs before each request, so an edit counts from the very next event, and an idle daemon never wakes.
+ */
+export class LiveConfig extends EventEmitter<ConfigEvents> {
+  current: Config;
+  /** What is wrong with the file as it stands. */
+  problem: string | undefined;
+  readonly #path: string;
+  readonly #lastGoodPath: string;
+  #text: string;
+  #stamp = "";
+
+  /** Starts from the last good file, so that the first `refresh` reports an edit made while the daemon was down. */
+  constructor(paths: Paths) {
+    super();
+    this.#path = paths.config;
+    this.#lastGoodPath = join(paths.private, "config.last-good.toml");
+    const lastGood = readIfPresent(this.#lastGoodPath);
+    // With nothing to fall back on, the defaults would record what the user's own patterns are there to remove.
+    if (lastGood === undefined) parseConfig(readIfPresent(this.#path) ?? "", this.#path);
+    this.#text = lastGood ?? "";
+    this.current = parseConfig(this.#text, this.#lastGoodPath);
+  }
+
+  refresh(): void {
+    const stamp = this.#stampOfFile();
+    if (stamp === this.#stamp) return;
+    this.#stamp = stamp;
+
+    const previous = this.current;
+    try {
+      const text = readIfPresent(this.#path) ?? "";
+      if (text !== this.#text) this.current = parseConfig(text, this.#path);
+      this.#text = text;
+      this.problem = undefined;
+    } catch (error) {
+      this.problem = messageOf(error);
+      this.emit("broken", this.problem);
+      return;
+    }
+    if (this.current !== previous) this.emit("change", previous);
+    try {
+      writeDurably(this.#lastGoodPath, this.#text);
+    } catch (error) {
+      logFault("Keeping a copy of config.toml", error);
+    }
+  }
+
+  #stampOfFile(): string {
+    try {
+      const stats = statSync(this.#path, { throwIfNoEntry: false });
+      return stats ? `${stats.ino} ${stats.size} ${stats.ctimeMs}` : "absent";
+    } catch (error) {
+      return codeOf(error) ?? "unreadable";
+    }
+  }
+}

@@ -1,0 +1,37 @@
+import { isAbsolute } from "node:path";
+import { z } from "zod";
+import { messageOf } from "../../emitter-sdk/errors.ts";
+import { createRedactor } from "../redact/redactor.ts";
+
+const pattern = z.string().superRefine((source, context) => {
+  try {
+    createRedactor([source]);
+  } catch (error) {
+    context.addIssue(messageOf(error));
+  }
+});
+
+/** `config.toml`, with its defaults. An unknown key is an error, so that a typing mistake can't switch a setting off. */
+export const configSchema = z.strictObject({
+  redaction: z.strictObject({ patterns: z.array(pattern).default([]) }).prefault({}),
+  details: z
+    .strictObject({
+      /** Tools whose whole input and result are kept. A name may end in `*`. */
+      keep_content: z.array(z.string()).default([]),
+      retention_days: z.number().positive().optional(),
+      recipient: z
+        .string()
+        .regex(/^u[\w-]{43}$/, "expected a public key as `receipts key recipient` prints it")
+        .optional(),
+    })
+    .prefault({}),
+  checkpoints: z
+    .strictObject({
+      folder: z.string().refine(isAbsolute, "expected an absolute path").optional(),
+      interval_seconds: z.number().positive().max(86_400).default(2),
+    })
+    .prefault({}),
+});
+
+/** Plain data, so that it can be sent to a worker. */
+export type Config = z.infer<typeof configSchema>;

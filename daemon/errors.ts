@@ -1,0 +1,14 @@
+export type RefusalReason = "bad-event" | "too-deep" | "too-large" | "bad-frame" | "storage" | "stopping" | "failed";
+
+/** Why a request was not carried out. It goes back to the sender and into the log, so its message holds no content. */
+export class Refusal extends Error {
+  readonly reason: RefusalReason;
+
+  constructor(reason: RefusalReason, message: string) {
+    super(message);
+    this.reason = reason;
+  }
+}
+
+/** Wrong usage, or input that can't be read. A command prints the message and exits 2. */
+export class InputError extends Error {}

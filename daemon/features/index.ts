@@ -1,0 +1,19 @@
+import type { StartFeature } from "../feature.ts";
+import { checkpoints } from "./checkpoints.ts";
+import { configChanges } from "./config-changes.ts";
+import { control } from "./control.ts";
+import { forgetting } from "./forgetting.ts";
+import { gaps } from "./gaps.ts";
+import { recording } from "./recording.ts";
+import { rotation } from "./rotation.ts";
+
+/** In the order that they start, and are asked. */
+export const FEATURES: readonly StartFeature[] = [
+  configChanges,
+  checkpoints,
+  recording,
+  control,
+  rotation,
+  forgetting,
+  gaps,
+];

@@ -1,0 +1,118 @@
+// The steps that need no state of the daemon's, so that a worker can take them for a large event.
+import { randomFillSync } from "node:crypto";
+import { LIMITS } from "../../emitter-sdk/limits.ts";
+import { canonical } from "../../receipt/canonical.ts";
+import { saltedDigest } from "../../receipt/digest.ts";
+import type { Json } from "../../receipt/json.ts";
+import type { ActionType } from "../../receipt/taxonomy.ts";
+import type { Details, Runtime, SecretSighting } from "../../receipt/types.ts";
+import type { Event, EventHead } from "../event.ts";
+import { HOSTS, type Host } from "../hosts/index.ts";
+import { parsePayload } from "../hosts/payload.ts";
+import type { OnSecret } from "../redact/redactor.ts";
+import { actionTypeOf, isMcpCall } from "./action-type.ts";
+import { cut, cutText, isNamedIn, keptError, keptInput } from "./keep.ts";
+import type { Settings } from "./settings.ts";
+
+/** An event that is redacted, digested and cut: ready to be signed. Plain data of bounded size. */
+export interface Prepared extends EventHead {
+  facts: Partial<Runtime>;
+  actionType: ActionType;
+  parametersHash?: string;
+  responseHash?: string;
+  promptHash?: string;
+  /** Absent where the event had no content at all. */
+  details?: Details;
+}
+
+const SALT_BYTES = 16;
+const salts = Buffer.alloc(SALT_BYTES * 256);
+let saltsUsed = salts.length;
+
+export function newSalt(): string {
+  if (saltsUsed === salts.length) {
+    randomFillSync(salts);
+    saltsUsed = 0;
+  }
+  saltsUsed += SALT_BYTES;
+  return salts.toString("base64url", saltsUsed - SALT_BYTES, saltsUsed);
+}
+
+function ifPresent<Value, Result>(value: Value | undefined, change: (value: Value) => Result): Result | undefined {
+  return value === undefined ? undefined : change(value);
+}
+
+/** Notes each different secret once, with the first place that it was seen in. */
+function sightingsIn(part: string, seen: Map<string, SecretSighting>, settings: Settings): OnSecret {
+  return ({ kind, value, path }) => {
+    if (seen.size >= LIMITS.keptSecrets || seen.has(value)) return;
+    const place = cutText(path === "" ? part : `${part}.${path}`, 200);
+    seen.set(value, { fingerprint: settings.fingerprint(value), kind, place });
+  };
+}
+
+export function prepare(event: Event, settings: Settings): Prepared {
+  const { redactor, config } = settings;
+  const secrets = new Map<string, SecretSighting>();
+  const redacted = (part: string, value: Json | undefined): Json | undefined =>
+    ifPresent(value, (present) => redactor.value(present, sightingsIn(part, secrets, settings)));
+  const redactedText = (part: string, text: string | undefined): string | undefined =>
+    ifPresent(text, (present) => redactor.text(present, sightingsIn(part, secrets, settings)));
+  // Other verifiers refuse a lone surrogate in a receipt.
+  const name = (text: string): string => redactor.text(text).toWellFormed();
+
+  const input = redacted("input", event.input);
+  const output = redacted("output", event.output);
+  const error = redactedText("error", event.error);
+  const prompt = redactedText("prompt", event.prompt);
+  const context = ifPresent(event.context, (members) =>
+    Object.entries(members).map(([key, value]) => [key, cut(redacted(key, value) ?? null, LIMITS.keptArgumentLength)]),
+  );
+
+  const salt = newSalt();
+  const digest = (value: Json): string => saltedDigest(salt, canonical(value));
+  const inputText = ifPresent(input, canonical);
+  const inputMark = isMcpCall(event) ? ifPresent(inputText, settings.fingerprint) : undefined;
+  const keepContent = event.tool !== undefined && isNamedIn(config.details.keep_content, event.tool);
+  const sightings = secrets.size > 0 ? [...secrets.values()] : undefined;
+  const hasContent = [input, output, error, prompt, context, event.cwd].some((part) => part !== undefined);
+
+  return {
+    role: event.role,
+    channel: event.channel,
+    name: name(event.name),
+    status: event.status,
+    sessionId: ifPresent(event.sessionId, name),
+    callId: ifPresent(event.callId, name),
+    tool: ifPresent(event.tool, name),
+    model: ifPresent(event.model, name),
+    time: event.time,
+    keyRotation: event.keyRotation,
+    facts: {
+      ...event.facts,
+      agent_id: ifPresent(event.facts?.agent_id, name),
+      agent_type: ifPresent(event.facts?.agent_type, name),
+      secrets: sightings?.length,
+    },
+    actionType: actionTypeOf(event),
+    parametersHash: ifPresent(inputText, (text) => saltedDigest(salt, text)),
+    responseHash: ifPresent(output === undefined ? error : output, digest),
+    promptHash: ifPresent(prompt, digest),
+    details: hasContent
+      ? {
+          context: ifPresent(context, Object.fromEntries),
+          cwd: ifPresent(redactedText("cwd", event.cwd), cutText),
+          error: ifPresent(error, keptError),
+          input: ifPresent(input, (value) => keptInput(event, value, keepContent)),
+          marks: inputMark || sightings ? { input: inputMark, secrets: sightings } : undefined,
+          output: keepContent ? ifPresent(output, (value) => cut(value, LIMITS.keptValueLength)) : undefined,
+          permission_mode: ifPresent(event.permissionMode, (mode) => cutText(name(mode))),
+          salt,
+        }
+      : undefined,
+  };
+}
+
+export function preparePayload(host: Host, payload: Uint8Array, settings: Settings): Prepared[] {
+  return HOSTS[host](parsePayload(payload)).map((event) => prepare(event, settings));
+}

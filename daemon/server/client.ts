@@ -1,0 +1,149 @@
+import type { Socket } from "node:net";
+import { encodeFrame, type Frame, FrameError, FrameReader, writeBatched } from "../../emitter-sdk/frames.ts";
+import { LIMITS } from "../../emitter-sdk/limits.ts";
+import { DONE, REFUSED } from "../../emitter-sdk/protocol.ts";
+import type { Json } from "../../receipt/json.ts";
+import type { PeerCredential } from "../../receipt/types.ts";
+import { Refusal } from "../errors.ts";
+import type { Request } from "../feature.ts";
+import { Lane } from "../lane.ts";
+import { logFault } from "../log.ts";
+import type { Budget } from "./budget.ts";
+
+export interface Service {
+  handle: (kind: string, request: Request) => Promise<Json | undefined>;
+  /** Runs before the requests of each chunk are handled. */
+  onData: () => void;
+  largeEvents: Budget;
+}
+
+const HANG_UP_GRACE_MS = 1000;
+
+export function refusalFor(error: unknown): Refusal {
+  if (error instanceof Refusal) return error;
+  if (error instanceof FrameError) return new Refusal(error.reason, `Bad frame: ${error.message}.`);
+  logFault("A request", error);
+  return new Refusal("failed", "The daemon failed at this request. See its log, and `receipts doctor`.");
+}
+
+/** One accepted connection: reads frames no faster than they can be answered, and writes the replies. */
+export class Client {
+  readonly #socket: Socket;
+  readonly #peer: PeerCredential;
+  readonly #service: Service;
+  readonly #reader = new FrameReader();
+  readonly #lane = new Lane();
+  #requests = 0;
+  #bytes = 0;
+  /** What is borrowed for the large frame that is arriving. */
+  #borrowed: number | "asked" = 0;
+  #stallTimer: NodeJS.Timeout | undefined;
+  #leaving = false;
+
+  constructor(socket: Socket, peer: PeerCredential, service: Service) {
+    this.#socket = socket;
+    this.#peer = peer;
+    this.#service = service;
+    socket.on("data", (chunk: Buffer) => this.#onData(chunk));
+    socket.on("drain", () => this.#regulate());
+    socket.on("end", () => {
+      if (this.#reader.incompleteBytes === 0) this.hangUp();
+      else this.#refuseAll(new FrameError("bad-frame", "the connection ended in the middle of it"));
+    });
+    socket.on("error", () => socket.destroy());
+    socket.on("close", () => {
+      this.#leaving = true;
+      this.#regulate();
+    });
+  }
+
+  /** Takes no more requests, and closes once those under way are answered. */
+  hangUp(): void {
+    this.#leaving = true;
+    this.#regulate();
+  }
+
+  #onData(chunk: Buffer): void {
+    if (this.#leaving) return;
+    try {
+      this.#service.onData();
+      this.#reader.push(chunk, (frame) => void this.#answer(frame));
+      this.#regulate();
+    } catch (error) {
+      this.#refuseAll(error);
+    }
+  }
+
+  async #answer({ kind, id, payload }: Frame): Promise<void> {
+    const [bytes, borrowed] = [payload.length, this.#takeBorrowed()];
+    this.#requests += 1;
+    this.#bytes += bytes;
+    try {
+      this.#send(DONE, id, await this.#service.handle(kind, { id, payload, peer: this.#peer, lane: this.#lane }));
+    } catch (error) {
+      this.#refuse(id, error);
+    }
+    this.#requests -= 1;
+    this.#bytes -= bytes;
+    if (borrowed > 0) this.#service.largeEvents.giveBack(borrowed);
+    this.#regulate();
+  }
+
+  #takeBorrowed(): number {
+    const borrowed = this.#borrowed;
+    if (borrowed === "asked") return 0;
+    this.#borrowed = 0;
+    return borrowed;
+  }
+
+  /** Brings reading, the loan and the stall timer in line with the connection's state. */
+  #regulate(): void {
+    clearTimeout(this.#stallTimer);
+    if (this.#leaving) {
+      this.#leave();
+      return;
+    }
+    const arriving = this.#reader.incompleteBytes;
+    const isBusy = this.#requests >= LIMITS.connectionRequests || this.#bytes >= LIMITS.connectionBytes;
+    if (isBusy || this.#socket.writableNeedDrain || this.#borrowed === "asked") {
+      this.#socket.pause();
+    } else if (arriving >= LIMITS.workerEventBytes && this.#borrowed === 0) {
+      this.#borrowed = "asked";
+      this.#socket.pause();
+      this.#service.largeEvents.borrow(arriving, () => {
+        this.#borrowed = arriving;
+        this.#regulate();
+      });
+    } else {
+      this.#socket.resume();
+      // Only a loan is worth taking back from a silent sender.
+      if (this.#borrowed === 0) return;
+      const stalled = (): void => this.#refuseAll(new FrameError("bad-frame", "the rest of it never came"));
+      this.#stallTimer = setTimeout(stalled, LIMITS.stalledFrameMs);
+    }
+  }
+
+  #leave(): void {
+    this.#service.largeEvents.giveBack(this.#takeBorrowed());
+    if (this.#requests > 0 || this.#socket.writableEnded || this.#socket.destroyed) return;
+    // Reading goes on for a while: a sender whose write fails may never look at the replies.
+    this.#socket.resume().end();
+    if (!this.#socket.readableEnded) setTimeout(() => this.#socket.destroy(), HANG_UP_GRACE_MS).unref();
+  }
+
+  #refuseAll(error: unknown): void {
+    if (this.#leaving) return;
+    this.#refuse("", error);
+    this.hangUp();
+  }
+
+  #refuse(id: string, error: unknown): void {
+    const { reason, message } = refusalFor(error);
+    this.#send(REFUSED, id, { reason, message });
+  }
+
+  #send(kind: string, id: string, reply: Json | undefined): void {
+    if (!this.#socket.writable) return;
+    writeBatched(this.#socket, encodeFrame({ kind, id, payload: Buffer.from(JSON.stringify(reply) ?? "") }));
+  }
+}

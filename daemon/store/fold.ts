@@ -1,0 +1,84 @@
+import type { Json } from "../../receipt/json.ts";
+import { type Channel, type Details, type Entry, type Runtime, type Status, sequenceOf } from "../../receipt/types.ts";
+
+/** What views show: the receipts of one call folded together, or one event that is no call. */
+export type Call = Omit<Runtime, "channel" | "details_hash" | "session_count"> &
+  Pick<Details, "context" | "cwd" | "error" | "hosts"> & {
+    /** Of its first receipt. */
+    sequence: number;
+    sequences: number[];
+    time: string;
+    ended_at?: string;
+    session_id?: string;
+    correlation_id?: string;
+    status: Status;
+    /** Who reported it. A call that both the hook and the MCP proxy saw has two witnesses. */
+    channels: Channel[];
+    /** Its witnesses saw different arguments. */
+    disagreement?: true;
+    /** Some of it was read from a transcript afterwards, and not observed. */
+    reconstructed?: true;
+    /** Why its details are not shown. */
+    details?: "erased" | "sealed";
+    input?: Json;
+  };
+
+const channelOf = (entry: Entry): Channel => entry.receipt.issuer.runtime.channel;
+const statusOf = (entry: Entry): Status => entry.receipt.credentialSubject.outcome.status;
+
+/** The receipt that says how the call stands. The agent's side has the last word over the proxy's. */
+function standingOf(entries: Entry[], first: Entry): Entry {
+  const endings = entries.filter((entry) => statusOf(entry) !== "pending");
+  return (
+    endings.findLast((entry) => channelOf(entry) !== "mcp") ??
+    endings.at(-1) ??
+    entries.findLast((entry) => entry.receipt.issuer.runtime.ending) ??
+    entries.findLast((entry) => entry.receipt.issuer.runtime.background) ??
+    first
+  );
+}
+
+function witnessesDisagree(entries: Entry[]): boolean {
+  const marks = (isProxy: boolean): string[] =>
+    entries.flatMap((entry) => ((channelOf(entry) === "mcp") === isProxy ? (entry.details?.marks?.input ?? []) : []));
+  const [proxy, others] = [marks(true), marks(false)];
+  return proxy.length > 0 && others.length > 0 && new Set([...proxy, ...others]).size > 1;
+}
+
+/** `first` and `later` are in the order of the chain. */
+export function fold(first: Entry, later: Entry[] = []): Call {
+  const entries = [first, ...later];
+  const standing = standingOf(entries, first);
+  const { receipt } = standing;
+  // Where several receipts say the same thing, the earliest is shown: what was about to run, and how that was judged.
+  const runtime: Runtime = Object.assign({}, ...entries.map((entry) => entry.receipt.issuer.runtime).reverse());
+  const details: Partial<Details> = Object.assign({}, ...entries.map((entry) => entry.details).reverse());
+  const { channel: _channel, details_hash: _hash, session_count: _count, ...facts } = runtime;
+  const { event, ending, cause, background } = receipt.issuer.runtime;
+  const channels = [...new Set(entries.map(channelOf))];
+  const isErased = entries.some((entry) => entry.receipt.issuer.runtime.details_hash && !entry.details);
+  const hasEnded = standing !== first && statusOf(standing) !== "pending";
+  return {
+    sequence: sequenceOf(first.receipt),
+    sequences: entries.map((entry) => sequenceOf(entry.receipt)),
+    time: first.receipt.credentialSubject.action.timestamp,
+    ended_at: hasEnded ? receipt.credentialSubject.action.timestamp : undefined,
+    session_id: first.receipt.issuer.session_id,
+    correlation_id: first.receipt.credentialSubject.correlation_id,
+    status: statusOf(standing),
+    channels,
+    ...facts,
+    event,
+    ending,
+    cause,
+    background,
+    disagreement: witnessesDisagree(entries) || undefined,
+    reconstructed: channels.includes("transcript") || undefined,
+    details: details.sealed ? "sealed" : isErased ? "erased" : undefined,
+    input: details.input,
+    error: standing.details?.error,
+    cwd: details.cwd,
+    hosts: details.hosts,
+    context: details.context,
+  };
+}
