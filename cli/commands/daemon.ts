@@ -1,0 +1,61 @@
+import type { DaemonStatus } from "../../daemon/features/control.ts";
+import { defineCommand, homePaths } from "../command.ts";
+import { JSON_OPTION } from "../options.ts";
+import { counted, jsonLine, print, printable } from "../terminal.ts";
+import { localTime } from "../time.ts";
+import { unsignedNotes } from "../verdict.ts";
+
+const processes = (): Promise<typeof import("../daemon-process.ts")> => import("../daemon-process.ts");
+
+function describeStatus(status: DaemonStatus): string[] {
+  const { pid, version, startedAt, receipts, gaps, recovered } = status;
+  const problems = Object.entries(status).filter(([name, value]) => name.endsWith("Problem") && value !== undefined);
+  return [
+    `The daemon is running: process ${pid}, version ${version}, since ${localTime(startedAt)}.`,
+    `${counted(receipts, "receipt")}, ${counted(Number(gaps), "gap")}, ${Number(recovered)} recovered.`,
+    ...problems.map(
+      ([, problem]) => `Problem: ${printable(typeof problem === "string" ? problem : jsonLine(problem))}`,
+    ),
+  ];
+}
+
+const ACTIONS = {
+  async run(): Promise<void> {
+    const { runDaemon } = await import("../../daemon/daemon.ts");
+    // Sockets and timers that outlive a stop, or a start that failed half-way, must not keep the process.
+    await runDaemon(homePaths()).finally(() => setTimeout(() => process.exit(), 10).unref());
+  },
+  async start(): Promise<void> {
+    const { status, started } = await (await processes()).startDaemon(homePaths());
+    await print(`The daemon ${started ? "has started" : "is already running"}, as process ${status.pid}.`);
+  },
+  async stop(): Promise<void> {
+    const wasRunning = await (await processes()).stopDaemon(homePaths());
+    await print(wasRunning ? "The daemon has stopped." : "The daemon is not running.");
+  },
+  async status(json: boolean): Promise<void> {
+    const paths = homePaths();
+    const status = await (await processes()).daemonStatus(paths);
+    const unsigned = unsignedNotes(paths);
+    if (!status) process.exitCode = 1;
+    if (json)
+      await print(jsonLine({ running: status !== undefined, home: paths.home, ...status, unsignedGaps: unsigned }));
+    else if (status) await print(...describeStatus(status), `Home: ${paths.home}`);
+    else {
+      const waiting = unsigned > 0 ? ` ${counted(unsigned, "gap")} in the journal will be signed then.` : "";
+      await print(`The daemon is not running for ${paths.home}. Start it with \`receipts daemon start\`.${waiting}`);
+    }
+  },
+};
+
+export default defineCommand({
+  command: "daemon <action>",
+  describe: "Run, start, stop or ask after the daemon, which signs and stores receipts",
+  builder: (yargs) =>
+    yargs
+      .positional("action", { choices: ["run", "start", "stop", "status"] as const, demandOption: true })
+      .options({ json: JSON_OPTION })
+      .example("$0 daemon start", "Start it in the background")
+      .example("$0 daemon run", "Stay in the foreground, as under a service manager"),
+  handler: ({ action, json = false }) => ACTIONS[action](json),
+});

@@ -1,0 +1,56 @@
+import { InputError } from "../../daemon/errors.ts";
+import type { Forgotten } from "../../daemon/features/forgetting.ts";
+import { sessionsStartingWith } from "../../daemon/store/calls.ts";
+import type { Database } from "../../daemon/store/database.ts";
+import { entryAt } from "../../daemon/store/entries.ts";
+import type { Forgettable } from "../../daemon/store/lookups.ts";
+import { defineCommand, homePaths, withStore } from "../command.ts";
+import { command, withDaemon } from "../daemon-process.ts";
+import { resolveSession, SESSION_OPTION, single, textOption, wholeNumber } from "../options.ts";
+import { counted, print } from "../terminal.ts";
+import { parseTime } from "../time.ts";
+
+/** A name that matches nothing is an error, so that nobody takes a typing mistake for an erasure. */
+async function checked(database: Database, what: Forgettable): Promise<Forgettable> {
+  if ("sequence" in what && !(await entryAt(database, what.sequence)))
+    throw new Error(`There is no receipt ${what.sequence}.`);
+  if (!("session" in what)) return what;
+  const session = await resolveSession(database, what.session);
+  if ((await sessionsStartingWith(database, session)).length === 0) throw new Error(`There is no session ${session}.`);
+  return { session };
+}
+
+export default defineCommand({
+  command: "forget [sequence]",
+  describe: "Erase the details of a call, a session or a period for good. The chain still verifies",
+  builder: (yargs) =>
+    yargs
+      .positional("sequence", {
+        type: "number",
+        coerce: wholeNumber("The sequence"),
+        describe: "Any receipt of the call",
+      })
+      .options({
+        session: SESSION_OPTION,
+        before: {
+          ...textOption("Everything before this time: 90d or 2027-01-31"),
+          coerce: (text: string) => parseTime(single(text)),
+        },
+      })
+      .example("$0 forget 42", "A secret slipped into this call")
+      .example("$0 forget --before 90d", "All that is older than 90 days"),
+  async handler({ sequence, session, before }) {
+    const [named, ...more]: Forgettable[] = [
+      ...(sequence === undefined ? [] : [{ sequence }]),
+      ...(session === undefined ? [] : [{ session }]),
+      ...(before === undefined ? [] : [{ before }]),
+    ];
+    if (!named || more.length > 0) throw new InputError("Name one thing to forget: a sequence, --session or --before.");
+    const what = await withStore((database) => checked(database, named));
+    const paths = homePaths();
+    const { erased } = await withDaemon(paths, () => command<Forgotten>(paths, "forget", what));
+    await print(
+      erased === 0 ? "There were no details left to erase." : `Erased the details of ${counted(erased, "receipt")}.`,
+    );
+  },
+});

@@ -1,0 +1,66 @@
+import { callsAt } from "../../daemon/store/calls.ts";
+import { remarksOn, standingOf, summaryOf } from "../../daemon/store/describe.ts";
+import { entryAt } from "../../daemon/store/entries.ts";
+import type { Call } from "../../daemon/store/fold.ts";
+import { canonical } from "../../receipt/canonical.ts";
+import { checkDetails } from "../../receipt/tally.ts";
+import { type Details, type Entry, sequenceOf } from "../../receipt/types.ts";
+import { defineCommand, withStore } from "../command.ts";
+import { JSON_OPTION, readNamedFile, textOption, wholeNumber } from "../options.ts";
+import { columns, jsonBlock, print, printable } from "../terminal.ts";
+import { localTime } from "../time.ts";
+
+async function opened(details: Details | null, keyFile: string | undefined): Promise<Details | null> {
+  if (!details?.sealed || keyFile === undefined) return details;
+  const [{ unseal }, pem] = [await import("../../daemon/seal.ts"), readNamedFile(keyFile)];
+  const text = await unseal(details.sealed, pem).catch(() => {
+    throw new Error(`${keyFile} is not the private key that these details were sealed for.`);
+  });
+  return { ...JSON.parse(text), marks: details.marks };
+}
+
+function describeDetails({ receipt, details }: Entry): string[] {
+  if (!details) return receipt.issuer.runtime.details_hash ? ["", "Its details were erased."] : [];
+  if (details.sealed) return ["", "Its details are sealed. Give the recipient's private key with --key."];
+  const { salt: _salt, marks, ...content } = details;
+  return ["", jsonBlock({ ...content, redacted: marks?.secrets?.map(({ kind, place }) => `${kind} in ${place}`) })];
+}
+
+function describeReceipt({ receipt }: Entry, call: Call | undefined): string[] {
+  const { action, outcome, correlation_id: callId } = receipt.credentialSubject;
+  const { runtime, session_id: session } = receipt.issuer;
+  const peer = action.peer_credential;
+  const rows: [string, string | undefined][] = [
+    ["Receipt", `${sequenceOf(receipt)}`],
+    ["Time", localTime(action.timestamp)],
+    ["Event", `${runtime.event}, on the ${runtime.channel} channel`],
+    ["Tool", runtime.tool_name],
+    ["Action", `${action.type}, ${action.risk_level} risk`],
+    ["Status", [outcome.status, runtime.ending, runtime.cause].filter((word) => word !== undefined).join(", ")],
+    ["Session", session && `${session} (its receipt ${runtime.session_count})`],
+    ["Call", callId && call && `${callId}: ${standingOf(call)}, in receipts ${call.sequences.join(", ")}`],
+    ["Says", call && (call.missed || call.erased || call.damage) && summaryOf(call)],
+    ["Remarks", call && remarksOn(call).join("; ")],
+    ["Sent by", peer && `process ${peer.pid} of user ${peer.uid}`],
+  ];
+  return columns(rows.flatMap(([name, value]) => (value ? [[name, printable(value)]] : [])));
+}
+
+export default defineCommand({
+  command: "show <sequence>",
+  describe: "Show one receipt and its details",
+  builder: (yargs) =>
+    yargs
+      .positional("sequence", { type: "number", demandOption: true, coerce: wholeNumber("The sequence") })
+      .options({ key: textOption("The recipient's private key, to open sealed details"), json: JSON_OPTION })
+      .example("$0 show 42 --json", "The signed receipt and its details"),
+  handler: ({ sequence, key, json }) =>
+    withStore(async (database) => {
+      const stored = await entryAt(database, sequence);
+      if (!stored) throw new Error(`There is no receipt ${sequence}. See \`receipts list\`.`);
+      checkDetails(canonical(stored.receipt), stored.details && canonical(stored.details), sequence);
+      const entry = { receipt: stored.receipt, details: await opened(stored.details, key) };
+      if (json) await print(jsonBlock(entry));
+      else await print(...describeReceipt(entry, (await callsAt(database, [sequence]))[0]), ...describeDetails(entry));
+    }),
+});

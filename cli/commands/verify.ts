@@ -1,0 +1,62 @@
+import { InputError } from "../../daemon/errors.ts";
+import { parseAnchor } from "../../daemon/store/audit/anchors.ts";
+import { auditHome } from "../../daemon/store/audit/home.ts";
+import { Flaw } from "../../receipt/flaw.ts";
+import { keyFromPem } from "../../receipt/public-key.ts";
+import { withFlaw } from "../../receipt/verifier.ts";
+import { defineCommand, homePaths } from "../command.ts";
+import { JSON_OPTION, readNamedFile, textOption } from "../options.ts";
+import { counted, jsonLine, Progress, print } from "../terminal.ts";
+import { describeVerification, unsignedNotes } from "../verdict.ts";
+import { verifyFile } from "../verify-file.ts";
+
+function readKey(path: string): Uint8Array {
+  const key = keyFromPem(readNamedFile(path));
+  if (!key) throw new InputError(`${path} is not an Ed25519 public key in PEM form, as \`receipts key show\` prints.`);
+  return key;
+}
+
+export default defineCommand({
+  command: "verify [file]",
+  describe: "Check that no receipt was changed, added or removed",
+  builder: (yargs) =>
+    yargs
+      .positional("file", { type: "string", describe: "An export, ours or another producer's. Default: the store" })
+      .nargs("file", 1)
+      .options({
+        key: textOption("The signer's first public key, as a PEM file"),
+        checkpoint: {
+          type: "string",
+          array: true,
+          nargs: 1,
+          describe: "A saved checkpoint that the chain must extend",
+        },
+        full: { type: "boolean", describe: "Also check every signature and link, and the tables that views filter by" },
+        gaps: { type: "boolean", default: true, describe: "Accept gaps. With --no-gaps, a missed event fails it" },
+        json: JSON_OPTION,
+      })
+      .example("$0 verify", "Notice any changed byte in the store")
+      .example("$0 verify --checkpoint monday.txt", "Also notice a rollback")
+      .example("$0 verify receipts.jsonl --key signer.pem", "Check an export"),
+  async handler({ file, key: keyFile, checkpoint = [], full, gaps, json }) {
+    const progress = new Progress();
+    const options = {
+      key: keyFile === undefined ? undefined : readKey(keyFile),
+      anchors: checkpoint.map((path) => parseAnchor(readNamedFile(path), path)),
+      onProgress: (done: number, total?: number): void =>
+        progress.show(`Verifying: ${counted(done, "receipt")}${total ? `, ${Math.floor((100 * done) / total)}%` : ""}`),
+    };
+    const paths = homePaths();
+    const verification = file === undefined ? auditHome(paths, { ...options, full }) : verifyFile(file, options);
+    let result = await verification.finally(() => progress.clear());
+
+    const unsigned = file === undefined ? unsignedNotes(paths) : 0;
+    if (unsigned > 0)
+      result.notes.push(`${counted(unsigned, "more gap")} in the journal, which the daemon has yet to sign.`);
+    if (result.valid && !gaps && result.gaps + unsigned > 0) {
+      result = withFlaw(result, new Flaw("gaps", "The chain holds, but events were missed, and --no-gaps was given."));
+    }
+    if (!result.valid) process.exitCode = 1;
+    await print(...(json ? [jsonLine(result)] : describeVerification(result)));
+  },
+});

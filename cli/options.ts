@@ -1,0 +1,66 @@
+// Options that several commands share, and the files that options name.
+import { readFileSync } from "node:fs";
+import type { Options } from "yargs";
+import { InputError } from "../daemon/errors.ts";
+import { sessionsStartingWith } from "../daemon/store/calls.ts";
+import type { Database } from "../daemon/store/database.ts";
+import { codeOf } from "../emitter-sdk/errors.ts";
+import { parseTime } from "./time.ts";
+
+/** For `coerce`: yargs makes a list of an option that is given twice. */
+export function single(value: string | string[]): string {
+  if (Array.isArray(value)) throw new InputError(`An option was given twice: ${value.join(" and ")}.`);
+  return value;
+}
+
+export function textOption(describe: string): {
+  type: "string";
+  requiresArg: true;
+  coerce: typeof single;
+  describe: string;
+} {
+  return { type: "string", requiresArg: true, coerce: single, describe };
+}
+
+export const JSON_OPTION = { type: "boolean", describe: "Print JSON" } satisfies Options;
+export const SESSION_OPTION = textOption("A session's id, or the start of it");
+
+export const PERIOD_OPTIONS = {
+  since: {
+    ...textOption("From this time: 8h, 7d, today, 2027-01-31 or a full ISO time"),
+    coerce: (text: string): number => parseTime(single(text)),
+  },
+  until: {
+    ...textOption("Up to this time. A date includes that day"),
+    coerce: (text: string): number => parseTime(single(text), "end"),
+  },
+} satisfies Record<string, Options>;
+
+export function wholeNumber(name: string): (value: unknown) => number {
+  return (value) => {
+    if (Number.isSafeInteger(value) && Number(value) >= 1) return Number(value);
+    throw new InputError(`${name} must be a whole number from 1.`);
+  };
+}
+
+/** The session that `text` names. If there is none, `text` itself, which then matches nothing. */
+export async function resolveSession(database: Database, text: string): Promise<string> {
+  if (text === "") throw new InputError("The session's id is empty.");
+  const [session = text, ...others] = await sessionsStartingWith(database, text);
+  if (others.length > 0)
+    throw new InputError(`Several sessions start with ${text}: ${[session, ...others].join(", ")}.`);
+  return session;
+}
+
+export function unreadable(path: string, error: unknown): InputError {
+  const code = codeOf(error);
+  return new InputError(`${path} ${code === "ENOENT" ? "does not exist" : `can't be read (${code})`}.`);
+}
+
+export function readNamedFile(path: string): string {
+  try {
+    return new TextDecoder().decode(readFileSync(path));
+  } catch (error) {
+    throw unreadable(path, error);
+  }
+}

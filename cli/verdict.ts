@@ -1,0 +1,32 @@
+import { readdirSync } from "node:fs";
+import { NOTE_SUFFIX } from "../emitter-sdk/gap-journal.ts";
+import type { Paths } from "../emitter-sdk/paths.ts";
+import type { Verification } from "../receipt/verifier.ts";
+import { counted, printable, styled } from "./terminal.ts";
+
+/** Missed events that are noted in the journal, and that no daemon has signed yet. */
+export function unsignedNotes(paths: Paths): number {
+  try {
+    return readdirSync(paths.gaps).filter((name) => name.endsWith(NOTE_SUFFIX)).length;
+  } catch {
+    return 0;
+  }
+}
+
+/** A verification in words. */
+export function describeVerification(result: Verification): string[] {
+  const { flaw, receipts, gaps, recovered, erased, uncleanStops, signer, notes, notChecked } = result;
+  const heading = flaw
+    ? `${styled("red", flaw.code === "empty" ? "EMPTY" : "FAILED")}  ${printable(flaw.message)}`
+    : `${styled("green", "OK")}  The chain holds: ${counted(receipts, "receipt")}.`;
+  const lines = [
+    gaps > 0 && `${counted(gaps, "gap")}, of which ${recovered} recovered. See \`receipts list --event gap\`.`,
+    uncleanStops > 0 && `${counted(uncleanStops, "unclean stop")} of the daemon.`,
+    erased > 0 && `The details of ${counted(erased, "receipt")} were erased by \`forget\`.`,
+    !flaw && signer && `Signer: ${signer.id} (${signer.confirmed ? "the pinned key" : "unconfirmed"})`,
+    ...notes.map((note) => `Note: ${note}`),
+    notChecked.length > 0 && "Not checked:",
+    ...notChecked.map((item) => `  - ${item}`),
+  ];
+  return [heading, ...lines.filter((line) => typeof line === "string").map(printable)];
+}
