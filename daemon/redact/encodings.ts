@@ -13,7 +13,7 @@ const ENTITIES: Record<string, string> = { "&quot;": '"', "&#34;": '"', "&#39;":
 
 export const ENCODINGS: readonly Encoding[] = [
   {
-    anchors: [..."0123456789mK"].map((next) => `\x1b[${next}`).concat("u001b[", "x1b[", "\\033[", "\\e[", "^[["),
+    anchors: Array.from("0123456789mK", (next) => `\x1b[${next}`).concat("u001b[", "x1b[", "\\033[", "\\e[", "^[["),
     pattern: new RegExp(COLOUR, "g"),
     decode: () => "",
     keepsQuotes: true,
