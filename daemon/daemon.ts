@@ -3,7 +3,7 @@ import { Chain } from "./chain/chain.ts";
 import { loadFingerprintKey } from "./chain/keys.ts";
 import { type Resumed, resume } from "./chain/resume.ts";
 import { LiveConfig } from "./config/live.ts";
-import type { Daemon, Feature, Handler } from "./feature.ts";
+import type { Daemon, Feature, Handler, StartFeature } from "./feature.ts";
 import { FEATURES } from "./features/index.ts";
 import { type Modes, prepareHome } from "./home.ts";
 import { log } from "./log.ts";
@@ -51,7 +51,7 @@ async function shutDown({ features, pipeline, preparer, store, writer }: Daemon,
 }
 
 /** Runs the daemon of a home in this process, until a signal or the `stop` command. The caller then exits. */
-export async function runDaemon(paths: Paths): Promise<void> {
+export async function runDaemon(paths: Paths, starters: readonly StartFeature[] = FEATURES): Promise<void> {
   const modes = prepareHome(paths);
   if (!lockForLife(paths.lock)) throw new Error(`A daemon is already running for ${paths.home}.`);
 
@@ -64,7 +64,7 @@ export async function runDaemon(paths: Paths): Promise<void> {
   const features: Feature[] = [];
   const [daemon, resumed] = await assemble(paths, modes, features, stop);
   await recordOpening(daemon, resumed);
-  for (const start of FEATURES) features.push(await start(daemon));
+  for (const start of starters) features.push(await start(daemon));
   for (const feature of features) await feature.ready?.();
   const servers = [
     await listen(daemon, "commands", paths.commandSocket, 0o600),

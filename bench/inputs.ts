@@ -1,0 +1,91 @@
+// What is timed. Real text comes from the installed dependencies, so that it was not written with this code in mind.
+import { randomBytes, randomInt, randomUUID } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import type { Json, JsonObject } from "../receipt/json.ts";
+import { built } from "./harness.ts";
+
+const TYPESCRIPT = readFileSync(createRequire(import.meta.url).resolve("typescript"), "utf8");
+const LOCK_FILE = JSON.stringify(JSON.parse(readFileSync(built("../package-lock.json"), "utf8")));
+
+export const pick = <Item>(items: readonly [Item, ...Item[]]): Item => items[randomInt(items.length)] ?? items[0];
+const word = (length: number): string =>
+  randomBytes(length).toString("base64url").replace(/[-_]/g, "x").slice(0, length);
+
+function stretchOf(text: string, length: number): string {
+  const long = text.length > length ? text : text.repeat(Math.ceil(length / text.length) + 1);
+  const start = randomInt(long.length - length);
+  return long.slice(start, start + length);
+}
+
+function linesUpTo(length: number, line: () => string): string {
+  let text = "";
+  while (text.length < length) text += `${line()}\n`;
+  return text.slice(0, length);
+}
+
+/** Each gives a tool's result of about `length` bytes. */
+export const CONTENTS = {
+  "source code": (length) => stretchOf(TYPESCRIPT, length),
+  logs: (length) =>
+    linesUpTo(length, () => {
+      const request = `${pick(["GET", "POST"])} https://api.example.com/v1/${pick(["users", "orders", "auth/session"])}/${randomInt(1e6)}`;
+      return `${new Date().toISOString()} ${pick(["INFO", "WARN"])} request=${randomUUID()} ${request} status=200 took=${randomInt(900)}ms`;
+    }),
+  "minified JSON": (length) => stretchOf(LOCK_FILE, length),
+  base64: (length) => randomBytes(length).toString("base64").slice(0, length),
+  "full of secrets": (length) =>
+    linesUpTo(length, () =>
+      pick([`DB_PASSWORD=${word(16)}`, `found ghp_${word(36)}`, `postgres://app:${word(14)}@db.example.com/shop`]),
+    ),
+  "many short strings": (length) =>
+    Array.from({ length: Math.ceil(length / 24) }, () => `src/${word(6)}/${word(7)}.ts`),
+} satisfies Record<string, (length: number) => Json>;
+
+export type Content = keyof typeof CONTENTS;
+
+export function ordinaryCommand(): string {
+  const name = word(7).toLowerCase();
+  return pick([
+    `npm test -- src/${name}.test.ts 2>&1 | tail -40`,
+    `git diff --stat && git commit -am "Fix the ${name} cache"`,
+    `grep -rn "${name}" src --include='*.ts' | head -20`,
+    `cd packages/${name} && npx tsc --noEmit`,
+    `python3 -m pytest tests/test_${name}.py -x -q`,
+    `ls -la src/${name} && wc -l src/${name}/*.ts`,
+  ]);
+}
+
+export function hookPayload(name: string, sessionId: string, rest: JsonObject = {}): JsonObject {
+  return {
+    session_id: sessionId,
+    transcript_path: `/home/dev/.claude/projects/-home-dev-project/${sessionId}.jsonl`,
+    cwd: "/home/dev/project",
+    permission_mode: "default",
+    hook_event_name: name,
+    ...rest,
+  };
+}
+
+export const newCallId = (): string => `toolu_01${word(22)}`;
+
+/** A hook's stdin of about `bytes`: a shell command that is about to run, or has run and printed `content`. */
+export function hookEvent(
+  name: "PreToolUse" | "PostToolUse",
+  sessionId: string,
+  bytes: number,
+  content: Content = "source code",
+): Buffer {
+  const build = (length: number): Buffer => {
+    const filler = CONTENTS[content](Math.max(length, 1));
+    const command = ordinaryCommand();
+    const call =
+      name === "PreToolUse"
+        ? { tool_input: { command, description: filler } }
+        : { tool_input: { command }, tool_response: { stdout: filler, stderr: "" } };
+    return Buffer.from(
+      JSON.stringify(hookPayload(name, sessionId, { tool_name: "Bash", tool_use_id: newCallId(), ...call })),
+    );
+  };
+  return build(bytes - build(0).length);
+}

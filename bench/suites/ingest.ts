@@ -1,0 +1,59 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Bench, type BenchHome, built, run } from "../harness.ts";
+import { figure, report, timingOf, unit } from "../measure.ts";
+
+const IDLE_SECONDS = 10;
+
+/** Durable receipts a second. */
+export function ingest(home: BenchHome, events: number, bytes = 1024, emitters = 16, inFlight = 32): number {
+  const numbers = [events, bytes, emitters, inFlight].map(String);
+  return (events * 1000) / Number(run([process.execPath, built("bench/load.js"), home.paths.home, ...numbers]));
+}
+
+/** How often any thread of a process has been switched in. Linux only. */
+function wakeUps(pid: number): number {
+  const statuses = readdirSync(`/proc/${pid}/task`).map((task) =>
+    readFileSync(`/proc/${pid}/task/${task}/status`, "utf8"),
+  );
+  return [...statuses.join().matchAll(/ctxt_switches:\s+(\d+)/g)].reduce((sum, [, count]) => sum + Number(count), 0);
+}
+
+async function idling(home: BenchHome): Promise<void> {
+  // Node collects its start-up garbage a few times in the first half minute.
+  await sleep(30_000);
+  report("The daemon, idle", home.daemonMegabytes(), "MB", { atMost: 100 });
+  if (process.platform !== "linux") return;
+  const before = wakeUps(home.pid);
+  await sleep(IDLE_SECONDS * 1000);
+  report("Wake-ups when idle, all threads", (wakeUps(home.pid) - before) / IDLE_SECONDS, "/s");
+}
+
+export default async function ingestSuite(bench: Bench): Promise<void> {
+  const home = await bench.home().start();
+  await idling(home);
+
+  const rounds = Array.from({ length: bench.large ? 20 : 5 }, () => {
+    const [baseline, rate] = [unit(), ingest(home, 50_000)];
+    return { units: rate / baseline, rate, megabytes: home.daemonMegabytes() };
+  });
+  const median = (values: number[]): number => timingOf(values).median;
+  const detail = `${figure(median(rounds.map(({ rate }) => rate)))} receipts/s`;
+  report(
+    "Library, 16 emitters with 32 in flight, 1 KB",
+    median(rounds.map(({ units }) => units)),
+    "units",
+    { atLeast: 1.2 },
+    detail,
+  );
+  const memory = rounds.map(({ megabytes }) => megabytes);
+  report(
+    `The daemon after ${figure(rounds.length * 50_000)} events`,
+    memory.at(-1) ?? 0,
+    "MB",
+    {},
+    `after each 50,000: ${memory.map(Math.round).join(" ")}`,
+  );
+  report("Library, one call at a time, 1 KB", 1000 / ingest(home, 3000, 1024, 1, 1), "ms");
+  report("Library, one call at a time, 30 MB", 1000 / ingest(home, 8, 30 * 1024 * 1024, 1, 1), "ms");
+}
