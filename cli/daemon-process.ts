@@ -4,7 +4,7 @@ import { closeSync, fstatSync, openSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import type { DaemonStatus } from "../daemon/features/control.ts";
-import { prepareHome } from "../daemon/home.ts";
+import { notForThisUser, prepareHome } from "../daemon/home.ts";
 import { callOnce } from "../emitter-sdk/connection.ts";
 import { codeOf, EmitError } from "../emitter-sdk/errors.ts";
 import type { Paths } from "../emitter-sdk/paths.ts";
@@ -85,7 +85,7 @@ export async function command<Reply>(paths: Paths, kind: string, value: object =
     return await callOnce<Reply>(paths.commandSocket, kind, value, { timeoutMs: COMMAND_TIMEOUT_MS });
   } catch (error) {
     if (!(error instanceof EmitError) || codeOf(error.cause) !== "EACCES") throw error;
-    throw new Error(`Only the daemon's user may give it commands. Run this with sudo and RECEIPTS_HOME=${paths.home}.`);
+    throw notForThisUser(paths);
   }
 }
 

@@ -1,4 +1,4 @@
-import { closeSync, fsyncSync, mkdirSync, openSync, renameSync, writeSync } from "node:fs";
+import { closeSync, fchmodSync, fsyncSync, mkdirSync, openSync, renameSync, statSync, writeSync } from "node:fs";
 import { join } from "node:path";
 
 /** What is known of a missed event. Never its content. A name that is not known is empty. */
@@ -17,6 +17,7 @@ export interface GapNote {
 }
 
 export const NOTE_SUFFIX = ".json";
+const STICKY = 0o1000;
 
 /**
  * Each note is a file of its own and appears whole, by a rename, so that no writer can race with
@@ -27,6 +28,8 @@ export function writeGapNote(journal: string, note: GapNote): void {
   const draft = join(journal, `${note.id}.tmp`);
   const file = openSync(draft, "wx", 0o600);
   try {
+    // In system mode the journal is the daemon's, which must read the note, and nobody else may enter it.
+    if ((statSync(journal).mode & STICKY) !== 0) fchmodSync(file, 0o644);
     writeSync(file, `${JSON.stringify(note)}\n`);
     fsyncSync(file);
   } finally {

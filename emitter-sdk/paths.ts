@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 
@@ -20,6 +21,8 @@ export interface Paths {
   gaps: string;
   /** What the user's own processes keep, such as how far each transcript has been read. */
   state: string;
+  /** Is there only in a home whose daemon has an OS user of its own. */
+  systemMark: string;
   /** Only the daemon's user may enter this folder. */
   private: string;
   signingKey: string;
@@ -33,9 +36,14 @@ export interface Paths {
 /** `sun_path` holds 104 bytes on macOS and 108 on Linux, the final NUL included. */
 export const MAX_SOCKET_PATH_BYTES: number = process.platform === "darwin" ? 103 : 107;
 
+/** Where `setup --system` puts each audited user's home, under that user's id. */
+export const SYSTEM_HOMES = "/var/lib/tool-receipts";
+
 export function defaultHome(): string {
   const named = process.env.RECEIPTS_HOME ?? "";
   if (named !== "") return named;
+  const system = `${SYSTEM_HOMES}/${process.getuid?.()}`;
+  if (existsSync(pathsOf(system).systemMark)) return system;
   const data = process.env.XDG_DATA_HOME ?? "";
   return data.startsWith("/") ? join(data, "receipts") : join(homedir(), ".local", "share", "receipts");
 }
@@ -55,6 +63,7 @@ export function pathsOf(folder: string): Paths {
     launcher: join(home, "bin", "receipts"),
     gaps: join(home, "gaps"),
     state: join(home, "state"),
+    systemMark: join(home, "system"),
     private: join(home, "private"),
     signingKey: join(home, "private", "signing.key"),
     nextSigningKey: join(home, "private", "next.key"),
@@ -62,4 +71,8 @@ export function pathsOf(folder: string): Paths {
     commandSocket: join(home, "private", "cmd"),
     lock: join(home, "private", "lock"),
   };
+}
+
+export function isSystemHome(paths: Paths): boolean {
+  return existsSync(paths.systemMark);
 }

@@ -15,8 +15,11 @@ export function startDaemon(paths: Paths): Promise<void> {
 }
 
 /** The child shares no stream with the hook, so the host does not wait for it. `doctor` reports a broken launcher. */
-export function startReconcile(paths: Paths): void {
-  const child = spawn(paths.launcher, ["reconcile", "--quiet"], { detached: true, stdio: "ignore" });
+export function startReconcile(paths: Paths, transcript: string): void {
+  const words = transcript.startsWith("/")
+    ? ["reconcile", "--quiet", "--transcript", transcript]
+    : ["reconcile", "--quiet"];
+  const child = spawn(paths.launcher, words, { detached: true, stdio: "ignore" });
   child.on("error", () => {});
   child.unref();
 }

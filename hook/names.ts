@@ -24,13 +24,14 @@ function decodeName(raw: string): string {
 }
 
 /**
- * Picks out of an event the names that a gap note needs. It scans rather than parses, since the
+ * Picks out of an event the names that a gap note and `reconcile` need. It scans rather than parses, since the
  * events that fail include those that are cut short, too deep, or too large to hold.
  */
 export class NameScanner {
   session = "";
   event = "";
   tool = "";
+  transcript = "";
   readonly calls: string[] = [];
 
   private readonly text = Buffer.alloc(KEPT_STRING_BYTES);
@@ -79,6 +80,7 @@ export class NameScanner {
     else if (this.eventKey === "session_id") this.session = decodeName(raw);
     else if (this.eventKey === "hook_event_name") this.event = decodeName(raw);
     else if (this.eventKey === "tool_name") this.tool = decodeName(raw);
+    else if (this.eventKey === "transcript_path") this.transcript = decodeName(raw);
     else if (this.eventKey === "tool_use_id") this.addCall(raw);
     else if (this.eventKey === "prompt" && raw.startsWith("<task-notification>")) this.onNotification(raw);
   }

@@ -88,6 +88,6 @@ export async function run(transport: Transport): Promise<void> {
   const event = await readEvent();
   const outcome = await deliver(transport, event, paths, options);
   if (outcome.failure !== undefined) return finish(reportGap(event, paths, outcome.failure), EXIT_FAILED);
-  if (options.reconcile) startReconcile(paths);
+  if (options.reconcile) startReconcile(paths, takeNames(event).transcript);
   finish(outcome.answer.toString(), 0);
 }

@@ -1,4 +1,5 @@
 import type { DaemonStatus } from "../../daemon/features/control.ts";
+import { leaveStoreReadable } from "../../daemon/home.ts";
 import { defineCommand, homePaths } from "../command.ts";
 import { JSON_OPTION } from "../options.ts";
 import { counted, jsonLine, print, printable } from "../terminal.ts";
@@ -24,9 +25,11 @@ const ACTIONS = {
     const { runDaemon } = await import("../../daemon/daemon.ts");
     // Sockets and timers that outlive a stop, or a start that failed half-way, must not keep the process.
     await runDaemon(homePaths()).finally(() => setTimeout(() => process.exit(), 10).unref());
+    leaveStoreReadable(homePaths());
   },
   async start(): Promise<void> {
-    const { status, started } = await (await processes()).startDaemon(homePaths());
+    const { startAsSetUp } = await import("../setup/start.ts");
+    const { status, started } = await startAsSetUp(homePaths());
     await print(`The daemon ${started ? "has started" : "is already running"}, as process ${status.pid}.`);
   },
   async stop(): Promise<void> {

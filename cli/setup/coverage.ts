@@ -1,11 +1,11 @@
 import { mkdirSync } from "node:fs";
 import { join, sep } from "node:path";
 import { z } from "zod";
+import { InputError } from "../../daemon/errors.ts";
 import type { Paths } from "../../emitter-sdk/paths.ts";
 import { readIfPresent, replaceFile } from "./replace-file.ts";
-import { SettingsError } from "./settings-file.ts";
 
-const setupSchema = z.looseObject({
+const setupSchema = z.object({
   /** The settings file that holds the hooks. */
   settings: z.string(),
   /** The project's real path, or null for all of the user's projects. */
@@ -13,6 +13,8 @@ const setupSchema = z.looseObject({
   since: z.iso.datetime(),
   /** When `setup --remove` took the hooks out. */
   until: z.iso.datetime().optional(),
+  /** The empty parts that the file had before, which `--remove` leaves. */
+  keptEmpty: z.array(z.string()).optional(),
 });
 
 /** A span of time in which hooks were set up, so that a call which none reported is a gap. */
@@ -26,7 +28,7 @@ export function readSetups(paths: Paths): Setup[] {
     return z.array(setupSchema).parse(JSON.parse(text));
   } catch (cause) {
     const advice = "Delete it, and run `receipts setup claude-code` again.";
-    throw new SettingsError(`${fileOf(paths)} is damaged. ${advice}`, { cause });
+    throw new InputError(`${fileOf(paths)} is damaged. ${advice}`, { cause });
   }
 }
 
@@ -39,9 +41,9 @@ function writeSetups(paths: Paths, setups: Setup[]): void {
   replaceFile(fileOf(paths), `${JSON.stringify(setups, null, 2)}\n`);
 }
 
-export function beginCoverage(paths: Paths, settings: string, project: string | null): void {
-  if (activeSetups(paths).some((setup) => setup.settings === settings)) return;
-  writeSetups(paths, [...readSetups(paths), { settings, project, since: new Date().toISOString() }]);
+export function beginCoverage(paths: Paths, setup: Pick<Setup, "settings" | "project" | "keptEmpty">): void {
+  if (activeSetups(paths).some(({ settings }) => settings === setup.settings)) return;
+  writeSetups(paths, [...readSetups(paths), { ...setup, since: new Date().toISOString() }]);
 }
 
 export function endCoverage(paths: Paths, settings: string): void {

@@ -1,13 +1,14 @@
 import { isUtf8 } from "node:buffer";
 import { isDeepStrictEqual } from "node:util";
 import { getNodeValue, type JSONPath, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { InputError } from "../../daemon/errors.ts";
 import { addMember, removeMember, replaceValue } from "./json-edits.ts";
 import { readIfPresent, replaceFile } from "./replace-file.ts";
 
 const BOM = "\uFEFF";
 
 /** The file can't be understood, and has been left as it is. */
-export class SettingsError extends Error {}
+export class SettingsError extends InputError {}
 
 export interface SettingsOptions {
   /** Whether the program that reads the file takes comments and trailing commas. */

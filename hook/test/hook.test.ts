@@ -146,9 +146,9 @@ for (const { name, command, skip } of FORMS) {
       mkdirSync(paths.bin);
       const script = `#!/bin/sh\necho "$@" >${said}\nwhile [ -e ${gate} ]; do /bin/sleep 0.1; done\n`;
       writeFileSync(paths.launcher, script, { mode: 0o700 });
-      t.equal((await hook(paths, eventWith(), "--reconcile")).code, 0);
+      t.equal((await hook(paths, eventWith({ transcript_path: "/t.jsonl" }), "--reconcile")).code, 0);
       while (!existsSync(said) || statSync(said).size === 0) await sleep(10);
-      t.equal(readFileSync(said, "utf8"), "reconcile --quiet\n");
+      t.equal(readFileSync(said, "utf8"), "reconcile --quiet --transcript /t.jsonl\n");
     });
   });
 }

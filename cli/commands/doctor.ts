@@ -1,0 +1,29 @@
+import { defineCommand, homePaths } from "../command.ts";
+import { JSON_OPTION } from "../options.ts";
+import { jsonLine, print, printable, styled } from "../terminal.ts";
+
+const LABELS = { ok: styled("green", "ok  "), warning: styled("yellow", "WARN"), failure: styled("red", "FAIL") };
+const CHECK_WIDTH = 9;
+
+async function doctor(json: boolean): Promise<void> {
+  const { examine } = await import("../doctor/examine.ts");
+  const { patientOf } = await import("../doctor/patient.ts");
+  const patient = await patientOf(homePaths());
+  const findings = await examine(patient);
+  const healthy = findings.every(({ level }) => level !== "failure");
+  if (!healthy) process.exitCode = 1;
+  if (json)
+    return print(jsonLine({ healthy, home: patient.paths.home, mode: patient.isSystem ? "system" : "user", findings }));
+  for (const { check, level, message, fix } of findings) {
+    await print(`${LABELS[level]}  ${check.padEnd(CHECK_WIDTH)} ${printable(message)}`);
+    if (fix !== undefined) await print(`      ${"".padEnd(CHECK_WIDTH)} Fix: ${printable(fix)}`);
+  }
+}
+
+export default defineCommand({
+  command: "doctor",
+  describe: "Check that calls are being recorded, and say how to mend what is wrong",
+  builder: (yargs) =>
+    yargs.options({ json: JSON_OPTION }).example("$0 doctor", "Run it in a project, to check its settings too"),
+  handler: ({ json = false }) => doctor(json),
+});

@@ -1,0 +1,65 @@
+import type { JsonObject } from "../../receipt/json.ts";
+import { hooksIn, type Registered } from "../setup/claude-settings.ts";
+import { activeSetups } from "../setup/coverage.ts";
+import { argumentsOf, EVENTS, homeOf } from "../setup/hook-entries.ts";
+import { type Finding, failure, orOk, type Problem, RUN_SETUP, warning } from "./finding.ts";
+import type { Patient } from "./patient.ts";
+import { type Layers, obstaclesToHooks, readLayers } from "./settings.ts";
+
+type Placed = Registered & { file: string };
+
+/** Those that were written by hand count too. */
+function recordingHooks({ files }: Layers): Placed[] {
+  const records = ({ command }: JsonObject): boolean =>
+    typeof command === "string" && command.includes("receipts-hook");
+  return files.flatMap((file) =>
+    hooksIn(file).flatMap((hook) => (records(hook.entry) ? [{ ...hook, file: file.path }] : [])),
+  );
+}
+
+const filesOf = (hooks: Placed[]): string => [...new Set(hooks.map(({ file }) => file))].join(" and ");
+
+/** Claude Code runs hooks once only if their command and arguments are the same. */
+function doubled(hooks: Placed[]): Problem[] {
+  const identity = ({ entry }: Placed): string => JSON.stringify([entry.command, argumentsOf(entry)]);
+  const twice = hooks.filter((one) =>
+    hooks.some((other) => other.event === one.event && identity(other) !== identity(one)),
+  );
+  const events = [...new Set(twice.map(({ event }) => event))].join(", ");
+  const fix = "Keep one: delete the other, or take it out with `receipts setup claude-code --remove [--project DIR]`.";
+  return twice.length > 0 ? [warning(`${events} would be recorded twice, by hooks in ${filesOf(twice)}.`, fix)] : [];
+}
+
+function missing(hooks: Placed[], project: string | null): Problem[] {
+  const isWhole = ({ matcher, entry }: Placed): boolean => (!matcher || matcher === "*") && !entry.async && !entry.if;
+  const events = EVENTS.filter((event) => !hooks.some((hook) => hook.event === event && isWhole(hook)));
+  if (events.length === 0) return [];
+  const where = project === null ? "your settings" : `the settings for ${project}`;
+  const what = hooks.length === 0 ? "Claude Code" : `every ${events.join(", ")} event`;
+  const fix = project === null ? RUN_SETUP : `Run \`receipts setup claude-code --project ${project}\`.`;
+  return [failure(`No hook in ${where} records ${what}.`, fix)];
+}
+
+function elsewhere(hooks: Placed[], home: string): Problem[] {
+  const others = new Set(hooks.flatMap(({ entry }) => homeOf(entry) ?? []).filter((other) => other !== home));
+  const fix = (other: string): string => `${RUN_SETUP} Or, to examine that home, set RECEIPTS_HOME=${other}.`;
+  return [...others].map((other) => failure(`Hooks record in ${other}, not in ${home}.`, fix(other)));
+}
+
+/** Examines each place that setup covers, and the current folder, whose settings can override the user's. */
+export function checkSettings({ paths }: Patient): Finding[] {
+  const covered = activeSetups(paths).map(({ project }) => project);
+  const here = process.cwd();
+  const problems: Problem[] = [];
+  const all: Placed[] = [];
+  for (const project of new Set([...covered, here])) {
+    const layers = readLayers(project);
+    const hooks = recordingHooks(layers);
+    all.push(...hooks);
+    problems.push(...obstaclesToHooks(layers), ...doubled(hooks), ...elsewhere(hooks, paths.home));
+    if (covered.includes(project)) problems.push(...missing(hooks, project));
+    else if (covered.length === 0) problems.push(...missing(hooks, null));
+  }
+  const distinct = new Map(problems.map((problem) => [problem.message, problem]));
+  return orOk([...distinct.values()], `The hooks are in ${filesOf(all)}.`);
+}
