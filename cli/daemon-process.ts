@@ -70,7 +70,7 @@ export async function startDaemon(paths: Paths): Promise<{ status: DaemonStatus;
   throw new Error(`The daemon did not start. ${problem}`);
 }
 
-function isAlive(pid: number): boolean {
+export function isAlive(pid: number): boolean {
   try {
     process.kill(pid, 0);
     return true;

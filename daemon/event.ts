@@ -17,6 +17,14 @@ export type Role =
   | "session-end"
   | "other";
 
+/** What the reader of a transcript says of an event, so that the daemon can tell whether it is due. Never signed. */
+export interface Sighting {
+  /** When its result was written, in ISO 8601. */
+  until: string;
+  /** What to do if the chain has not heard of it: sign a gap and then add it, only add it, or neither. */
+  ifUnknown: "gap" | "add" | "skip";
+}
+
 /** The part of an event that holds no content, and goes into the signed receipt. */
 export interface EventHead {
   role: Role;
@@ -33,6 +41,7 @@ export interface EventHead {
   /** Further facts for `issuer.runtime`. They are signed as they are. */
   facts?: Partial<Runtime>;
   keyRotation?: KeyRotation;
+  sighting?: Sighting;
 }
 
 /** One thing that happened, before redaction. Every host's payload is adapted to this. */

@@ -1,6 +1,7 @@
 import { isAbsolute } from "node:path";
 import { z } from "zod";
 import { messageOf } from "../../emitter-sdk/errors.ts";
+import { httpSchema } from "../http/config.ts";
 import { createRedactor } from "../redact/redactor.ts";
 
 const pattern = z.string().superRefine((source, context) => {
@@ -31,6 +32,7 @@ export const configSchema = z.strictObject({
       interval_seconds: z.number().positive().max(86_400).default(2),
     })
     .prefault({}),
+  http: httpSchema,
 });
 
 /** Plain data, so that it can be sent to a worker. */

@@ -1,4 +1,5 @@
 import type { StartFeature } from "../feature.ts";
+import { httpHook } from "../http/feature.ts";
 import { checkpoints } from "./checkpoints.ts";
 import { configChanges } from "./config-changes.ts";
 import { control } from "./control.ts";
@@ -6,6 +7,7 @@ import { forgetting } from "./forgetting.ts";
 import { gaps } from "./gaps.ts";
 import { recording } from "./recording.ts";
 import { rotation } from "./rotation.ts";
+import { transcripts } from "./transcripts.ts";
 
 /** In the order that they start, and are asked. */
 export const FEATURES: readonly StartFeature[] = [
@@ -16,4 +18,6 @@ export const FEATURES: readonly StartFeature[] = [
   rotation,
   forgetting,
   gaps,
+  transcripts,
+  httpHook,
 ];

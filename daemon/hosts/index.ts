@@ -2,11 +2,13 @@ import type { JsonObject } from "../../receipt/json.ts";
 import type { Event } from "../event.ts";
 import { adaptClaudeCode } from "./claude-code.ts";
 import { adaptSdk } from "./sdk.ts";
+import { adaptTranscript } from "./transcript.ts";
 
 /** By the kind of frame that carries each host's payload. An adapter is pure, since it may run in a worker. */
 export const HOSTS = {
   "claude-code": adaptClaudeCode,
   sdk: adaptSdk,
+  transcript: adaptTranscript,
 } satisfies Record<string, (payload: JsonObject) => Event[]>;
 
 export type Host = keyof typeof HOSTS;

@@ -88,6 +88,7 @@ export function prepare(event: Event, settings: Settings): Prepared {
     model: ifPresent(event.model, name),
     time: event.time,
     keyRotation: event.keyRotation,
+    sighting: event.sighting,
     facts: {
       ...event.facts,
       agent_id: ifPresent(event.facts?.agent_id, name),

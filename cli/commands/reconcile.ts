@@ -1,0 +1,27 @@
+import { constants, getPriority, setPriority } from "node:os";
+import { defineCommand, homePaths } from "../command.ts";
+import { JSON_OPTION, textOption } from "../options.ts";
+import { reconcileAndTell } from "../transcripts/outcome.ts";
+import { type Job, reconcileIfRunning } from "../transcripts/reconcile.ts";
+
+export default defineCommand({
+  command: "reconcile",
+  describe: "Recover what the hooks missed from Claude Code's transcripts",
+  builder: (yargs) =>
+    yargs
+      .options({
+        transcript: textOption("A transcript to read as well, if it lies outside Claude Code's folder"),
+        quiet: {
+          type: "boolean",
+          describe: "As hooks run it: at low priority, silently, and only if the daemon is up",
+        },
+        json: JSON_OPTION,
+      })
+      .conflicts("quiet", "json"),
+  async handler({ transcript, quiet, json }) {
+    const job: Job = { kind: "reconcile", also: transcript || undefined };
+    if (!quiet) return reconcileAndTell(homePaths(), job, json);
+    setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
+    await reconcileIfRunning(homePaths(), job);
+  },
+});

@@ -1,0 +1,43 @@
+// How a transcript says that a call ended.
+import { type Outcome, outcomeOfResponse, refusalIn } from "../../daemon/hosts/claude-code-outcomes.ts";
+import type { Found } from "../../daemon/hosts/transcript.ts";
+import { isObject, type Json, type JsonObject } from "../../receipt/json.ts";
+import type { FailureCause } from "../../receipt/types.ts";
+
+export type Result = Pick<Found, "background" | "cause" | "error" | "output" | "status">;
+
+/** A subagent's transcript has only the text of a result, so that has to tell when the call went on. */
+const WENT_ON =
+  /^(Command (running in background with ID|was manually backgrounded|[^\n]{0,80}moved to the background \(ID)|Async agent launched)/;
+
+export function blocksIn(content: Json | undefined, type: string): JsonObject[] {
+  return Array.isArray(content) ? content.filter(isObject).filter((block) => block.type === type) : [];
+}
+
+/** The text of a message's or a result's content, which is a string or a list of blocks. */
+export function textOf(content: Json | undefined): string {
+  if (typeof content === "string") return content;
+  return blocksIn(content, "text")
+    .flatMap(({ text }) => (typeof text === "string" ? text : []))
+    .join("\n");
+}
+
+export function resultOf({ status, facts: { background, cause } }: Outcome): Result {
+  return { status, background, cause };
+}
+
+function causeOf(row: JsonObject, error: string): FailureCause | undefined {
+  // An interrupted call is worded as one that the user refused.
+  if (row.toolCallEnded === "stopped_during_run") return "cancelled";
+  const wasRejected = isObject(row.permissionDecision) && row.permissionDecision.decision === "reject";
+  return refusalIn(error) ?? (wasRejected ? "denied" : undefined);
+}
+
+/** `response` is what the tool returned, where the row that holds the block says so. */
+export function resultIn(row: JsonObject, block: JsonObject, tool: string, response: Json | undefined): Result {
+  const text = textOf(block.content);
+  if (block.is_error === true) return { status: "failure", cause: causeOf(row, text), error: text };
+  if (response !== undefined) return { ...resultOf(outcomeOfResponse(response)), output: response };
+  const wentOn = ["Bash", "PowerShell", "Agent", "Task"].includes(tool) && WENT_ON.test(text);
+  return { status: wentOn ? "pending" : "success", background: wentOn || undefined, output: block.content };
+}

@@ -1,0 +1,149 @@
+import type { Found } from "../../daemon/hosts/transcript.ts";
+import type { Clients } from "./clients.ts";
+import { READING } from "./limits.ts";
+import type { Start, Step } from "./rows.ts";
+
+type Notification = Extract<Step, { kind: "notification" }>;
+
+export interface Sized {
+  found: Found;
+  /** Of the lines that it was read from. */
+  bytes: number;
+}
+
+interface Waiting extends Sized {
+  isCopy: boolean;
+  hasResult: boolean;
+}
+
+/** Joins the steps in a session's transcripts into whole calls, and holds each back while a hook may yet report it. */
+export class SessionCalls {
+  /** Calls that are over, and prompts that were missed. The caller empties this. */
+  readonly ready: Sized[] = [];
+  /** False once something was held back, so that the same files may give more later. */
+  isSettled = true;
+  readonly #clients: Clients;
+  readonly #ifUnknown: (start: Start) => Found["ifUnknown"];
+  /** Calls with no result yet, or that went on in the background. */
+  readonly #waiting = new Map<string, Waiting>();
+  #waitingBytes = 0;
+  /** A subagent's call may be ended in the session's own file, which is read first. */
+  readonly #notifications = new Map<string, Notification>();
+  /** Calls that the client did not run. A hook reports those only when the rest of their message is done. */
+  #refused: Waiting[] = [];
+  #messageId: string | undefined;
+  #prompt: { time: string; text: string } | undefined;
+  #missedAt = "";
+
+  constructor(clients: Clients, ifUnknown: (start: Start) => Found["ifUnknown"]) {
+    this.#clients = clients;
+    this.#ifUnknown = ifUnknown;
+  }
+
+  add(step: Step, bytes: number): void {
+    if (step.kind === "turn") this.#turn(step.messageId);
+    else if (step.kind === "start") this.#start(step.start, step.isCopy, bytes);
+    else if (step.kind === "result") this.#result(step, bytes);
+    else if (step.kind === "notification") this.#notification(step);
+    else if (step.kind === "prompt") this.#prompt = step;
+    else this.#missedPrompt(step.sessionId, step.time);
+  }
+
+  /** Ends one file. Returns the time from which the calls that it made ready can be compared with the chain. */
+  endFile(): number {
+    const isIdle = [...this.#waiting.values()].every((call) => call.hasResult);
+    let from = 0;
+    for (const call of this.#refused.splice(0)) {
+      const { sessionId, until } = call.found;
+      if (this.#clients.hasEnded(sessionId, until)) this.ready.push(call);
+      else if (this.#clients.isRunning(sessionId) || !isIdle) this.isSettled = false;
+      else {
+        this.ready.push(call);
+        from = Math.min(Date.parse(until), Date.now()) + READING.refusalLagMs;
+      }
+    }
+    this.#prompt = undefined;
+    return from;
+  }
+
+  /** Ends the session's last file. */
+  end(): void {
+    for (const [callId, call] of this.#waiting) {
+      const hasEnded = this.#clients.hasEnded(call.found.sessionId, call.found.time);
+      const undelivered = call.hasResult && !call.isCopy ? this.#notifications.get(callId) : undefined;
+      if (undelivered && hasEnded) this.#endInBackground(call, undelivered);
+      else if (hasEnded) this.ready.push({ ...call, found: { ...call.found, background: undefined } });
+      else {
+        // That a call went on in the background is no call in flight: its hooks have run.
+        if (call.hasResult) this.ready.push(call);
+        if (undelivered || !call.hasResult) this.isSettled = false;
+      }
+    }
+  }
+
+  #turn(messageId: string | undefined): void {
+    if (messageId === undefined || messageId !== this.#messageId) {
+      for (const call of this.#refused) this.ready.push(call);
+      this.#refused = [];
+    }
+    this.#messageId = messageId;
+    this.#prompt = undefined;
+  }
+
+  #start(start: Start, isCopy: boolean, bytes: number): void {
+    if (this.#waiting.has(start.callId)) return;
+    const found: Found = { ...start, until: start.time, status: "pending", ifUnknown: this.#ifUnknown(start) };
+    this.#waiting.set(start.callId, { found, bytes, isCopy, hasResult: false });
+    this.#waitingBytes += bytes;
+    for (const oldest of this.#waiting.values()) {
+      if (this.#waiting.size <= READING.waitingCalls && this.#waitingBytes <= READING.waitingBytes) break;
+      this.ready.push(this.#take(oldest));
+    }
+  }
+
+  #result({ callId, time, resultFor }: Extract<Step, { kind: "result" }>, bytes: number): void {
+    const call = this.#waiting.get(callId);
+    if (!call || call.hasResult) return;
+    Object.assign(call.found, resultFor(call.found.tool ?? ""), { until: time });
+    call.hasResult = true;
+    call.bytes += bytes;
+    this.#waitingBytes += bytes;
+    const { background, cause } = call.found;
+    const notification = this.#notifications.get(callId);
+    if (!background) (cause === undefined || cause === "cancelled" ? this.ready : this.#refused).push(this.#take(call));
+    else if (notification) this.#notification(notification);
+  }
+
+  #notification(notification: Notification): void {
+    const call = this.#waiting.get(notification.callId);
+    // A fork says that its original's background calls were stopped, though they may run on there.
+    if (call?.hasResult && !call.isCopy && notification.isDelivered) this.#endInBackground(call, notification);
+    else if (!this.#notifications.get(notification.callId)?.isDelivered) {
+      this.#notifications.set(notification.callId, notification);
+    }
+  }
+
+  #endInBackground(call: Waiting, { callId, result, time }: Notification): void {
+    Object.assign(call.found, result, { until: time });
+    this.#notifications.delete(callId);
+    this.ready.push(this.#take(call));
+  }
+
+  /** The hook ran between its prompt, or the hook before it, and the line that says so: that is where its gap lies. */
+  #missedPrompt(sessionId: string, until: string): void {
+    if (!this.#prompt) return;
+    const { text: prompt } = this.#prompt;
+    const time = this.#prompt.time > this.#missedAt ? this.#prompt.time : this.#missedAt;
+    this.ready.push({
+      found: { sessionId, time, until, prompt, status: "success", ifUnknown: "skip" },
+      bytes: prompt.length,
+    });
+    [this.#prompt, this.#missedAt] = [undefined, until];
+  }
+
+  #take(call: Waiting): Waiting {
+    this.#waiting.delete(call.found.callId ?? "");
+    this.#waitingBytes -= call.bytes;
+    return call;
+  }
+}

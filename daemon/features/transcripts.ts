@@ -1,0 +1,66 @@
+import { sequenceOf } from "../../receipt/types.ts";
+import type { Daemon, Feature, Origin } from "../feature.ts";
+import { Lane } from "../lane.ts";
+import { type Prepared, prepare } from "../prepare/prepare.ts";
+import { gapEvent } from "./gaps.ts";
+import { type Due, Planner } from "./transcript-plan.ts";
+
+/** The reply to a `transcript` request. */
+export type Added = {
+  /** Calls that had no receipt. */
+  calls: number;
+  /** Calls whose ending the chain lacked. */
+  endings: number;
+  /** New gaps, for calls that no hook reported. */
+  gaps: number;
+  /** Gaps that were made up for, those new ones included. */
+  recovered: number;
+};
+
+/** Signs what a process of the user's found in transcripts, as far as the chain lacks it. */
+export function transcripts({ features, pipeline, preparer, store }: Daemon): Feature {
+  const planner = new Planner(store);
+  /** One request at a time, each durable before the next is compared with the store. */
+  const lane = new Lane();
+
+  function gapFor({ event: { sessionId: session = "", callId = "", tool = "", time = "" } }: Due<Prepared>): Prepared {
+    const { settings } = preparer;
+    const note = { channel: "claude-code", cause: "unreported", event: "", session, calls: [callId], tool, time };
+    return prepare(gapEvent(note, settings.redactor), settings);
+  }
+
+  /** A receipt that completes a call has the time of its ending, and any other the time that the call was made. */
+  function receiptFor({ event, isKnown, recovers }: Due<Prepared>): Prepared {
+    const facts = { ...event.facts, recovers: recovers.length > 0 ? recovers : undefined };
+    return { ...event, facts, time: isKnown ? event.sighting?.until : event.time };
+  }
+
+  async function add(events: Prepared[], origin: Origin): Promise<Added> {
+    for (const feature of features) await feature.catchUp?.();
+    await pipeline.settled();
+    const due = await planner.dueAmong(events);
+
+    // Gaps go first, in a commit of their own: after a crash they are open gaps like any other.
+    const unreported = due.filter((one) => one.needsGap);
+    const gaps = await pipeline.admit(async () => unreported.map(gapFor), {});
+    for (const [index, { receipt }] of gaps.entries()) unreported[index]?.recovers.push(sequenceOf(receipt));
+    await pipeline.admit(async () => due.map(receiptFor), origin);
+
+    const calls = due.filter(({ event }) => event.callId !== undefined);
+    return {
+      calls: calls.filter((one) => !one.isKnown).length,
+      endings: calls.filter((one) => one.isKnown).length,
+      gaps: gaps.length,
+      recovered: due.reduce((sum, one) => sum + one.recovers.length, 0),
+    };
+  }
+
+  return {
+    requests: {
+      async transcript({ payload, peer }) {
+        const events = await preparer.prepare("transcript", payload);
+        return lane.run(() => add(events, { peer }));
+      },
+    },
+  };
+}
