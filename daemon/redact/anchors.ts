@@ -8,10 +8,10 @@ interface Anchor {
 }
 
 const CASE_BIT = 0x20;
-const TRIGRAMS = 1 << 15;
+const TRIGRAMS = 1 << 16;
 
-/** Five bits of each of the last three characters, which also folds letter case. */
-const roll = (trigram: number, code: number): number => ((trigram << 5) | (code & 31)) & 0x7fff;
+/** Hashes the three low bytes of a number, with letter case folded. */
+const slotOf = (bytes: number): number => Math.imul(bytes & 0xdfdfdf, 0x9e3779b1) >>> 16;
 
 function standsAt(text: string, at: number, codes: number[]): boolean {
   if (at < 0 || at + codes.length > text.length) return false;
@@ -29,15 +29,16 @@ export class AnchorSearch {
   readonly #groupOfTrigram = new Uint8Array(TRIGRAMS);
   readonly #groups: Anchor[][] = [[]];
   readonly #resumeAt: Int32Array;
-  readonly #bytes = Buffer.alloc(LIMITS.chunk);
-  readonly #hits = new Int32Array(LIMITS.chunk);
+  readonly #bytes = Buffer.alloc(LIMITS.chunk + 8);
+  readonly #view = new DataView(this.#bytes.buffer, this.#bytes.byteOffset);
+  readonly #hits = new Int32Array(LIMITS.chunk + 8);
 
   constructor(rules: readonly Rule[]) {
     this.#resumeAt = new Int32Array(rules.length);
     for (const [ruleIndex, rule] of rules.entries()) {
       for (const anchor of rule.anchors) {
         const codes = Array.from(anchor, (character) => character.charCodeAt(0) | CASE_BIT);
-        const trigram = codes.slice(0, 3).reduce(roll, 0);
+        const trigram = slotOf(Buffer.from(anchor).readUIntLE(0, 3));
         const group = this.#groupOfTrigram[trigram] || this.#groups.push([]) - 1;
         if (group > 0xff) throw new RangeError("The anchors no longer fit a table of bytes.");
         this.#groupOfTrigram[trigram] = group;
@@ -51,8 +52,8 @@ export class AnchorSearch {
     const resumeAt = this.#resumeAt;
     let fresh = true;
     // Chunks overlap by two characters, so that every trigram lies whole in exactly one.
-    for (let offset = 0; offset + 2 < text.length; offset += LIMITS.chunk - 2) {
-      const count = this.#findHits(text.slice(offset, offset + LIMITS.chunk));
+    for (let offset = 0; offset + 2 < text.length; offset += LIMITS.chunk) {
+      const count = this.#findHits(text.slice(offset, offset + LIMITS.chunk + 2));
       for (let index = 0; index < count; index++) {
         const hit = this.#hits[index] ?? 0;
         const at = offset + (hit >> 8);
@@ -68,16 +69,24 @@ export class AnchorSearch {
 
   /** Writes each hit as its position and its group, packed. Reading bytes is much faster than `charCodeAt`. */
   #findHits(chunk: string): number {
-    const bytes = this.#bytes;
+    const view = this.#view;
     const hits = this.#hits;
     const groupOfTrigram = this.#groupOfTrigram;
-    const length = bytes.write(chunk, "latin1");
-    let trigram = roll(roll(0, bytes[0] ?? 0), bytes[1] ?? 0);
+    const length = this.#bytes.write(chunk, "latin1");
     let count = 0;
-    for (let index = 2; index < length; index++) {
-      trigram = roll(trigram, bytes[index] ?? 0);
-      const group = groupOfTrigram[trigram] ?? 0;
-      if (group !== 0) hits[count++] = ((index - 2) << 8) | group;
+    // Four positions a step. Those past the end read stale bytes, and their hits fail the comparison that follows.
+    for (let index = 0; index + 2 < length; index += 4) {
+      const low = view.getInt32(index, true);
+      const high = view.getInt32(index + 2, true);
+      const first = groupOfTrigram[slotOf(low)] ?? 0;
+      const second = groupOfTrigram[slotOf(low >> 8)] ?? 0;
+      const third = groupOfTrigram[slotOf(high)] ?? 0;
+      const fourth = groupOfTrigram[slotOf(high >> 8)] ?? 0;
+      if ((first | second | third | fourth) === 0) continue;
+      if (first !== 0) hits[count++] = (index << 8) | first;
+      if (second !== 0) hits[count++] = ((index + 1) << 8) | second;
+      if (third !== 0) hits[count++] = ((index + 2) << 8) | third;
+      if (fourth !== 0) hits[count++] = ((index + 3) << 8) | fourth;
     }
     return count;
   }

@@ -6,6 +6,7 @@ import { type Rule, type Scan, sticky, WORD_START } from "./scan.ts";
 /** A flag that takes a password only for certain programs. Flags named for a secret need no row. */
 interface PasswordFlag {
   programs: string;
+  /** Regex sources, with spaces between them. */
   flags: string;
   /** An argument that must come before the flag. */
   after?: RegExp;
@@ -16,7 +17,7 @@ interface PasswordFlag {
 }
 
 const PASSWORD_FLAGS: readonly PasswordFlag[] = [
-  { programs: "curl", flags: "-u -U -su -sSu --user --proxy-user", userEndsAt: ":" },
+  { programs: "curl", flags: "-[fsSLkviI]{0,6}[uU] --user --proxy-user", userEndsAt: ":" },
   { programs: "xh", flags: "-a --auth", userEndsAt: ":" },
   { programs: "smbclient rpcclient", flags: "-U --user", userEndsAt: "%" },
   {
@@ -35,19 +36,24 @@ const PASSWORD_FLAGS: readonly PasswordFlag[] = [
   { programs: "gh", flags: "-b --body", after: /^secret$/ },
 ];
 
-const BY_PROGRAM = new Map(PASSWORD_FLAGS.flatMap((row) => row.programs.split(" ").map((program) => [program, row])));
+const BY_PROGRAM = new Map<string, [PasswordFlag, RegExp]>(
+  PASSWORD_FLAGS.flatMap((row) => {
+    const flags = row.flags.split(" ").map((flag) => (flag.startsWith("--") ? `${flag}(?:=|$)` : flag));
+    return row.programs.split(" ").map((program) => [program, [row, new RegExp(`^(?:${flags.join("|")})`)]]);
+  }),
+);
 const PASSWORD: SecretName = { kind: "password", confidence: "certain", plain: "password" };
 
 /** Follows one program's arguments, and tells where in each a password starts. */
 export class PasswordArguments {
   readonly #row: PasswordFlag;
-  readonly #flags: string[];
+  readonly #flag: RegExp;
   #enabled: boolean;
   #expected = false;
 
-  private constructor(row: PasswordFlag) {
+  private constructor([row, flag]: [PasswordFlag, RegExp]) {
     this.#row = row;
-    this.#flags = row.flags.split(" ");
+    this.#flag = flag;
     this.#enabled = !row.after;
   }
 
@@ -61,18 +67,13 @@ export class PasswordArguments {
     const { after, joined, userEndsAt } = this.#row;
     const expected = this.#expected;
     this.#enabled ||= after?.test(argument) ?? false;
-    this.#expected = this.#enabled && !joined && this.#flags.includes(argument);
+    const flag = this.#flag.exec(argument)?.[0];
+    this.#expected = this.#enabled && !joined && flag === argument;
     if (!this.#enabled || this.#expected) return -1;
-    let offset = 0;
-    if (expected) {
-      if (argument.startsWith("-")) return -1;
-    } else {
-      const flag = this.#flags.find((each) => argument.startsWith(each.length > 2 ? `${each}=` : each));
-      if (!flag) return -1;
-      offset = flag.length + (argument[flag.length] === "=" ? 1 : 0);
-    }
+    if (expected ? argument.startsWith("-") : flag === undefined) return -1;
+    let offset = flag?.length ?? 0;
     // `sshpass -p … ssh -p 22` has only one password.
-    this.#enabled = userEndsAt !== undefined || this.#flags.length > 1;
+    this.#enabled = this.#row.flags.includes(" ");
     if (userEndsAt) offset = argument.indexOf(userEndsAt, offset) + 1 || argument.length;
     return isSecret(argument.slice(offset), PASSWORD) ? offset : -1;
   }
@@ -84,9 +85,10 @@ export class PasswordArguments {
 }
 
 const PROGRAM = /[a-z\d][a-z\d_-]{1,20}(?=[ \t]|\\{0,7}["'],)/y;
-const BETWEEN_ARGUMENTS = sticky`(?:[ \t,]|\\{1,8}(?:\r?\n|(?<=\\\\)n)|(?<=,)\r?\n){1,80}`;
+const BETWEEN_ARGUMENTS = sticky`(?:[ \t,]|\\{1,24}(?:\r?\n|(?<=\\\\)n)|(?<=,)\r?\n){1,80}`;
 const CLOSING_QUOTE = /\\{0,7}["'](?=,)/y;
 const JOINED_QUOTE = /\\{0,7}["'][^\s,}\]]/y;
+const WRAPS_COMMAND = / -[a-zA-Z-]/;
 const EXPANSION = /\$\{\w{1,80}\}|\$\([^()\n]{0,256}\)|[^\s;&|"'\\]{1,256}/y;
 
 function addPassword(scan: Scan, { start, end, value }: Literal, offset: number): void {
@@ -120,8 +122,6 @@ function readArguments(scan: Scan, from: number, passwords: PasswordArguments): 
   }
   return position;
 }
-
-const WRAPS_COMMAND = / -[a-zA-Z-]/;
 
 export const COMMAND_RULE: Rule = {
   anchors: [...BY_PROGRAM.keys()].map((program) => (program.length < 3 ? `${program} ` : program)),

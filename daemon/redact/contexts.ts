@@ -34,15 +34,26 @@ const CONTEXTS: readonly Context[] = [
     pattern: /\w{6,7}(?::thin:| (?:-\w )?)\w{1,64}\/([^\s"'\\@]{1,128})/y,
     kind: "password",
   },
+  // The secret key that follows its id, as in the file that AWS has its users download.
+  {
+    anchors: ["AKIA", "ASIA"],
+    pattern: /A[KS]IA[A-Z\d]{16}(?:[\s,:;|"']|\\+[nrt"]){1,40}([A-Za-z\d+/]{40})(?![\w+/=])/y,
+    kind: "aws-secret-key",
+    confidence: "possible",
+  },
   // A line of `.pgpass`.
   {
     anchors: [":*:", ":543", ":6432:", ":6543:", ":15432:", ":25060:", ":26257:"],
     pattern:
-      /(?<=(?:^|[\s"'→]|\\n)[\w.*-]{1,128}):(?:\d{4,5}|\*):[A-Za-z_*][\w-]{0,63}:[A-Za-z_*][\w.@-]{0,63}:((?:[^\s"'\\]|\\{1,2}:){1,128})(?=[\r\n"'\\]|$)/y,
+      /(?<=(?:^|[\s"'→]|\\n)[\w.*-]{1,128}):(?:\d{4,5}|\*):[A-Za-z_*][\w-]{0,63}:[A-Za-z_*][\w.@-]{0,63}:(?!\*)((?:[^\s"'\\]|\\{1,2}:){1,128})(?=[\r\n"'\\]|$)/y,
     kind: "password",
   },
   { anchors: ["bearer "], pattern: /bearer ([\w.~+/-]{16}[\w.~+/-]*={0,2})/iy, kind: "token", confidence: "possible" },
-  { anchors: ["identified "], pattern: /identified (?:with \w{1,40} )?by (?:password )?/iy, kind: "password" },
+  {
+    anchors: ["identified "],
+    pattern: /(?<=\b(?:user|to|exists) \S{1,128} )identified (?:with \w{1,40} )?by (?:password )?(?!`)/iy,
+    kind: "password",
+  },
   { anchors: ["password for "], pattern: /password for \S{1,128} ?= ?/iy, kind: "password" },
   { anchors: ["ConvertTo-Sec"], pattern: /ConvertTo-SecureString (?:-String )?/iy, kind: "password" },
   {
@@ -50,11 +61,16 @@ const CONTEXTS: readonly Context[] = [
     pattern: /[\w.= ]{5,10}\( ?\\{0,7}["'][^"'\n]{0,128}["'], ?/y,
     kind: "password",
   },
+  {
+    anchors: ["htpasswd -"],
+    pattern: /htpasswd -(?=\w{0,4}b)(?:\w{0,4}n\w{0,4}|\w{1,5} [\w./-]{1,128}) \w{1,64} '?([^\s"'\\]{1,128})/y,
+    kind: "password",
+  },
   // A password that is piped to a program which asks for it.
   {
     anchors: ["echo ", "printf "],
     pattern:
-      /\w{4,6} (?:-n )?["']?(?:\w{1,32}:)?([^\s"'\\|]{1,256})["']? ?\| ?(?:sudo -S|(?:sudo )?chpasswd|[^|;\n]{1,128}--(?:password-stdin|with-token))/y,
+      /\w{4,6} (?:-n |'%s' )?\\{0,7}["']?(?:\w{1,32}:)?([^\s"'\\|]{1,256})\\{0,7}["']? ?\| ?(?:sudo -S|(?:sudo )?chpasswd|[^|;\n]{1,128}--(?:password-stdin|with-token))/y,
     kind: "password",
   },
 ];

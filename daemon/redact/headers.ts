@@ -5,6 +5,7 @@ import { looksOpaque } from "./randomness.ts";
 import { ESCAPES, type Scan } from "./scan.ts";
 
 const OPENING = String.raw`(?:\[\s{0,40})?(?:${ESCAPES}["'\x60])?`;
+const HEADER_ENDS = /["'\\\r\n]|$/y;
 const SCHEME = new RegExp(
   `${OPENING}(?:bearer|basic|token|bot|api-?key|key|negotiate|ntlm|oauth|ssws|dpop|splunk|sharedkey|[a-z]{1,16}-?(?:token|key))[ \\t]{1,8}(?![\\w-]{1,40}=[^=\\s"'\\\\]|[\\w-]{1,40}=\\\\*"\\w)`,
   "iy",
@@ -22,12 +23,11 @@ export function readAuthorization(scan: Scan, at: number, name: SecretName): num
   scan.add(start, literal.end, name.kind);
   return literal.end;
 }
-
-const HEADER_ENDS = /["'\\\r\n]|$/y;
 const COOKIES_OPENING = new RegExp(OPENING, "y");
 const COOKIE =
   /([\w.$%-]{1,128})=(?:\\{0,63}"(?=[\w+/=.:|-]{1,4096}\\{0,63}"))?((?:[^\s;,"'\\`&|<>(){}]|\|(?=\d|\w{20})){0,8192})/y;
 const NEXT_COOKIE = /(?:\\{0,63}")?;[ \t]?(?:(?:Secure|HttpOnly|Partitioned); ?){0,3}/y;
+const LONE_COOKIE: SecretName = { kind: "cookie", confidence: "possible", plain: "cookie" };
 const ATTRIBUTE = /^(?:path|domain|expires|max-age|samesite|priority|version)$/i;
 
 function isSecretCookie(name: string, value: string): boolean {
@@ -36,7 +36,7 @@ function isSecretCookie(name: string, value: string): boolean {
 }
 
 /** Masks the values of a cookie header, and keeps the names, the attributes and plain settings such as `lang=en`. */
-export function readCookies(scan: Scan, at: number): number | undefined {
+export function readCookies(scan: Scan, at: number, mayBeNameless: boolean): number | undefined {
   let position = scan.skip(COOKIES_OPENING, at);
   const first = position;
   for (let match = scan.match(COOKIE, position); match; match = scan.match(COOKIE, position)) {
@@ -49,10 +49,8 @@ export function readCookies(scan: Scan, at: number): number | undefined {
     if (position === end) return end;
   }
   if (position > first) return position;
-  const lone = readBare(scan, first, false);
+  const lone = mayBeNameless && readBare(scan, first, false);
   if (!lone || !isSecret(lone.value, LONE_COOKIE)) return undefined;
   scan.add(lone.start, lone.end, "cookie");
   return lone.end;
 }
-
-const LONE_COOKIE: SecretName = { kind: "cookie", confidence: "possible", plain: "cookie" };

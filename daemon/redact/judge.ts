@@ -7,11 +7,11 @@ import { COLOUR } from "./scan.ts";
 /** Values that stand for a secret kept elsewhere, or for none. */
 const STAND_INS = new RegExp(
   [
-    /^\$(?:[A-Z_][A-Z\d_]*|\d|[@*])$|^\$(?:[{(]|env:|[A-Z_]{3,}[^A-Za-z\d])|\$\{[\w{ ].*\}|\{\{.*\}\}|^\{\{|^#\{|^<%|^`/,
-    /^%(?:\w+%|\(\w+\)s|[sdvqr])$|^\{[\w.[\]]*\}$|^<[^<>]*>$|^\[[A-Za-z _-]*\]$|^__\w+__$|^@\w+@$/,
+    /^\$(?:[A-Z_][A-Z\d_]*|\d|[@*])$|^\$(?:[{(]|env:|[A-Z_]{3,}[:/.$ -])|\$\{[\w{ ].*\}|\{\{.*\}\}|^(?:\{\{|#\{|<%=?|`)[ .a-z_]*$|^#\{.*\}$|^<%.*%>$|^`.*`$/,
+    /^%(?:[A-Za-z_]+%|\(\w+\)s|[sdvqr])$|^\{[\w.[\]]*\}$|^<[^<>]*>$|^\[[A-Za-z _-]*\]$|^__\w+__$|^@\w+@$/,
     /^(?:[*•x.#_?-]|\\u2022)+$|^X+$|^[\w-]{0,12}(?:\.{3}|…|\*{3,}|x{6,}|X{6,})$|^[^A-Za-z\d\u0080-\uffff]{0,4}$/,
-    /^(?:[~^]|[<>]=?|==)\s?\d+[.\d]|^\d{1,3}\.\d{1,3}\.[\dx]{1,3}(?:-[a-z.\d]+)?$|^(?:workspace|file|env|op|vault|arn):/,
-    /^(?:https?|wss?):\/\//,
+    /^(?:[~^]|[<>]=?|==)\s?\d+(?:$|\.[\dx*])|^\d{1,3}\.\d{1,3}\.[\dx]{1,3}(?:-[a-z.\d]+)?$|^(?:workspace|file|env|op|vault|arn):/,
+    /^(?:https?|wss?):\/\/|^#[\da-fA-F]{6}$|^0x[\da-fA-F]{1,8}U?L{0,2}$|^\d+(?:\.\d+){4,}$|^\d+<<\d+$/,
     new RegExp(COLOUR),
   ]
     .map(({ source }) => source)
@@ -26,7 +26,7 @@ const PLACEHOLDER = /^(?:your|insert|enter|replace)[ _-]|[ _-]here$|^(?:placehol
 const SETTINGS = new Set(
   `true false null nil none undefined yes no on off required optional string str number int integer bool boolean any
   unknown object text bytes void never auto default enabled disabled include omit same-origin inherit read write
-  basic bearer token empty unset hidden n/a todo tbd`.split(/\s+/),
+  function identifier keyword operator comment basic bearer token empty unset hidden n/a todo tbd`.split(/\s+/),
 );
 
 /** Words of a message or a description, which a passphrase hardly has. */
@@ -45,6 +45,7 @@ function repeatsName(value: string, { plain }: SecretName): boolean {
   return letters.length > 0 && plain.endsWith(letters);
 }
 
+const SHORTEST_KEY = 3;
 const SHORTEST_POSSIBLE = 16;
 
 /** Whether a literal that stands under this name is to be masked. */
@@ -55,17 +56,23 @@ export function isSecret(value: string, name: SecretName, confidence: Confidence
     return fits && !isStandIn(value);
   }
   if (confidence === "likely") return (looksOpaque(sample) || /^\d{6,}$/.test(sample)) && !isStandIn(value);
-  if (value === "" || isStandIn(value) || repeatsName(sample, name)) return false;
+  if (value.length < (name.kind === "password" ? 1 : SHORTEST_KEY) || isStandIn(value) || repeatsName(sample, name))
+    return false;
   return !sample.includes(" ") || !SENTENCE.test(sample) || sample.split(" ").some(looksOpaque);
 }
 
 /** Whether the value is a word, or a few, such as a parser's tokens and an option's choices are. */
-const isPlainWord = (value: string): boolean => value.length < 12 || /\s|^[a-z]+(?:\.[a-z]+)+$/i.test(value);
+const isPlainWord = (value: string): boolean => value.length < 7 || /[^!-~]|^[a-z]+(?:\.[a-z]+)+$/i.test(value);
+
+/** A label or a message about a secret, as a file of translations has them. */
+const CAPTION = /^(?=[A-Z][a-z]*(?: |$))(?:\D*\b)?(?:[pP]ass(?:word|phrase)|[sS]ecret|[tT]oken|[kK]ey)\b/;
 
 /** As `isSecret`, where the value is known to be data: an argument, a variable of the environment, a JSON member. */
 export function isSecretData(value: string, name: SecretName): boolean {
   if (isSecret(value, name)) return true;
-  return name.confidence === "likely" && !isPlainWord(value) && isSecret(value, name, "certain");
+  if (name.confidence === "likely") return !isPlainWord(value) && isSecret(value, name, "certain");
+  const sample = value.slice(0, LIMITS.judgedValue);
+  return name.confidence === "certain" && value.length >= SHORTEST_KEY && !isStandIn(value) && !CAPTION.test(sample);
 }
 
 /** A PIN is a secret. A count, an index or a flag under a vaguer name is not. */

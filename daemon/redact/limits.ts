@@ -10,8 +10,10 @@ export const LIMITS = {
   judgedValue: 256,
   /** Headers, line numbers and quoting between two lines of a private key. */
   keyLineGap: 256,
-  /** One private key, cookie header or command line. */
-  block: 16_384,
+  /** The part of a line, on either side of a colour code or an encoded character, that is searched again decoded. */
+  decodedReach: 4096,
+  /** Times that a text is searched, while masking it keeps bringing more to light. */
+  rounds: 4,
   /** Names whose class is remembered. */
   cachedNames: 4096,
   /** Characters that are copied at a time for the anchor search. */

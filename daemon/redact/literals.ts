@@ -1,4 +1,5 @@
 import { LIMITS } from "./limits.ts";
+import { looksOpaque } from "./randomness.ts";
 import { ESCAPES, type Scan, sticky } from "./scan.ts";
 import { lengthBeforeCommand, lengthBeforeSubstitution, surelyOpensString } from "./shell.ts";
 
@@ -19,7 +20,8 @@ const TO_QUOTE_OR_LINE_END = /[^"'`\r\n]*/y;
 const JSON_GOES_ON =
   /\s{0,8}(?:[,:](?:\s|\\+n){0,64}(?:\\*"|[[{]|(?:-?[\d.]{1,24}|true|false|null)[,}\]])|(?:\s|\\+n){0,64}[}\]]+(?:[,\s"\\]|$)|$)/y;
 /** What lies between two strings, and seems to be one when a closing quote is taken for an opening one. */
-const BETWEEN_STRINGS = /^[\s,;:)}\]].*(?:[\s,:([{=]|\\n)$|^[,:]$|^\s*([+.]).*\1\s*$|^[)}\],;]+\s|^\s+[+%|&<>]/;
+const BETWEEN_STRINGS =
+  /^[\s,;:)}\]].*(?:[\s,:([{=]|\\n)$|^[,:]$|^\s*([+.])\s*[$A-Za-z_][A-Za-z_.()[\]]*\d?\s*\1\s*$|^\s+[+.].*[+.]\s*$|^[)}\],;]+\s|^\s+[+%|&<>]/;
 
 function backslashesBefore(text: string, at: number, limit: number): number {
   let start = at;
@@ -68,7 +70,7 @@ export function readQuoted(scan: Scan, at: number): Literal | undefined {
   const raw = scan.text.slice(start, closing - closingEscapes);
   if (raw.length <= LIMITS.judgedValue ? BETWEEN_STRINGS.test(raw) : /^[\s,;)}\]]/.test(raw)) return undefined;
   let length = lengthBeforeCommand(raw);
-  if (quote === "`" && /\s/.test(raw)) length = 0;
+  if (quote === "`") length = looksOpaque(raw) && !raw.includes("/") ? length : 0;
   else if (length < raw.length && surelyOpensString(scan, start - 1)) {
     length = quote === "'" ? raw.length : lengthBeforeSubstitution(raw);
   }
@@ -80,9 +82,20 @@ export function readQuoted(scan: Scan, at: number): Literal | undefined {
 const PLAIN_RUN = /[^\s"'`\\;&|<>(){}[\],\0-\x1f]*/y;
 const WORD = sticky`(?:[^\s"'\\\0-\x1f]|\\\\(?![\\nrtu"'])|\\(?![\\nrtubf"'/\s])){0,${LIMITS.punctuatedValue}}`;
 const WORD_END = /[\s"'\\]|$/y;
-const LINE_END = /[ \t]{0,8}(?:[\r\n]|\\+[nr]|\\*"(?:[,}\]]|$)|$)|[ \t]{1,8}#/y;
+const LINE_END = /[ \t]{0,8}(?:[\r\n]|\\+[nr]|$)|\\*["'](?:[\s,)}\]]|\\+[nr"]|$)|[ \t]{1,8}#/y;
 /** The next pair of a query or a connection string, a closing tag, or an expansion. */
-const NOT_PASSWORD = /[;&,](?:amp;)?[A-Za-z_][\w.[\]-]{0,40}(?:=|:)|<\/|\/>|\$[{(]|[<>][a-z./]+$|`.*`/;
+const NOT_PASSWORD = /[;&,](?:amp;)?[A-Za-z_][\w.[\]-]{0,40}(?:=|:)|<\/|\/>|\]\(|\$[{(]|[<>][a-z./]+$|`.*`/;
+
+/** Leaves out the separators that end a word, and the brackets that it closes but never opened. */
+function lengthWithoutTrailer(word: string): number {
+  let length = word.length;
+  for (; length > 0; length--) {
+    const last = word.charAt(length - 1);
+    const opener = "({[<"[")}]>".indexOf(last)];
+    if (opener === undefined ? !";&|,\\".includes(last) : word.includes(opener)) break;
+  }
+  return length;
+}
 
 /**
  * Reads an unquoted value. Punctuation in it is taken for part of a password only where it reads as nothing else:
@@ -100,9 +113,7 @@ export function readBare(scan: Scan, start: number, isArgument: boolean): Litera
     const own = word.slice(0, Math.min(next < 0 ? word.length : next, lengthBeforeCommand(word)));
     const chained = /[;&|<>]/.test(own);
     if (scan.has(LINE_END, wordEnd) || (isArgument && !chained)) {
-      let length = own.length;
-      while (length > 0 && ";&|,)}]>\\".includes(own.charAt(length - 1))) length--;
-      end = Math.max(end, start + length);
+      end = Math.max(end, start + lengthWithoutTrailer(own));
     }
   }
   if (text[end - 1] === "$" && (text[end] === "(" || text[end] === "{")) end--;

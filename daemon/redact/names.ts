@@ -19,7 +19,10 @@ export const NAME_ANCHORS: readonly string[] =
 
 /** Each pattern is tried on the name's words, joined by spaces. The first to match decides. */
 const NAMES: readonly [pattern: RegExp, kind: string | null, confidence?: Confidence][] = [
-  [/^(?:no|has|is|use|show|hide|ask|prompt|require|requires|needs?|skip|allow|enable|disable|with|without) /, null],
+  [
+    /^(?:no|has|is|use|show|hide|ask|prompt|require|requires|needs?|skip|allow|enable|disable|with|without|invalid|missing|incorrect|forgot|enter|err|error) /,
+    null,
+  ],
   [/(?:public|pub|publishable|site|host|idempotency|cache|partition|primary|foreign|sort|object) ?key$/, null],
   [/(?:page|next|continuation|pagination|sync|cursor|progress|cancel|cancellation|eos|bos|pad|unk) ?token$/, null],
   [/^oldpwd$/, null],
@@ -27,18 +30,22 @@ const NAMES: readonly [pattern: RegExp, kind: string | null, confidence?: Confid
     /(?:pass ?(?:word|phrase|code)|passwd|pswd|pwd|(?:require|store|key|ssh|db|pg|smtp|root|admin)pass| pw)$/,
     "password",
   ],
-  [/(?:^| )(?:first|second|last|next|single|multi|one|two|render|test|tests|must|should|low|high|by|on) pass$/, null],
+  [
+    /(?:^| )(?:first|second|last|next|single|multi|one|two|render|test|tests|must|should|low|high|by|on|debug|depth) pass$/,
+    null,
+  ],
   [/(?: pass|^pass(?:in|out)|(?:user|card|sim|hsm|token) pin|^masterauth|passwords)$/, "password"],
   [/^pass$/, "password", "likely"],
-  [/(?:^|set |http )cookies?$/, "cookie", "likely"],
+  [/(?:^|set |http |session |auth )cookies?$/, "cookie", "likely"],
   [/authorization$/, "authorization", "likely"],
   [/(?:secret(?: ?key(?: base)?)?|mnemonic|seed phrase|(?:^| )psk)$/, "secret"],
-  [/(?:private|priv) ?key$/, "private-key"],
+  [/(?:private|priv) ?key$/, "private-key", "likely"],
   [/(?:api|access|account|auth|app|application|master|license|licence|subscription|functions) ?keys?$/, "api-key"],
   [/(?:encryption|signing|crypto|hmac|jwt|shared|preshared|admin|session|deploy|aes) ?key$/, "secret"],
   [/(?:access|refresh|auth|api|bearer|session|security|private|oauth|bot|id|personal) ?tokens?$/, "token"],
-  [/(?:token| pat|(?:^| )jwt|bearer|sessid|jsessionid|^sessionid)$/, "token", "likely"],
+  [/(?:token|(?:^| )jwt|bearer|sessid|jsessionid|^sessionid)$/, "token", "likely"],
   [/(?:^| )(?:auth|credentials?|creds|secrets)$/, "secret", "likely"],
+  [/ pat$/, "token", "possible"],
   [/(?:^| )(?:sig|signature)$/, "signature", "possible"],
   [/(?:^| )(?:key|salt|tokens)$/, "secret", "possible"],
 ];
@@ -70,6 +77,10 @@ function classify(name: string): SecretName | null {
     : { kind: "secret", confidence: "possible", plain };
 }
 
+/** A bare `key` or a `signature` is mostly an id or a digest. It is a secret only in a query or an argument. */
+export const isVague = ({ kind, plain }: SecretName): boolean =>
+  kind === "signature" || /^(?:key|salt|tokens)$/.test(plain);
+
 const cache = new Map<string, SecretName | null>();
 
 /** What a key, variable, flag or header of this name holds, if it is a secret. */
@@ -88,5 +99,6 @@ export function secretName(name: string): SecretName | null {
 export function memberName(key: string, outer: SecretName | null): SecretName | null {
   const own = secretName(key);
   if (!outer || outer.confidence === "possible" || (own && own.confidence !== "possible")) return own;
-  return DESCRIPTIVE.test(wordsOf(key.slice(-LIMITS.name))) ? null : outer;
+  if (DESCRIPTIVE.test(wordsOf(key.slice(-LIMITS.name)))) return null;
+  return outer.kind === "secret" ? { ...outer, confidence: "certain" } : outer;
 }

@@ -19,7 +19,7 @@ function isKeyLine(run: string): boolean {
 }
 
 /** The short last line, or a PGP checksum. A word or a path in lower case could be a command. */
-const isLastLine = (run: string): boolean => run.length >= 3 && /[A-Z=]|[a-z]\d+[a-z]/.test(run);
+const isLastLine = (run: string): boolean => run.length >= 4 && /[A-Z=]|[a-z]\d+[a-z]/.test(run);
 
 function addLines(scan: Scan, lines: Line[]): void {
   const value = lines.map(([start, end]) => scan.text.slice(start, end)).join("");
@@ -51,15 +51,20 @@ function readKeyBody(scan: Scan, from: number): number {
       lastEnd = position;
     } else if (lines.length > 0 && isLastLine(run)) shortLines.push(line);
   }
-  const closed = scan.has(CLOSING, position) && shortLines.length <= 2;
+  const closed = scan.has(CLOSING, position);
+  const padded = shortLines.filter(([start, end]) => scan.text[start] === "=" || scan.text[end - 1] === "=");
   const cutShort = ([start, end]: Line): boolean =>
     BLANK.test(scan.text.slice(lastEnd, start)) && (scan.text[end - 1] === "=" || end === scan.text.length);
-  addLines(scan, lines.concat(closed ? shortLines : shortLines.slice(0, 1).filter(cutShort)));
+  addLines(
+    scan,
+    lines.concat(closed ? (shortLines.length <= 2 ? shortLines : padded) : shortLines.slice(0, 1).filter(cutShort)),
+  );
   return lines.length > 0 ? position : from;
 }
 
+const LINE_BREAK = String.raw`(?:\r?\n|\\{1,8}n)`;
 /** Base64 lines that lead up to a closing fence, as `tail` shows them. */
-const LINES_BEFORE = sticky`(?<=((?:[A-Za-z\d+/]{40,80}(?:\r?\n|\\n)){1,128})(?:[A-Za-z\d+/=]{1,80}(?:\r?\n|\\n))?-----)`;
+const LINES_BEFORE = sticky`(?<=((?:(?<![\\A-Za-z\d+/](?<!\\n))[A-Za-z\d+/]{40,80}${LINE_BREAK}){1,128})(?:[A-Za-z\d+/=]{1,39}${LINE_BREAK}|[A-Za-z\d+/]{38,80}={1,2}${LINE_BREAK})?-----)`;
 
 const FENCE_RULE: Rule = {
   anchors: ["-BEGIN ", "- BEGIN "],

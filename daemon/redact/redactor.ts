@@ -1,7 +1,7 @@
 import type { Json } from "../../receipt/json.ts";
 import { findSecrets } from "./find.ts";
 import { LIMITS } from "./limits.ts";
-import { applyMasks, joinOverlaps } from "./mask.ts";
+import { applyMasks, joinOverlaps, touchesWord } from "./mask.ts";
 import type { Span } from "./scan.ts";
 import { type TextRedactor, Walk } from "./structure.ts";
 import { compileUserPatterns } from "./user-patterns.ts";
@@ -46,11 +46,17 @@ export function createRedactor(userPatterns: readonly string[] = []): Redactor {
     isHarmlessKey,
     report: (kind, value, path) => onSecret?.({ kind, value, path }),
     text(text, path, known) {
-      const found = known ? find(text).concat(known) : find(text);
-      if (found.length === 0) return text;
-      const spans = joinOverlaps(found);
-      for (const { kind, value } of spans) onSecret?.({ kind, value, path });
-      return applyMasks(text, spans);
+      let current = text;
+      let found = known ? find(text).concat(known) : find(text);
+      for (let round = 1; found.length > 0; round++) {
+        const spans = joinOverlaps(found);
+        for (const { kind, value } of spans) onSecret?.({ kind, value, path });
+        // A mask changes how the text next to it reads: a token that was joined to another now starts a word.
+        const again = round < LIMITS.rounds && (text.length <= LIMITS.chunk || touchesWord(current, spans));
+        current = applyMasks(current, spans);
+        found = again ? find(current) : [];
+      }
+      return current;
     },
   });
 

@@ -11,10 +11,20 @@ export interface Span {
   byShape?: boolean;
 }
 
+/** Something that hides a secret or its name from the rules until it is decoded. */
+export interface Encoding {
+  anchors: readonly string[];
+  pattern: RegExp;
+  /** What a match stands for. A colour code stands for nothing. */
+  decode?: (encoded: string) => string;
+}
+
 /** One text being searched, and what has been found in it so far. */
 export class Scan {
   readonly text: string;
   readonly spans: Span[] = [];
+  /** For each encoding that has been met, the stretches of text that hold it, in order. */
+  encoded: Map<Encoding, [start: number, end: number][]> | undefined;
   /** Unquoted values that start before here lie in a long word that has been judged already. */
   judgedUntil = 0;
   /** A private key has been read up to here. */

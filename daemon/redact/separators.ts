@@ -18,27 +18,36 @@ export interface Separator {
 
 const GAP = String.raw`[ \t]{0,40}`;
 const BREAKS = String.raw`(?:\s|\\{1,8}[nrt]){0,80}`;
+const NAME_QUOTE = String.raw`(?:\\|\\{3}|\\{7}|\\{15}|\\{31}|\\{63})?["']`;
 const ANY_QUOTE = `(?:${QUOTE})?`;
 const BEFORE_QUOTE = String.raw`(?=[bru@]?\\{0,63}["'\x60])`;
 
 const SEPARATORS: readonly [joint: Joint, source: string][] = [
-  ["data", `,?${BREAKS}${ANY_QUOTE}(?:Parameter)?(?:[vV]alue|default)${ANY_QUOTE}${GAP}[:=]${GAP}`],
+  [
+    "data",
+    `,?${BREAKS}${ANY_QUOTE}(?:Parameter)?(?:[vV]alue|default)(?:${NAME_QUOTE})?(?:${GAP}:${GAP}|=|${GAP}=${GAP}${BEFORE_QUOTE})`,
+  ],
   ["markup", `</key>${BREAKS}<string>|</name>${BREAKS}<value>|(?: [^<>=]{1,40}=[^<>]{1,80})?>${BREAKS}(?:<value>)?`],
-  ["block", String.raw`:[ \t]{1,8}[|>][+-]?(?:\r?\n|\\n)[ \t]{1,40}`],
+  ["block", String.raw`:[ \t]{1,8}[|>][+-]?(?:\r?\n|\\{1,8}n)[ \t]{1,40}`],
   ["hint", String.raw`[)\]]?${GAP}(?:[!=]==?|\|\||\?\?|or )${GAP}${BEFORE_QUOTE}`],
   ["literal", String.raw`(?:\??:${GAP}&?| )[A-Za-z][\w.<>[\]]{1,24}${GAP}=${GAP}${BEFORE_QUOTE}`],
   ["literal", String.raw`(?:\[\d{0,4}\]|\])?${GAP}(?::=|=>|<-)${GAP}${BEFORE_QUOTE}|\[\d{0,4}\]${GAP}=${GAP}`],
-  ["tight", String.raw`\]?=(?![=>~\s])(?!=)|:-(?=\w)`],
+  ["tight", String.raw`\]?=(?![=>~\s])(?!=)|(?<!["']):-(?=\w)`],
   ["spaced", String.raw`\]?${GAP}[?:]?=(?![=>~])${GAP}(?:\r?\n${GAP}${BEFORE_QUOTE})?`],
   ["colon", String.raw`(?:\*\*)?${GAP}:(?![:/])(?:\*\*(?= ))?${GAP}(?:\r?\n${GAP}(?=["'][^"'\n]{1,256}["'](?!:)))?`],
   ["hint", String.raw`\(${BEFORE_QUOTE}`],
-  ["blank", String.raw`,${BREAKS}${BEFORE_QUOTE}|[ \t]{1,40}(?:\\\r?\n${GAP}|is:? |\| )?`],
+  ["blank", String.raw`,${BREAKS}${BEFORE_QUOTE}|[ \t]{1,40}(?:\\{1,24}(?:\r?\n|n(?<=\\\\n))${GAP}|is:? |\| )?`],
 ];
 
-const PATTERN = new RegExp(`(${QUOTE})?(?:${SEPARATORS.map(([, source]) => `(${source})`).join("|")})`, "y");
+const PATTERN = new RegExp(`(${NAME_QUOTE})?(?:${SEPARATORS.map(([, source]) => `(${source})`).join("|")})`, "y");
+
+const PAIR_QUOTE = new RegExp(`(?:alue|default)(${NAME_QUOTE})`);
 
 export function readSeparator(scan: Scan, nameEnd: number): Separator | undefined {
   const match = scan.match(PATTERN, nameEnd);
   const row = match && SEPARATORS.find((_, index) => match[index + 2] !== undefined);
-  return row ? { joint: row[0], nameQuote: match[1] ?? "", valueAt: nameEnd + match[0].length } : undefined;
+  if (!row) return undefined;
+  // In a pair it is the word `value` that names the value.
+  const nameQuote = (row[0] === "data" ? PAIR_QUOTE.exec(match[0])?.[1] : match[1]) ?? "";
+  return { joint: row[0], nameQuote, valueAt: nameEnd + match[0].length };
 }

@@ -9,33 +9,42 @@ const DECLARED =
 const STATEMENT_ENDS = /[ \t]{0,8}(?:[\r\n#]|\\+[nr]|\\*["']|$)/y;
 const CODE_WORD =
   /pass|pwd|secret|token|key|auth|cred|^(?:value|val|data|input|result|await|new|self|this|name|arg|args|p?w)$/i;
+const EXPRESSION_GOES_ON = /[,;)]| [}=+?|&]/y;
+const CALL_REST = /^[([<][A-Za-z_.,:*&<>([\])-]*(?:(?<![a-z])\d{1,4}(?:[)\]>:,.][\w.,:()[\]<>]*)?)?[;?!]?$/;
+const MORE_CODE = /^(?:[!?:.]$|[,;)}=?|&][A-Za-z_.,;:(){}[\]=?|&!]*$)/;
+const MEMBER = /^[\w$]+[?!]?[.:]/;
+/** Holds a whole word next to a dot or an underscore, as names in code do and random text does not. */
+const WORDED = /(?:^|[._])[a-z]{4,}\d{0,5}[._$]|[._](?:[a-z]{4,}|[A-Za-z][a-z]+[A-Z][a-z]{2,})(?:[A-Z][a-z]+)*$/;
 const IDENTIFIER_STYLE = /[._$]|[a-z][A-Z]|^[A-Z]+$/;
 
 /** Whether an unquoted value is a variable, a call, a type or the start of a sentence, and so no secret. */
 export function isCode(scan: Scan, nameStart: number, { value, end }: Literal, isArgument: boolean): boolean {
   const reference = REFERENCE.exec(value)?.[0];
+  if (/^(?:qr|r)?\/[\^[(]/.test(value)) return true;
   if (reference === undefined)
-    return EXPRESSION_START.test(value) && !(isArgument ? value.length > 3 : looksRandom(value));
+    return EXPRESSION_START.test(value) && !(isArgument ? value.length > 3 : looksOpaque(value));
   const after = value.charAt(reference.length) || scan.text.charAt(end);
-  if (/[([<]/.test(after) && !looksOpaque(reference)) {
-    return value.length === reference.length || !looksRandom(value) || /[)\]>]/.test(scan.text.charAt(end));
+  if (/[([<]/.test(after)) {
+    if (WORDED.test(reference)) return true;
+    if (value.length === reference.length) return !looksOpaque(reference);
+    if (/^[a-z]{3,}[([][\w$.+[\]()]*[)\]]$/.test(value)) return true;
+    return !looksRandom(reference) && CALL_REST.test(value.slice(reference.length));
   }
   if (isArgument) return /^(?:process\.env|os\.environ|self|this)\./.test(value) || (value.length < 3 && after === ",");
   if (value.length > reference.length) {
-    return (
-      /^(?:[!?:.]$|[,;)}=?|&])/.test(value.slice(reference.length)) && !looksOpaque(reference) && !looksRandom(value)
-    );
+    return MORE_CODE.test(value.slice(reference.length)) && !looksOpaque(reference) && !looksRandom(value);
   }
+  if (MEMBER.test(value) && WORDED.test(value)) return true;
   if (looksRandom(value)) return false;
-  if (/^[\w$]+[?!]?[.:]/.test(value) && !/\d$/.test(value)) return true;
-  if (looksOpaque(value)) return /[,;)]/.test(after) && /^[A-Za-z_$]+\d$/.test(value);
+  if (MEMBER.test(value) && !/\d$/.test(value)) return true;
+  if (looksOpaque(value)) return /^[A-Za-z_$]+\d{1,2}(?:[A-Z_]\w+)?$/.test(value) && scan.has(EXPRESSION_GOES_ON, end);
   if (value.length < 4 || scan.has(DECLARED, nameStart)) return true;
   const joinedTightly = scan.text[end - value.length - 1] === "=" && scan.text[end - value.length - 2] !== " ";
   if (!scan.has(STATEMENT_ENDS, end) && !(joinedTightly && /[ &]/.test(after))) return true;
   return IDENTIFIER_STYLE.test(value) || CODE_WORD.test(value);
 }
 
-const LINE_START = /(?<=(?:^|\n|\\n)[ \t-]{0,40})/y;
+const LINE_START = /(?<=(?:^|\n|\\n|:\\{0,7}")[ \t-]{0,40})/y;
 const PHRASE = /[a-z\d]{1,24}(?: [a-z\d]{1,24}){2,23}(?=[ \t]{0,8}(?:[\r\n]|\\+[nr]|$))/y;
 
 /** Reads a passphrase of three or more words that fills the rest of a setting's line. */

@@ -2,11 +2,10 @@ import { isObject, type Json, type JsonObject } from "../../receipt/json.ts";
 import { PasswordArguments } from "./commands.ts";
 import { readAuthorization, readCookies } from "./headers.ts";
 import { isSecretData, isSecretNumber } from "./judge.ts";
-import { mask } from "./mask.ts";
-import { memberName, type SecretName, secretName } from "./names.ts";
+import { MASK_OPENING, mask } from "./mask.ts";
+import { isVague, memberName, type SecretName, secretName } from "./names.ts";
 import { JWK_PRIVATE_MEMBERS } from "./private-keys.ts";
 import { Scan, type Span } from "./scan.ts";
-import { lengthBeforeSubstitution } from "./shell.ts";
 
 /** What a walk needs from the redactor. */
 export interface TextRedactor {
@@ -24,17 +23,12 @@ const FLAG = /^--?[A-Za-z][\w-]{1,64}$/;
 
 const below = (path: string, key: string | number): string => (path === "" ? `${key}` : `${path}.${key}`);
 
-/** A bare `key` or `signature` is an id or a digest. */
-const isTooVague = ({ kind, plain }: SecretName): boolean =>
-  kind === "signature" || /^(?:key|salt|tokens)$/.test(plain);
-
 /** The secret part of a string that stands under a secret name. */
 function spansUnder(name: SecretName, text: string): Span[] {
   const scan = new Scan(text);
-  if (name.kind === "cookie") readCookies(scan, 0);
-  else if (readAuthorization(scan, 0, name) === undefined && !isTooVague(name)) {
-    const value = text.startsWith("$(") ? text.slice(0, lengthBeforeSubstitution(text)) : text;
-    if (isSecretData(value, name)) scan.add(0, value.length, name.kind);
+  if (name.kind === "cookie") readCookies(scan, 0, true);
+  else if (readAuthorization(scan, 0, name) === undefined && !isVague(name)) {
+    if (isSecretData(text, name)) scan.add(0, text.length, name.kind);
   }
   return scan.spans;
 }
@@ -95,7 +89,7 @@ export class Walk {
       const member = object[key];
       if (member === undefined) continue;
       const newKey = this.#redactor.isHarmlessKey(key) ? key : this.#redactor.text(key, path);
-      const name = newKey === key && !key.includes("[REDACTED:") ? memberName(key, outer) : outer;
+      const name = newKey === key && !key.includes(MASK_OPENING) ? memberName(key, outer) : outer;
       const redacted =
         key === "args" && Array.isArray(member) && typeof object.command === "string"
           ? this.#array(member, below(path, key), name, PasswordArguments.of(object.command))

@@ -59,7 +59,8 @@ export const TOKEN_SHAPES: readonly TokenShape[] = [
   shape("atlassian-token", "ATATT3 ATCTT3", /[\w=-]{50,400}/),
 
   shape("slack-token", "xoxb- xoxp- xoxa- xoxr- xoxs- xoxo- xoxc- xoxe- xapp-", /\d[A-Za-z\d-]{14,400}/),
-  shape("slack-token", "xoxe.xoxb- xoxe.xoxp- xoxd- xwfp-", /[A-Za-z\d%+/=-]{20,600}/),
+  shape("slack-token", "xoxe.xoxb- xoxe.xoxp- xwfp-", /[A-Za-z\d-]{20,600}/),
+  shape("slack-token", "xoxd-", /[A-Za-z\d%+/=]{20,600}/),
   shape(
     "slack-webhook",
     "hooks.slack.com/services/ hooks.slack.com/workflows/ hooks.slack.com/triggers/",
@@ -73,7 +74,7 @@ export const TOKEN_SHAPES: readonly TokenShape[] = [
     keepMark,
   ),
   shape("teams-webhook", "/IncomingWebhook/", /[\da-f]{32}\/[\w/-]{36,200}/, keepMark),
-  shape("telegram-token", ":AA", /[\w-]{32,34}(?![\w-])/, { lead: /\d{8,12}/ }),
+  shape("telegram-token", ":AA", /[\w-]{32,34}(?![\w-])/, { lead: /\d{8,10}/ }),
 
   shape("stripe-key", "sk_live_ sk_test_ sk_prod_ sk_org_ rk_live_ rk_test_ rk_prod_", /[A-Za-z\d]{16,255}/),
   shape("stripe-key", "sk_org_live_ sk_org_test_", /[A-Za-z\d]{16,255}/),

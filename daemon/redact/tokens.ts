@@ -22,14 +22,15 @@ function tokenRule({ kind, marks, rest, lead, loose, keepMark }: TokenShape): Ru
   return {
     anchors: marks,
     read(scan, at) {
+      if (needsWordStart && !lead && !scan.has(WORD_START, at)) return at;
       const match = scan.match(pattern, at);
       if (!match) return at;
       const [, mark = "", body = "", before = ""] = match;
       const start = keepMark ? at + mark.length : at - before.length;
       const end = at + mark.length + body.length;
-      if (needsWordStart && !scan.has(WORD_START, start)) return at;
-      if (needsWordStart && scan.has(BASE64_LED_HERE, start) && scan.has(BASE64_GOES_ON, end)) return at;
-      if (loose && !looksRandom(body)) return at;
+      if (needsWordStart && lead && !scan.has(WORD_START, start)) return at;
+      if (needsWordStart && scan.has(BASE64_LED_HERE, start) && scan.has(BASE64_GOES_ON, end)) return end;
+      if (loose && !looksRandom(body)) return end;
       return addToken(scan, start, scan.skip(OVERHANG, end), kind);
     },
   };

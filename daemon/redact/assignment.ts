@@ -1,0 +1,61 @@
+import { LIMITS } from "./limits.ts";
+import { isVague, type SecretName, secretName } from "./names.ts";
+import { COLOUR, type Scan, sticky } from "./scan.ts";
+import { readSeparator, type Separator } from "./separators.ts";
+
+/** A secret name in a text, and how it leads to its value. */
+export interface Assignment extends Separator {
+  name: SecretName;
+  nameStart: number;
+  /** The name as it is written. */
+  written: string;
+  inQuery: boolean;
+  /** Whether the value is data for sure: it follows a flag, a variable of the environment or a query's key. */
+  isArgument: boolean;
+}
+
+const asciiTable = (characters: RegExp): Uint8Array =>
+  Uint8Array.from({ length: 128 }, (_, code) => Number(characters.test(String.fromCharCode(code))));
+
+const IN_NAME = asciiTable(/[\w-]/);
+const AFTER_NAME = asciiTable(/[\s"'\\=:<>,([\]?*]/);
+const ESCAPE_AT_NAME = sticky`(?<=\\)(?:[nrt]|u[\da-fA-F]{4})|(?<=%)[\dA-F]{2}|(?<=\[)[\d;]{0,20}m(?<=${COLOUR})`;
+/** `API key: …` and `api.key=…` are one name. */
+const KEY_QUALIFIER = /(?<=((?:api|access|secret|private|license|encryption|signing)[ .]))/iy;
+const LONG_WORD_FOLLOWS = /[\\"' \t:=,]{1,40}[\w+/=%.~:-]{16}/y;
+const IN_MASK_OR_ARN = /(?<=\[REDACTED:|:\d{12}:)/y;
+const IN_QUERY = /(?<=[?&]|&amp;|[\w=];|\[)/y;
+
+export const ENVIRONMENT_NAME = /^[A-Z][A-Z\d_]*$/;
+
+/** The end of the name that holds this position, or of as much as a name may have. */
+export function endOfName(text: string, at: number): number {
+  const limit = Math.min(text.length, at + LIMITS.name);
+  let end = at;
+  while (end < limit && IN_NAME[text.charCodeAt(end)]) end++;
+  return end;
+}
+
+function startOfName(scan: Scan, at: number, end: number): number {
+  const limit = Math.max(0, at - LIMITS.name);
+  let start = at;
+  while (start > limit && IN_NAME[scan.text.charCodeAt(start - 1)]) start--;
+  if (start < at) start = Math.min(at, scan.skip(ESCAPE_AT_NAME, start));
+  return end - start === "key".length ? start - (scan.match(KEY_QUALIFIER, start)?.[1]?.length ?? 0) : start;
+}
+
+export function readAssignment(scan: Scan, at: number, nameEnd: number): Assignment | undefined {
+  const { text } = scan;
+  if (nameEnd === text.length || !AFTER_NAME[text.charCodeAt(nameEnd)]) return undefined;
+  const nameStart = startOfName(scan, at, nameEnd);
+  const written = text.slice(nameStart, nameEnd);
+  const name = secretName(written);
+  if (!name || (name.confidence === "possible" && !scan.has(LONG_WORD_FOLLOWS, nameEnd))) return undefined;
+  const separator = readSeparator(scan, nameEnd);
+  if (!separator || scan.has(IN_MASK_OR_ARN, nameStart)) return undefined;
+  const { joint, nameQuote, valueAt } = separator;
+  const inQuery = joint === "tight" && scan.has(IN_QUERY, nameStart);
+  const isArgument = inQuery || written.startsWith("-") || (joint === "tight" && ENVIRONMENT_NAME.test(written));
+  if (isVague(name) && !(name.kind === "signature" ? joint === "tight" : isArgument)) return undefined;
+  return { joint, nameQuote, valueAt, name, nameStart, written, inQuery, isArgument };
+}

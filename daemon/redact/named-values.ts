@@ -1,0 +1,67 @@
+import { isAssignedSecret } from "./assigned-secret.ts";
+import { type Assignment, endOfName, readAssignment } from "./assignment.ts";
+import { readCollection, readNumber } from "./collections.ts";
+import { percentDecoded } from "./encodings.ts";
+import { readAuthorization, readCookies } from "./headers.ts";
+import { isSecret } from "./judge.ts";
+import { LIMITS } from "./limits.ts";
+import { readBare, readQuoted, startsQuoted } from "./literals.ts";
+import { NAME_ANCHORS } from "./names.ts";
+import type { Rule, Scan } from "./scan.ts";
+import { lengthBeforeCommand } from "./shell.ts";
+import { readPhrase } from "./source-code.ts";
+
+const ELEMENT_TEXT =
+  /(?:<!\[CDATA\[)?([^<>"\s\\;|](?:[^<>"\r\n\\]{0,4094}?[^<>"\s\\])??)(?=(?:\s|\\n){0,80}<\/|\]\]>)/y;
+const OTHER_JSON = /[[{]|(?:true|false|null)\b/y;
+
+// Each reader masks a value and returns where the search for names goes on, or returns nothing.
+
+function readElementText(scan: Scan, { name, valueAt }: Assignment): number | undefined {
+  const [whole = "", value = ""] = scan.match(ELEMENT_TEXT, valueAt) ?? [];
+  const withoutEntities = value.replace(/&(?:amp|lt|gt|quot|apos);/g, "");
+  if (lengthBeforeCommand(withoutEntities) < withoutEntities.length || !isSecret(value, name)) return undefined;
+  const end = valueAt + whole.length;
+  scan.add(end - value.length, end, name.kind);
+  return end;
+}
+
+function readText(scan: Scan, assignment: Assignment, quoted: boolean): number | undefined {
+  const { name, joint, nameStart, valueAt, inQuery, isArgument } = assignment;
+  const phrase = quoted || joint === "tight" || joint === "blank" ? undefined : readPhrase(scan, nameStart, valueAt);
+  const literal = phrase ?? (quoted ? readQuoted(scan, valueAt) : readBare(scan, valueAt, isArgument));
+  if (!literal || !isAssignedSecret(scan, assignment, literal, quoted || phrase !== undefined)) return undefined;
+  scan.add(literal.start, literal.end, name.kind, inQuery ? percentDecoded(literal.value) : literal.value);
+  return literal.end;
+}
+
+function readUnquoted(scan: Scan, assignment: Assignment): number | undefined {
+  const { name, joint, nameQuote, valueAt } = assignment;
+  if (joint === "blank") return nameQuote === "" ? readText(scan, assignment, false) : undefined;
+  if (readCollection(scan, valueAt, name, nameQuote)) return undefined;
+  if (nameQuote !== "" && scan.has(OTHER_JSON, valueAt)) return undefined;
+  const inJson = nameQuote.endsWith('"') && (joint === "colon" || joint === "data");
+  return (inJson ? readNumber(scan, valueAt, name, nameQuote) : undefined) ?? readText(scan, assignment, false);
+}
+
+function readValue(scan: Scan, assignment: Assignment): number | undefined {
+  const { name, joint, valueAt, isArgument } = assignment;
+  if (joint === "markup") return readElementText(scan, assignment);
+  if (name.kind === "cookie") return readCookies(scan, valueAt, joint !== "blank" || isArgument);
+  return (
+    readAuthorization(scan, valueAt, name) ??
+    (startsQuoted(scan, valueAt) ? readText(scan, assignment, true) : readUnquoted(scan, assignment))
+  );
+}
+
+/** Finds values by the name before them: settings, flags, headers, queries, markup and literals in source code. */
+export const NAMED_VALUE_RULE: Rule = {
+  anchors: NAME_ANCHORS,
+  read(scan, at) {
+    const nameEnd = endOfName(scan.text, at);
+    // In a long word only an anchor near the end can be the last word of a name.
+    if (nameEnd - at === LIMITS.name) return at + LIMITS.name / 2;
+    const assignment = readAssignment(scan, at, nameEnd);
+    return (assignment && readValue(scan, assignment)) ?? nameEnd;
+  },
+};
