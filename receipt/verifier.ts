@@ -3,7 +3,7 @@ import { signedText } from "./digest.ts";
 import { Flaw, type FlawCode } from "./flaw.ts";
 import { isObject, type Json } from "./json.ts";
 import { Links } from "./links.ts";
-import { leafHash, MerkleTree } from "./merkle.ts";
+import { BLOCK_LEAVES, leafHash, MerkleTree } from "./merkle.ts";
 import { type ParsedReceipt, parseJson, parseReceipt } from "./parse.ts";
 import { verifySignature } from "./primitives.ts";
 import { didOf, keyFromDid } from "./public-key.ts";
@@ -115,6 +115,11 @@ export class Verifier {
       this.#anchors.pop();
     }
     return block;
+  }
+
+  /** Passes over a whole block that holds no key rotation and no anchor's end. A later anchor vouches for its root. */
+  skipBlock(root: string): void {
+    this.#tree.append(root, BLOCK_LEAVES);
   }
 
   finish(): void {

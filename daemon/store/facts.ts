@@ -28,6 +28,15 @@ export const FACTS = {
   secrets: { type: "INTEGER", of: ({ issuer }) => issuer.runtime.secrets },
 } satisfies Record<string, Fact>;
 
+/**
+ * SQL for the one further column, `opens`: whether this row is the first receipt of a call. It follows from the
+ * facts of earlier rows, so that calls can be counted without being folded. `verify --full` works it out again too.
+ */
+export function opensCall(row: string): string {
+  return `iif(${row}.call IS NULL, ${row}.tool IS NOT NULL AND (${row}.event = 'call' OR ${row}.event GLOB '*ToolUse*'),
+    NOT EXISTS (SELECT 1 FROM facts e WHERE e.session = ${row}.session AND e.call = ${row}.call AND e.sequence < ${row}.sequence))`;
+}
+
 export const FACT_NAMES: readonly string[] = Object.keys(FACTS);
 const ALL_FACTS: readonly Fact[] = Object.values(FACTS);
 

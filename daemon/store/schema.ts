@@ -15,12 +15,13 @@ export const SCHEMA: readonly string[] = [
   // Erased details are overwritten with spaces where they lie. A DELETE would move their neighbours,
   // and leave stale copies in the pages that a later erasure could not reach.
   "CREATE TABLE details (sequence INTEGER PRIMARY KEY, body TEXT NOT NULL) STRICT",
-  `CREATE TABLE facts (sequence INTEGER PRIMARY KEY, ${factColumns.join(", ")}) STRICT`,
-  "CREATE INDEX facts_by_time ON facts (time)",
+  `CREATE TABLE facts (sequence INTEGER PRIMARY KEY, ${factColumns.join(", ")}, opens INTEGER) STRICT`,
+  "CREATE INDEX facts_by_time ON facts (time, opens)",
   "CREATE INDEX facts_by_session ON facts (session)",
   "CREATE INDEX facts_by_call ON facts (session, call) WHERE call IS NOT NULL",
   "CREATE INDEX facts_by_event ON facts (event) WHERE call IS NULL AND tool IS NULL",
   "CREATE INDEX facts_with_secrets ON facts (time) WHERE secrets IS NOT NULL",
+  "CREATE INDEX facts_notable ON facts (time) WHERE status = 'failure' OR ending IS NOT NULL OR egress IS NOT NULL OR rule IS NOT NULL",
   // The root of each complete block of leaves, by its last sequence.
   "CREATE TABLE blocks (sequence INTEGER PRIMARY KEY, root TEXT NOT NULL) STRICT",
   // The signed checkpoint, with the tree before the last receipt and that receipt, which together give its root.

@@ -2,7 +2,7 @@
 import { closeSync, openSync } from "node:fs";
 import type { Range, Receipt } from "../../receipt/types.ts";
 import { Database, type SqlValue } from "./database.ts";
-import { FACT_NAMES, factsOf } from "./facts.ts";
+import { FACT_NAMES, factsOf, opensCall } from "./facts.ts";
 import { formatOf, PAGE_BYTES, SCHEMA, STORE_FORMAT } from "./schema.ts";
 
 /** What a receipt does to the store besides being added, in the same transaction. */
@@ -38,7 +38,7 @@ const INTAKE = `
   CREATE TEMP TRIGGER spread INSTEAD OF INSERT ON intake WHEN NEW.sequence IS NOT NULL BEGIN
     INSERT INTO rare SELECT NEW.sequence, NEW.body, NEW.rare WHERE NEW.rare IS NOT NULL;
     INSERT INTO receipts VALUES (NEW.sequence, NEW.body);
-    INSERT INTO facts VALUES (NEW.sequence, ${FACT_NAMES.map((name) => `NEW.${name}`).join()});
+    INSERT INTO facts VALUES (NEW.sequence, ${FACT_NAMES.map((name) => `NEW.${name}`).join()}, ${opensCall("NEW")});
     INSERT INTO details SELECT NEW.sequence, NEW.details WHERE NEW.details IS NOT NULL;
     INSERT INTO blocks SELECT NEW.sequence, NEW.block WHERE NEW.block IS NOT NULL;
   END;

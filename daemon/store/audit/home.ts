@@ -13,7 +13,10 @@ import { anchorsIn } from "./anchors.ts";
 import { type AuditOptions, auditStore } from "./audit.ts";
 import { checkSchema } from "./tables.ts";
 
-export type HomeAuditOptions = Partial<Omit<AuditOptions, "path">>;
+export interface HomeAuditOptions extends Partial<Omit<AuditOptions, "path">> {
+  /** Takes the place of `auditStore`, and says itself which tables it did not check. */
+  check?: typeof auditStore;
+}
 
 /** What SQLite says of a file that was tampered with, as against one that it merely can't get at. */
 const DAMAGE_CODES = new Set<string | undefined>(["SQLITE_CORRUPT", "SQLITE_NOTADB"]);
@@ -48,7 +51,7 @@ async function audit(paths: Paths, options: HomeAuditOptions): Promise<Verificat
     const outside = [...(await anchorsOfFolder(paths, database, notes)), ...(options.anchors ?? [])];
     const key = options.key ?? keyFromPem(readIfPresent(paths.publicKey) ?? "");
     const anchors = [...outside, ...own];
-    const result = await auditStore(database, {
+    const result = await (options.check ?? auditStore)(database, {
       ...options,
       path: paths.store,
       full: options.full ?? false,
@@ -61,7 +64,7 @@ async function audit(paths: Paths, options: HomeAuditOptions): Promise<Verificat
     const notChecked = [
       key && !options.key && "Who signed: the key came from the store's own folder. Pin a saved one with --key.",
       outside.length === 0 && "A rollback of the whole folder: that takes a saved checkpoint, with --checkpoint.",
-      !options.full && "The tables that `list` filters by: --full checks those, and every signature.",
+      !options.full && !options.check && "The tables that `list` filters by: --full checks those, and every signature.",
     ];
     if (result.valid) result.notChecked.push(...notChecked.filter((item) => typeof item === "string"));
     return result;

@@ -2,7 +2,7 @@
 import { Flaw } from "../../../receipt/flaw.ts";
 import type { Receipt } from "../../../receipt/types.ts";
 import { Database, type SqlValue } from "../database.ts";
-import { FACT_NAMES, factsOf } from "../facts.ts";
+import { FACT_NAMES, factsOf, opensCall } from "../facts.ts";
 import { SCHEMA } from "../schema.ts";
 
 export async function checkSchema(database: Database): Promise<void> {
@@ -32,7 +32,8 @@ export async function storedBlocks(database: Database): Promise<Map<number, stri
 }
 
 /** A receipt's row of `facts`, as JSON text, for `pagesOf`. */
-export const STORED_FACTS = `(SELECT json_array(${FACT_NAMES.join()}) FROM facts f WHERE f.sequence = r.sequence)`;
+export const STORED_FACTS = `(SELECT json_array(${FACT_NAMES.join()}) FROM facts f
+  WHERE f.sequence = r.sequence AND f.opens = ${opensCall("f")})`;
 
 function agree(receipt: Receipt, stored: string): boolean {
   try {
