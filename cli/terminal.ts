@@ -1,24 +1,11 @@
 // Output. Recorded text is untrusted, and goes through `printable` or `jsonLine` on its way to a terminal.
 import { once } from "node:events";
 import { styleText } from "node:util";
+import { printable } from "../receipt/text.ts";
 
-/** Controls, which a terminal would obey, and the invisible characters that reorder or hide text. */
-const UNSAFE = /[\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff]/g;
-const NAMED = new Map([
-  ["\n", "\\n"],
-  ["\r", "\\r"],
-  ["\t", "\\t"],
-]);
+export { counted, printable, shortened } from "../receipt/text.ts";
+
 const PROGRESS_EVERY_MS = 100;
-
-function escaped(character: string): string {
-  return NAMED.get(character) ?? `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-}
-
-/** One line of inert text. Applied to JSON text of one line, it leaves the same JSON value. */
-export function printable(text: string): string {
-  return text.replace(UNSAFE, escaped);
-}
 
 export function jsonLine(value: unknown): string {
   return printable(JSON.stringify(value));
@@ -26,14 +13,6 @@ export function jsonLine(value: unknown): string {
 
 export function jsonBlock(value: unknown): string {
   return JSON.stringify(value, null, 2).split("\n").map(printable).join("\n");
-}
-
-export function shortened(text: string, width: number): string {
-  return text.length <= width ? text : `${text.slice(0, width - 1).toWellFormed()}…`;
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 export type Style = "bold" | "dim" | "red" | "green" | "yellow" | "cyan";

@@ -1,5 +1,5 @@
 import { LIMITS } from "../../emitter-sdk/limits.ts";
-import { isObject, type JsonObject } from "../../receipt/json.ts";
+import { isObject, type Json, type JsonObject } from "../../receipt/json.ts";
 import type { Event } from "../event.ts";
 import {
   endingsIn,
@@ -25,6 +25,11 @@ function callOf(call: JsonObject, base: Event): Event {
 
 function ended(event: Event, { status, facts }: Outcome, role: Event["role"] = "end"): Event {
   return { ...event, role, status, facts: { ...event.facts, ...facts } };
+}
+
+/** Only the response of the call that started a subagent ties the two together. */
+function subagentIn(response: Json | undefined): JsonObject | undefined {
+  return isObject(response) && typeof response.agentId === "string" ? { subagent_id: response.agentId } : undefined;
 }
 
 /** A batch gives every call the shape of a success, so it is evidence of nothing but a refusal. */
@@ -62,8 +67,8 @@ const adaptUnknown: Adapter = (payload, base) =>
 const ADAPTERS = new Map<string, Adapter>(
   Object.entries({
     PreToolUse: (payload, base) => [{ ...callOf(payload, base), role: "start", status: "pending" }],
-    PostToolUse: (payload, base) => [
-      ended({ ...callOf(payload, base), output: payload.tool_response }, outcomeOfResponse(payload.tool_response)),
+    PostToolUse: ({ tool_response: output, ...payload }, base) => [
+      ended({ ...callOf(payload, base), output, context: subagentIn(output) }, outcomeOfResponse(output)),
     ],
     PostToolUseFailure: (payload, base) => [
       ended(
