@@ -38,7 +38,7 @@ echo "$2" >>${calls}
 case $2 in
   show-environment) echo HOME=${user.folder} ;;
   is-active) ${user.paths.launcher} daemon status ;;
-  restart) eval "$(sed -n 's/^ExecStart=//p' ${units}/$3)" >/dev/null 2>&1 & ;;
+  restart) exec >/dev/null 2>&1; eval "$(sed -n 's/^ExecStart=//p' ${units}/$3)" & ;;
   disable) ${user.paths.launcher} daemon stop ;;
 esac`;
   write(join(user.folder, "tools", "systemctl"), systemctl, 0o755);
