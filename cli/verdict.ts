@@ -2,6 +2,7 @@ import { readdirSync } from "node:fs";
 import { NOTE_SUFFIX } from "../emitter-sdk/gap-journal.ts";
 import type { Paths } from "../emitter-sdk/paths.ts";
 import type { Verification } from "../receipt/verifier.ts";
+import { whatHolds } from "../receipt/what-holds.ts";
 import { counted, printable, styled } from "./terminal.ts";
 
 /** Missed events that are noted in the journal, and that no daemon has signed yet. */
@@ -15,10 +16,10 @@ export function unsignedNotes(paths: Paths): number {
 
 /** A verification in words. */
 export function describeVerification(result: Verification): string[] {
-  const { flaw, receipts, gaps, recovered, erased, uncleanStops, signer, notes, notChecked } = result;
+  const { flaw, gaps, recovered, erased, uncleanStops, signer, notes, notChecked } = result;
   const heading = flaw
     ? `${styled("red", flaw.code === "empty" ? "EMPTY" : "FAILED")}  ${printable(flaw.message)}`
-    : `${styled("green", "OK")}  The chain holds: ${counted(receipts, "receipt")}.`;
+    : `${styled("green", "OK")}  ${printable(whatHolds(result))}`;
   const lines = [
     gaps > 0 && `${counted(gaps, "gap")}, of which ${recovered} recovered. See \`receipts list --event gap\`.`,
     uncleanStops > 0 && `${counted(uncleanStops, "unclean stop")} of the daemon.`,

@@ -21,7 +21,7 @@ export async function* linesOf(chunks: AsyncIterable<Uint8Array>): AsyncGenerato
   yield [rest + decoder.decode()];
 }
 
-function canonicalOrFlaw(value: Json, sequence: number): string {
+export function canonicalOrFlaw(value: Json, sequence: number): string {
   try {
     return canonical(value);
   } catch {
@@ -29,17 +29,21 @@ function canonicalOrFlaw(value: Json, sequence: number): string {
   }
 }
 
+/** The parts of a receipt, or of `{receipt, details}`. */
+export function entryIn(value: Json): { receipt: Json; details: Json | undefined } {
+  const isEntry = isObject(value) && value.proof === undefined && value.receipt !== undefined;
+  return isEntry ? { receipt: value.receipt ?? null, details: value.details } : { receipt: value, details: undefined };
+}
+
+export function addEntry(verifier: Verifier, value: Json): void {
+  const sequence = verifier.size + 1;
+  const { receipt, details } = entryIn(value);
+  const detailsText = details === undefined || details === null ? details : canonicalOrFlaw(details, sequence);
+  verifier.add(canonicalOrFlaw(receipt, sequence), detailsText, receipt);
+}
+
 /** Feeds one line of an export to a verifier: a receipt, `{receipt, details}`, or nothing but blank space. */
 export function addLine(verifier: Verifier, line: string): void {
   const text = line.trim();
-  if (text === "") return;
-  const sequence = verifier.size + 1;
-  if (sequence === 1 && !(text.startsWith("{") && text.endsWith("}"))) {
-    throw new Flaw("unreadable", "This is not JSON Lines, with one receipt on each line.");
-  }
-  const value = parseJson(text, sequence);
-  const isEntry = isObject(value) && value.proof === undefined && value.receipt !== undefined;
-  const { receipt = null, details } = isEntry ? value : { receipt: value, details: undefined };
-  const detailsText = details === undefined || details === null ? details : canonicalOrFlaw(details, sequence);
-  verifier.add(canonicalOrFlaw(receipt, sequence), detailsText, receipt);
+  if (text !== "") addEntry(verifier, parseJson(text, verifier.size + 1));
 }

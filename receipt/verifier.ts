@@ -43,6 +43,8 @@ export interface Verification {
   /** Receipts whose details were forgotten. */
   erased: number;
   uncleanStops: number;
+  /** What was verified, where it is not a chain from its start: a bundle's session, or one receipt. */
+  part?: { session: string } | { sequence: number };
   /** The `did:key` of the chain's first key, and whether the caller pinned it. */
   signer?: { id: string; confirmed: boolean };
   flaw?: { code: FlawCode; sequence?: number; message: string };

@@ -21,7 +21,7 @@ export default defineCommand({
   describe: "Check that no receipt was changed, added or removed",
   builder: (yargs) =>
     yargs
-      .positional("file", { type: "string", describe: "An export, ours or another producer's. Default: the store" })
+      .positional("file", { type: "string", describe: "A bundle, or any producer's receipts. Default: the store" })
       .nargs("file", 1)
       .options({
         key: textOption("The signer's first public key, as a PEM file"),
