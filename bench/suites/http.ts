@@ -1,0 +1,62 @@
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { Agent, type IncomingMessage, request } from "node:http";
+import { type AddressInfo, createServer } from "node:net";
+import { text } from "node:stream/consumers";
+import { daemonStatus } from "../../cli/daemon-process.ts";
+import { HTTP_HOST, hookUrl } from "../../daemon/http/config.ts";
+import { ensureToken } from "../../daemon/http/token.ts";
+import { type Bench, run } from "../harness.ts";
+import { hookEvent } from "../inputs.ts";
+import { interleave, reportRatio } from "../measure.ts";
+
+const MEASURES = [
+  { name: "1 KB, a call to judge", event: "PreToolUse", kilobytes: 1, rounds: 400, keepAlive: true, target: 1 },
+  { name: "1 KB", event: "PostToolUse", kilobytes: 1, rounds: 400, keepAlive: true, target: 1 },
+  { name: "1 KB on a new connection", event: "PostToolUse", kilobytes: 1, rounds: 400, keepAlive: false },
+  { name: "100 KB", event: "PostToolUse", kilobytes: 100, rounds: 100, keepAlive: true },
+] as const;
+
+async function freePort(): Promise<number> {
+  const server = createServer().listen(0, HTTP_HOST);
+  await once(server, "listening");
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), "close");
+  return port;
+}
+
+export default async function httpSuite(bench: Bench): Promise<void> {
+  const home = await bench.home().start();
+  const port = await freePort();
+  writeFileSync(home.paths.config, `[http]\nport = ${port}\n`);
+  if ((await daemonStatus(home.paths))?.httpPort !== port) throw new Error("The daemon does not listen.");
+  const headers = { authorization: `Bearer ${ensureToken(home.paths)}`, "content-type": "application/json" };
+  const session = randomUUID();
+
+  async function post(agent: Agent, body: Buffer | undefined): Promise<void> {
+    const sent = request(hookUrl(port), { method: "POST", agent, headers }).end(body);
+    const response = await new Promise<IncomingMessage>((resolve, reject) =>
+      sent.on("response", resolve).on("error", reject),
+    );
+    const reply = await text(response);
+    if (response.statusCode !== 200) throw new Error(`The daemon answered ${response.statusCode}: ${reply}`);
+  }
+
+  // A daemon that has run for a while: its code is compiled, and its WAL has stopped growing.
+  const warm = new Agent({ keepAlive: true });
+  for (let count = 0; count < 600; count += 1) await post(warm, hookEvent("PreToolUse", session, 1024));
+  warm.destroy();
+
+  for (const measure of MEASURES) {
+    const { name, event, kilobytes, rounds, keepAlive } = measure;
+    const agent = new Agent({ keepAlive });
+    const events = Array.from({ length: rounds * 2 }, () => hookEvent(event, session, kilobytes * 1024));
+    const { http, cat } = await interleave(rounds, {
+      cat: (round) => run(["/bin/cat"], { env: home.env, input: events[round] }),
+      http: (round) => post(agent, events[round]),
+    });
+    agent.destroy();
+    reportRatio(`${name}, round trip over cat`, http, cat, "target" in measure ? measure.target : undefined);
+  }
+}
