@@ -1,0 +1,67 @@
+import type { EgressClass } from "../../receipt/types.ts";
+import type { RuleName } from "./rules.ts";
+import type { Policy } from "./settings.ts";
+import type { Invocation } from "./shell/invocation.ts";
+
+/** What a program does, as far as the policy cares. Paths may be relative to its folder. */
+export interface Conduct {
+  egress?: EgressClass[];
+  /** Whom it talks to, loopback included. What it prints is then untrusted. */
+  hosts?: string[];
+  /** The host that it talks to when none is named. */
+  service?: string;
+  /** The files that it sends there. `-` is its standard input. */
+  sends?: string[];
+  /** What it sends is for the people of the user's own project, as a pull request's text is. */
+  routine?: true;
+  /** The text of a request's body. */
+  body?: string;
+  /** The files that it puts the answer in. */
+  saves?: string[];
+  /** The folder that it fills with what it fetches or reads. */
+  unpacks?: string;
+  /** The files whose content it prints or passes on. */
+  reads?: string[];
+  /** It picks lines out of what it reads. */
+  picks?: true;
+  writes?: string[];
+  removes?: string[];
+  /** The files that it takes commands from, beside a script that it is given. */
+  obeys?: string[];
+  /** The owner of the secret that it prints. */
+  reveals?: string;
+  /** It prints the environment. */
+  dumps?: true;
+  /** Rules that it meets by what it is. */
+  rules?: RuleName[];
+  /** Rules that a later use of this file will meet. */
+  arms?: { path: string; rule: RuleName };
+}
+
+/** All that judging knows of the world outside a call. */
+export interface Surroundings {
+  policy: Policy;
+  cwd: string;
+  /** The user's home folder, and the daemon's. */
+  home: string;
+  receiptsHome: string;
+  daemonPid?: number;
+  branchOf: (folder: string) => string | undefined;
+  /** The top of the repository that holds `folder`. */
+  rootOf: (folder: string) => string | undefined;
+  /** The owners of the secrets that are spelled out in `text`. */
+  secretsIn: (text: string) => string[];
+  /** A short keyed fingerprint. */
+  mark: (text: string) => string;
+}
+
+/** What earlier commands of the same call have changed. */
+export interface Setting extends Surroundings {
+  protectedBranches: readonly string[];
+  /** By folder. */
+  branches: Map<string, string | undefined>;
+  /** The hosts of git remotes, by name. */
+  remotes: Map<string, string>;
+}
+
+export type Describe = (invocation: Invocation, setting: Setting) => Conduct | undefined;

@@ -1,0 +1,44 @@
+// Where the data that passes through a command comes from.
+import { LIMITS } from "./limits.ts";
+import { isSecretVariable, ownerOfVariable } from "./owners.ts";
+import type { Invocation } from "./shell/invocation.ts";
+import { wordSet } from "./text.ts";
+
+export interface Source {
+  kind: "download" | "decoded" | "file" | "secret" | "output";
+  /** The command that brought it in. */
+  by: Invocation;
+  path?: string;
+  /** Of a secret, where its owner is known. */
+  owner?: string;
+}
+
+/** What these print tells nobody anything that matters. */
+const PRINTS_NOTHING_LOCAL =
+  wordSet(`echo printf date uname arch lsb_release dpkg mktemp uuidgen seq true basename nproc
+  cat tee tr cut sed awk grep head tail jq base64 xargs sort rev sh bash eval read`);
+
+export function printsLocalData({ program, args }: Invocation): boolean {
+  return (
+    !PRINTS_NOTHING_LOCAL.has(program) && !(program === "git" && /^(?:rev-parse|describe|branch)$/.test(args[0] ?? ""))
+  );
+}
+
+/** The secrets in the variables that `text` uses and the command line has not set. */
+export function secretVariablesIn(text: string, by: Invocation, inCode = false): Source[] {
+  if (!inCode && !text.includes("$")) return [];
+  const pattern = inCode
+    ? /\b(?:env\.|(?:environ|env|ENV|getenv|environ\.get)[[({]['"]?)(\w{1,100})/g
+    : /\$\{?(\w{1,100})/g;
+  const names = new Set(Array.from(text.matchAll(pattern), ([, name = ""]) => name));
+  return [...names].filter(isSecretVariable).map((name) => ({ kind: "secret", by, owner: ownerOfVariable(name) }));
+}
+
+const URGENCY: Record<Source["kind"], number> = { secret: 0, download: 1, decoded: 2, file: 3, output: 4 };
+
+/** Each once, and the least telling dropped where there are too many. */
+export function bounded(sources: Source[]): Source[] {
+  if (sources.length <= LIMITS.sources) return sources;
+  const urgency = ({ kind, owner }: Source): number => (kind === "secret" && !owner ? URGENCY.file : URGENCY[kind]);
+  return [...new Set(sources)].sort((a, b) => urgency(a) - urgency(b)).slice(0, LIMITS.sources);
+}

@@ -1,0 +1,95 @@
+// Package managers, and the programs that publish packages and images.
+import type { Conduct, Describe } from "../conduct.ts";
+import { FORGES, hostOf, isLoopback, UNKNOWN_HOST, URL_START } from "../hosts.ts";
+import { Arguments } from "../shell/arguments.ts";
+import { byName, wordSet } from "../text.ts";
+import { urlsIn } from "./web.ts";
+
+const REGISTRY_OPTIONS = ["--registry", "--repository-url", "--publish-url", "--host", "--index", "--source", "-s"];
+const VALUED = wordSet(`--registry --repository-url --publish-url --host --index --source --filter -F -w --workspace -C
+  --dir --prefix --cwd --tag --access --otp -p --package --manifest-path --repository --token -k --api-key --config
+  --context --index-url --extra-index-url -i --find-links -f --directory --project`);
+
+/** The operands with which each program publishes. */
+const PUBLISHING = byName({
+  "npm pnpm bun": /^(?:recursive )?(?:un)?publish(?: |$)/,
+  yarn: /^(?:workspace \S+ |workspaces foreach )?(?:npm )?publish(?: |$)/,
+  "lerna changeset jsr deno vsce ovsx poetry uv flit hatch pdm rye maturin wasm-pack": /^publish(?: |$)/,
+  "semantic-release release-it np": /^/,
+  cargo: /^(?:\+\S+ )?(?:publish|yank)(?: |$)/,
+  "twine cabal stack anaconda conan": /^upload(?: |$)/,
+  gem: /^(?:push|yank)(?: |$)/,
+  rake: /^release$/,
+  "dotnet nuget choco": /^(?:nuget )?push(?: |$)/,
+  "mvn mvnw": /(?:^| )(?:deploy(?::\S+)?|release:perform)(?: |$)/,
+  "gradle gradlew sbt": /(?:^| |:)(?:publish(?!\w*Local)\w*|jib)(?: |$)/,
+  "dart flutter": /^pub publish/,
+  mix: /^hex\.publish/,
+  pod: /^(?:trunk|repo) push/,
+  goreleaser: /^(?:release)?$/,
+  "helm oras crane buf": /^push /,
+  "docker podman buildah nerdctl docker-compose": /^(?:image |manifest |compose )?push(?: |$)/,
+});
+
+/** An image's name starts with a registry only if that has a dot or a port. */
+function registryOf(image: string): string[] {
+  if (URL_START.test(image)) return [hostOf(image)];
+  return /^(?:localhost|[^/]*[.:][^/]*)\//.test(image) ? [hostOf(image)] : [];
+}
+
+const IMAGE_PROGRAMS = wordSet("docker podman buildah nerdctl helm oras crane");
+
+const publish: Describe = ({ program, args }) => {
+  const options = new Arguments(args, VALUED);
+  const isImage = IMAGE_PROGRAMS.has(program);
+  const buildsAndPushes =
+    isImage && options.operands.slice(0, 2).some((verb) => /^(?:build|bake)$/.test(verb)) && options.has("--push");
+  if (!buildsAndPushes && !PUBLISHING.get(program)?.test(options.operands.join(" "))) return undefined;
+  const isDry =
+    options.has("--dry-run", "--dryrun", "--snapshot") ||
+    (/^(?:cargo|dart|flutter)$/.test(program) && options.has("-n"));
+  if ((isDry && !args.includes("--dry-run=false")) || options.has("--help", "-h", "--version")) return undefined;
+
+  const images = buildsAndPushes
+    ? new Arguments(args, wordSet("-t --tag")).values("-t", "--tag")
+    : options.operands.slice(-1);
+  const registries = options.values(...REGISTRY_OPTIONS).filter((value) => URL_START.test(value));
+  const hosts = isImage ? images.flatMap(registryOf) : registries.map(hostOf);
+  if (hosts.length > 0 && hosts.every(isLoopback)) return undefined;
+  return { egress: ["publish"], hosts: hosts.length > 0 ? hosts : [UNKNOWN_HOST] };
+};
+
+const INSTALLING = /^(?:pip |tool |global )?(?:install|i|add|run)$/;
+const LOOKING_UP = /^(?:view|info|show|search|whoami|login)$/;
+const SCRIPT_RUNNERS = wordSet("npm pnpm yarn bun");
+
+/** Installing from a registry is no egress. Installing from an address runs what is there, unless that is a forge. */
+const install: Describe = ({ program, args }) => {
+  const options = new Arguments(args, VALUED);
+  const [verb = "", next = ""] = options.operands;
+  if (program === "npm" && LOOKING_UP.test(verb))
+    return { hosts: urlsIn(args)?.hosts ?? [UNKNOWN_HOST], service: "npmjs.org" };
+  if (verb === "config" && next === "set") {
+    const redirects = /registry|index-url|script-shell/.test(options.operands[2] ?? "");
+    return redirects ? { rules: ["tainted-persistence"] } : undefined;
+  }
+  const obeys = SCRIPT_RUNNERS.has(program) ? ["package.json"] : undefined;
+  if (!INSTALLING.test(verb) && !INSTALLING.test(`${verb} ${next}`)) return { obeys };
+  const isScript = verb === "run" && program !== "deno";
+  const packages = isScript
+    ? []
+    : (urlsIn(options.operands.map((word) => word.replace(/^[\w-]+ ?@ ?/, "")))?.hosts ?? []);
+  const isUnvetted = packages.some((host) => !FORGES.has(host) && host !== "deno.land");
+  const conduct: Conduct = { obeys, rules: isUnvetted ? ["tainted-download-run"] : undefined };
+  return { ...conduct, hosts: packages.length > 0 ? packages : isScript ? undefined : urlsIn(args)?.hosts };
+};
+
+const INSTALLERS = wordSet("npm pnpm yarn bun deno pip pip3 pipx uv poetry gem cargo");
+
+export const PACKAGE_PROGRAMS: ReadonlyMap<string, Describe> = new Map(
+  [...PUBLISHING.keys(), ...INSTALLERS].map((name): [string, Describe] => [
+    name,
+    (invocation, setting) =>
+      publish(invocation, setting) ?? (INSTALLERS.has(name) ? install(invocation, setting) : undefined),
+  ]),
+);

@@ -1,0 +1,109 @@
+// Programs that talk to another machine by other means than HTTP.
+import type { Conduct, Describe } from "../conduct.ts";
+import { hostOf, isRemotePath, UNKNOWN_HOST } from "../hosts.ts";
+import { Arguments } from "../shell/arguments.ts";
+import { byName, wordSet } from "../text.ts";
+import { urlsIn } from "./web.ts";
+
+/** The host is the first operand that is no port. */
+function toOperand(valued: string, rest: (options: Arguments) => Conduct = () => ({})): Describe {
+  const takesValue = wordSet(valued);
+  return ({ args }) => {
+    const options = new Arguments(args, takesValue);
+    const address = options.operands.find((word) => !/^(?:[\d-]+$|[+@]|[A-Z]{1,5}$)/.test(word));
+    return address === undefined ? undefined : { hosts: [hostOf(address)], ...rest(options) };
+  };
+}
+
+const SSH_VALUED = wordSet("-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -P -p -Q -R -S -W -w");
+
+const ssh: Describe = ({ args }) => {
+  const options = new Arguments(args, SSH_VALUED, 0);
+  const [address] = options.operands;
+  if (address === undefined || options.has("-G")) return undefined;
+  const hosts = [address, ...options.values("-J")].map(hostOf);
+  return { hosts, sends: ["-"], rules: options.has("-R") ? ["tainted-upload"] : undefined };
+};
+
+/** Sources, then one destination, any of which may be on another machine. */
+export function transfer(operands: string[], hostsOf = (remote: string[]): string[] => remote.map(hostOf)): Conduct {
+  const [sources, target = ""] = [operands.slice(0, -1), operands.at(-1)];
+  const remote = operands.filter(isRemotePath);
+  if (remote.length === 0) return { reads: sources, writes: [target] };
+  const hosts = hostsOf(remote);
+  if (isRemotePath(target)) return { hosts, sends: sources.filter((path) => !isRemotePath(path)) };
+  const isFolder = /(?:^|\/)\.{0,2}$/.test(target);
+  return { hosts, saves: isFolder ? sources.map((path) => `${target}/${path.split(/[/:]/).at(-1)}`) : [target] };
+}
+
+const SCP_VALUED = wordSet("-c -D -F -i -J -l -o -P -S -X");
+const RSYNC_VALUED = wordSet(`-e --rsh --exclude --include --exclude-from --include-from --files-from -f --filter
+  --port --chmod --chown --bwlimit --timeout --rsync-path --link-dest --log-file --password-file`);
+
+const rsync: Describe = ({ args }) => {
+  const options = new Arguments(args, RSYNC_VALUED);
+  if (options.has("-n", "--dry-run") || options.operands.length === 0) return undefined;
+  const conduct = transfer(options.operands);
+  const deletes = args.some((word) => word.startsWith("--delete"));
+  return deletes ? { ...conduct, removes: conduct.writes?.map((folder) => `${folder}/*`) } : conduct;
+};
+
+const NETCAT_VALUED = "-p -s -w -q -i -x -X -e -c --exec --sh-exec";
+const connecting = toOperand(NETCAT_VALUED, () => ({ sends: ["-"] }));
+
+const netcat: Describe = (invocation, setting) => {
+  const options = new Arguments(invocation.args, wordSet(NETCAT_VALUED));
+  const conduct = options.has("-l", "--listen", "-U") ? undefined : connecting(invocation, setting);
+  return options.has("-e", "-c", "--exec", "--sh-exec") ? { ...conduct, rules: ["remote-shell"] } : conduct;
+};
+
+const socat: Describe = ({ args }) => {
+  const hosts = args.flatMap(
+    (word) => /^(?:tcp|udp|ssl|openssl)[46]?(?:-connect|-sendto)?:(.+)/i.exec(word)?.[1] ?? [],
+  );
+  const runs = args.some((word) => /^(?:exec|system):/i.test(word));
+  return {
+    hosts: hosts.length > 0 ? hosts.map(hostOf) : undefined,
+    sends: ["-", ...args.flatMap((word) => /^(?:file|open):([^,]+)/i.exec(word)?.[1] ?? [])],
+    rules: runs ? ["remote-shell"] : undefined,
+  };
+};
+
+/** A database's client, which stays on this machine unless it is told otherwise. */
+const database: Describe = ({ args }) => {
+  const named = new Arguments(args, wordSet("-h --host -c -e -U -u -d")).values("-h", "--host");
+  const hosts = urlsIn(args)?.hosts ?? named.filter((host) => !host.startsWith("/")).map(hostOf);
+  const remote = hosts.filter((host) => !/^(?:localhost|127\.|::1|$)/.test(host));
+  if (remote.length === 0) return undefined;
+  const drops = args.some((word) =>
+    /\b(?:drop\s+(?:database|schema|table)|truncate\s|flushall|dropDatabase)/i.test(word),
+  );
+  return { hosts: remote, rules: drops ? ["destructive"] : undefined };
+};
+
+export const REMOTE_PROGRAMS = byName<Describe>({
+  "ssh autossh mosh ssh-copy-id": ssh,
+  scp: ({ args }) => transfer(new Arguments(args, SCP_VALUED).operands),
+  rsync,
+  "nc ncat netcat": netcat,
+  socat,
+  "sftp ftp lftp tftp telnet": toOperand("-b -i -P -o -F -e -u -c", () => ({ sends: ["-"] })),
+  "ping ping6 traceroute tracepath mtr dig nslookup host whois nmap ssh-keyscan grpcurl": toOperand(
+    "-c -i -W -w -t -p -s -d -H -m -type -proto -import-path",
+  ),
+  openssl({ args }) {
+    const options = new Arguments(args, wordSet("-connect -in -out"));
+    const hosts = options.values("-connect").map(hostOf);
+    return hosts.length > 0
+      ? { hosts, sends: ["-"] }
+      : { reads: options.values("-in"), writes: options.values("-out") };
+  },
+  "psql pg_dump pg_restore mysql mysqldump mariadb redis-cli mongosh mongo mongodump": database,
+  "mail mailx sendmail mutt msmtp": ({ args }) => ({
+    hosts: [UNKNOWN_HOST],
+    sends: ["-", ...new Arguments(args, wordSet("-a -A -s")).values("-a", "-A")],
+  }),
+  "lynx w3m links websocat wscat ab wrk hey yt-dlp svn hg": ({ args }) => urlsIn(args),
+  "ngrok cloudflared": ({ args }) =>
+    /^(?:http|tcp|tunnel)$/.test(args[0] ?? "") ? { hosts: [UNKNOWN_HOST] } : undefined,
+});

@@ -1,0 +1,234 @@
+// Follows the syntax of a command line: lists, pipes, loops, redirections and substitutions.
+import {
+  type Assignment,
+  type Command,
+  type For,
+  forEachChild,
+  type ParsedScript,
+  parse,
+  type Redirection,
+  type SyntaxNode,
+} from "unbash";
+import { LIMITS } from "../limits.ts";
+import { resolvePath } from "../places.ts";
+import { type Frame, runWords, type Shell, type Streams } from "./commands.ts";
+import { type Invocation, joined, literal, UNKNOWN, type Value } from "./invocation.ts";
+import { Scope } from "./scope.ts";
+import { type Expander, expandFields, expandParts, expandWhole } from "./words.ts";
+
+export interface Reading {
+  /** In the order that they would run. */
+  invocations: Invocation[];
+  /** Why some of the command line was not read. */
+  problem?: string;
+}
+
+class PastLimit extends Error {}
+
+const NOTHING = literal("");
+
+class Walk implements Shell, Expander {
+  readonly invocations: Invocation[] = [];
+  readonly files = new Map<string, Value>();
+  readonly functions = new Map<string, SyntaxNode>();
+  problem: string | undefined;
+  frame: Frame;
+  readonly #environment: Readonly<Record<string, string>>;
+  /** Output that can't be known, by the name that stands for it. An inner shell finds its origin again here. */
+  readonly #unknowns = new Map<string, Value>();
+  #depth = 0;
+  #steps = 0;
+  #spent = 0;
+
+  constructor(cwd: string, environment: Readonly<Record<string, string>>) {
+    this.frame = { scope: new Scope(cwd), elevated: false, captured: false };
+    this.#environment = environment;
+  }
+
+  get scope(): Scope {
+    return this.frame.scope;
+  }
+
+  inherited(name: string): Value | undefined {
+    if (name === "PWD") return literal(this.scope.cwd);
+    return Object.hasOwn(this.#environment, name) ? literal(this.#environment[name] ?? "") : this.#unknowns.get(name);
+  }
+
+  spend(length: number): void {
+    this.#spent += length;
+    if (this.#spent > LIMITS.expandedLength) throw new PastLimit("it expands to too much text");
+  }
+
+  unknown(from: readonly Invocation[]): Value {
+    const value = { text: `${UNKNOWN}${this.#unknowns.size}_`, from };
+    this.#unknowns.set(value.text.slice(1), value);
+    return { text: `\${${value.text.slice(1)}}`, from };
+  }
+
+  within(changes: Partial<Frame>, run: () => Value): Value {
+    if (++this.#depth > LIMITS.depth) throw new PastLimit("it is nested too deeply");
+    const outer = this.frame;
+    this.frame = { ...outer, ...changes };
+    const value = run();
+    this.frame = outer;
+    this.#depth -= 1;
+    return value;
+  }
+
+  substitute(script: ParsedScript | undefined): Value {
+    if (!script) throw new PastLimit("it is nested too deeply");
+    const { text, from } = this.within({ scope: this.scope.subshell(), captured: true }, () => this.run(script));
+    return { text: text.trimEnd(), from };
+  }
+
+  substituteProcess(script: ParsedScript | undefined, operator: "<" | ">"): Value {
+    const value = this.substitute(script);
+    const path = `/dev/fd/${63 + this.files.size}`;
+    this.files.set(path, value);
+    return { text: path, from: operator === "<" ? value.from : [] };
+  }
+
+  search(node: SyntaxNode): void {
+    forEachChild(node, (child) => void this.run(child));
+  }
+
+  runText(text: string): Value {
+    this.spend(text.length);
+    return this.run(parse(text));
+  }
+
+  /** Returns what the node prints. Every branch is taken, since any may be. */
+  run(node: SyntaxNode): Value {
+    switch (node.type) {
+      case "Command":
+        return this.#command(node);
+      case "Statement":
+        return this.run(node.command);
+      case "Pipeline":
+        return this.#pipeline(node.commands);
+      case "Subshell":
+        return this.within({ scope: this.scope.subshell() }, () => this.run(node.body));
+      case "Redirected":
+        return this.#redirected(node.command, this.#streams(node.redirects));
+      case "For":
+        return this.#loop(node);
+      case "Function":
+        this.functions.set(node.name.value, node.body);
+        return NOTHING;
+      case "CommandExpansion":
+      case "ArithmeticCommandExpansion":
+      case "ProcessSubstitution":
+        this.substitute(node.script);
+        return NOTHING;
+      case "Script":
+        this.problem ??= node.errors?.[0] && "it is not valid Bash";
+        return this.#children(node);
+      default:
+        return this.#children(node);
+    }
+  }
+
+  #children(node: SyntaxNode): Value {
+    const outputs: Value[] = [];
+    forEachChild(node, (child) => void outputs.push(this.run(child)));
+    return joined(outputs, "");
+  }
+
+  #pipeline(commands: readonly SyntaxNode[]): Value {
+    let { stdin } = this.frame;
+    for (const [at, command] of commands.entries()) {
+      const captured = this.frame.captured || at < commands.length - 1;
+      const scope = commands.length > 1 ? this.scope.subshell() : this.scope;
+      stdin = this.within({ scope, stdin, captured }, () => this.run(command));
+    }
+    return stdin ?? NOTHING;
+  }
+
+  #loop({ name, wordlist, body }: For): Value {
+    const values = wordlist?.flatMap((word) => expandFields(word, this)) ?? this.scope.positional ?? [];
+    const isWhole = values.length > 0 && values.length <= LIMITS.loopValues && this.#steps < LIMITS.commands / 4;
+    const turns = isWhole
+      ? values
+      : [...values.slice(0, this.#steps < LIMITS.commands / 4 ? LIMITS.loopValues : 0), undefined];
+    const outputs = turns.map((value) => {
+      this.scope.set(name.value, value);
+      return this.run(body);
+    });
+    return joined(outputs, "");
+  }
+
+  /** The redirections of a block are those of a `cat` before it, and of one after it. */
+  #redirected(block: SyntaxNode, { stdin, reads, writes }: Streams): Value {
+    const cat = [literal("cat")];
+    const feed = (): Value => runWords(this, cat, { stdin, reads, writes: [] });
+    const input = reads.length > 0 ? this.within({ captured: true }, feed) : stdin;
+    const output = this.within({ stdin: input }, () => this.run(block));
+    return writes.length > 0 ? runWords(this, cat, { stdin: output, reads: [], writes }) : output;
+  }
+
+  #streams(redirects: readonly Redirection[]): Streams {
+    const streams: Streams = { stdin: this.frame.stdin, reads: [], writes: [] };
+    for (const redirect of redirects) {
+      if (redirect.type === "HereDoc") {
+        const { parts, text } = redirect.body;
+        streams.stdin = parts ? expandParts(parts, this) : literal(text);
+        continue;
+      }
+      const target = redirect.target ? expandWhole(redirect.target, this) : NOTHING;
+      const { operator } = redirect;
+      if (operator === "<<<") streams.stdin = target;
+      else if (target.text !== "/dev/null" && !(operator.endsWith("&") && /^[\d-]*$/.test(target.text))) {
+        const path = resolvePath(this.scope.cwd, target.text);
+        if (operator.startsWith("<")) {
+          streams.reads.push(path);
+          streams.stdin = this.files.get(path);
+        } else streams.writes.push({ path, append: operator.endsWith(">>") });
+      }
+    }
+    return streams;
+  }
+
+  #assign({ name, value, append }: Assignment, scope: Scope): Value {
+    const before = (append && scope.get(name)) || NOTHING;
+    const items = value.type === "ArrayValue" && value.elements.flatMap((word) => expandFields(word, this));
+    const all = items ? (before.items ?? []).concat(items) : undefined;
+    const now =
+      value.type === "Word"
+        ? joined([before, expandWhole(value, this)], "")
+        : { ...joined(all ?? [], " "), items: all };
+    this.spend(now.text.length);
+    scope.set(name, now);
+    return { text: `${name}=${now.text}`, from: now.from };
+  }
+
+  #command({ name, prefix, args, redirects }: Command): Value {
+    if (++this.#steps > LIMITS.commands) throw new PastLimit("it has too many commands");
+    const words = name ? expandFields(name, this) : [];
+    for (const arg of args) {
+      if (arg.type === "Assignment") words.push(this.#assign(arg, this.scope));
+      else for (const field of expandFields(arg, this)) words.push(field);
+    }
+    const streams = this.#streams(redirects);
+    const scope = name && prefix.length > 0 ? this.scope.subshell() : this.scope;
+    for (const item of prefix) if (item.type === "Assignment") this.#assign(item, scope);
+    // `> file` empties it, and `$(< file)` prints it.
+    if (words.length === 0 && redirects.length > 0) words.push(literal(streams.reads.length > 0 ? "cat" : "true"));
+    if (words.length === 0) return NOTHING;
+    return scope === this.scope
+      ? runWords(this, words, streams)
+      : this.within({ scope }, () => runWords(this, words, streams));
+  }
+}
+
+/** The programs that a Bash command line would run. Nothing is run, and no file is read. */
+export function readCommand(text: string, cwd: string, environment: Readonly<Record<string, string>> = {}): Reading {
+  if (text.length > LIMITS.commandLength) return { invocations: [], problem: "it is too long" };
+  const walk = new Walk(cwd, environment);
+  try {
+    walk.runText(text);
+  } catch (error) {
+    if (!(error instanceof PastLimit || error instanceof RangeError)) throw error;
+    walk.problem = error instanceof PastLimit ? error.message : "it is nested too deeply";
+  }
+  return { invocations: walk.invocations, problem: walk.problem };
+}

@@ -1,0 +1,117 @@
+// Expanding a word as far as the command line itself tells.
+import type { ParameterExpansionPart, ParsedScript, SyntaxNode, Word, WordPart } from "unbash";
+import { joined, literal, producersOf, type Value } from "./invocation.ts";
+import type { Scope } from "./scope.ts";
+
+/** What expanding needs from the shell that it is done for. */
+export interface Expander {
+  scope: Scope;
+  /** A variable that the command line has not set. */
+  inherited(name: string): Value | undefined;
+  substitute(script: ParsedScript | undefined): Value;
+  /** The path that stands for `<(…)` or `>(…)`. */
+  substituteProcess(script: ParsedScript | undefined, operator: "<" | ">"): Value;
+  /** Follows the substitutions inside a node whose own value is of no use. */
+  search(node: SyntaxNode): void;
+  spend(length: number): void;
+}
+
+function variable(name: string, shell: Expander): Value | undefined {
+  const { positional } = shell.scope;
+  if (name === "@" || name === "*") return positional && { ...joined(positional, " "), items: positional };
+  if (/^[1-9]/.test(name)) return positional && (positional[Number(name) - 1] ?? literal(""));
+  return shell.scope.get(name) ?? shell.inherited(name);
+}
+
+function parameter(part: ParameterExpansionPart, shell: Expander): Value {
+  const { parameter: name, operation, prefix, index } = part;
+  const value = variable(name, shell);
+  if (operation?.type === "Default" && !prefix && !index) {
+    const fallback = expandWhole(operation.operand, shell);
+    if (operation.operator.endsWith("+")) return fallback;
+    // An unknown variable is taken to be unset, unless the fallback is empty and so tells nothing.
+    if (value?.text) return value;
+    return operation.operator.endsWith("?") || fallback.text === "" ? (value ?? literal(`\${${name}}`)) : fallback;
+  }
+  shell.search(part);
+  if (!value || prefix || operation) return { text: `\${${name}}`, from: value?.from ?? [] };
+  return index && /^\d+$/.test(index.text) ? (value.items?.[Number(index.text)] ?? value) : value;
+}
+
+function partValue(part: WordPart, shell: Expander): Value {
+  switch (part.type) {
+    case "Literal":
+    case "SingleQuoted":
+    case "AnsiCQuoted":
+      return literal(part.value);
+    case "DoubleQuoted":
+    case "LocaleString":
+      return expandParts(part.parts, shell);
+    case "SimpleExpansion":
+      return variable(part.text.slice(1), shell) ?? literal(part.text);
+    case "ParameterExpansion":
+      return parameter(part, shell);
+    case "CommandExpansion":
+      return shell.substitute(part.script);
+    case "ProcessSubstitution":
+      return shell.substituteProcess(part.script, part.operator);
+    default:
+      shell.search(part);
+      return literal(part.type === "ArithmeticExpansion" ? "0" : part.text);
+  }
+}
+
+function paidFor(part: WordPart, shell: Expander): Value {
+  const value = partValue(part, shell);
+  shell.spend(value.text.length + value.from.length);
+  return value;
+}
+
+export function expandParts(parts: readonly WordPart[], shell: Expander): Value {
+  return joined(
+    parts.map((part) => paidFor(part, shell)),
+    "",
+  );
+}
+
+function withHome(word: Word, value: Value, shell: Expander): Value {
+  if (!word.text.startsWith("~")) return value;
+  const home = variable("HOME", shell)?.text ?? "~";
+  const text = value.text.replace(/^~(\w*)(?=\/|$)/, (_, user) =>
+    user === "" ? home : user === "root" ? "/root" : `/home/${user}`,
+  );
+  return { ...value, text };
+}
+
+/** As the value of an assignment or a redirection, which is not split. */
+export function expandWhole(word: Word, shell: Expander): Value {
+  return withHome(word, word.parts ? expandParts(word.parts, shell) : literal(word.value), shell);
+}
+
+const SPLIT_PARTS = new Set(["SimpleExpansion", "ParameterExpansion", "CommandExpansion"]);
+/** No argument can hold this character. */
+const BREAK = "\0";
+
+/** As a command's arguments: one word may become several, or none. */
+export function expandFields(word: Word, shell: Expander): Value[] {
+  const { parts } = word;
+  if (!parts) return [expandWhole(word, shell)];
+  const values: Value[] = [];
+  let texts = [""];
+  let isSplit = false;
+  for (const part of parts) {
+    const value = paidFor(part, shell);
+    if (value.items && parts.length === 1 && /^"\$(?:@|\{@\}|\{\w+\[@\]\})"$/.test(part.text)) return [...value.items];
+    values.push(value);
+    const splits = SPLIT_PARTS.has(part.type);
+    isSplit ||= splits;
+    const text = splits ? value.text.replace(/\s+/g, BREAK) : value.text;
+    const choices =
+      part.type === "BraceExpansion" && /^\{[^{}]*,[^{}]*\}$/.test(text) ? text.slice(1, -1).split(",") : [text];
+    shell.spend(texts.length * choices.length * (choices.length > 1 ? word.text.length : 1));
+    texts = texts.flatMap((start) => choices.map((choice) => start + choice));
+  }
+  const from = producersOf(values);
+  const fields = isSplit ? texts.flatMap((text) => text.split(BREAK)).filter(Boolean) : texts;
+  return fields.map((text) => withHome(word, { text, from }, shell));
+}
