@@ -2,6 +2,7 @@ import { isAbsolute } from "node:path";
 import { z } from "zod";
 import { messageOf } from "../../emitter-sdk/errors.ts";
 import { httpSchema } from "../http/config.ts";
+import { policySchema } from "../policy/settings.ts";
 import { createRedactor } from "../redact/redactor.ts";
 
 const pattern = z.string().superRefine((source, context) => {
@@ -26,6 +27,7 @@ export const configSchema = z.strictObject({
         .optional(),
     })
     .prefault({}),
+  policy: policySchema,
   checkpoints: z
     .strictObject({
       folder: z.string().refine(isAbsolute, "expected an absolute path").optional(),

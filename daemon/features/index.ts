@@ -5,6 +5,7 @@ import { configChanges } from "./config-changes.ts";
 import { control } from "./control.ts";
 import { forgetting } from "./forgetting.ts";
 import { gaps } from "./gaps.ts";
+import { gate } from "./gate/gate.ts";
 import { recording } from "./recording.ts";
 import { rotation } from "./rotation.ts";
 import { transcripts } from "./transcripts.ts";
@@ -14,6 +15,7 @@ export const FEATURES: readonly StartFeature[] = [
   configChanges,
   checkpoints,
   recording,
+  gate,
   control,
   rotation,
   forgetting,

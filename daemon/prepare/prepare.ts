@@ -7,6 +7,7 @@ import type { Json } from "../../receipt/json.ts";
 import type { ActionType } from "../../receipt/taxonomy.ts";
 import type { Details, Runtime, SecretSighting } from "../../receipt/types.ts";
 import type { Event, EventHead } from "../event.ts";
+import { type Examination, examine } from "../features/gate/examine.ts";
 import { HOSTS, type Host } from "../hosts/index.ts";
 import { parsePayload } from "../hosts/payload.ts";
 import type { OnSecret } from "../redact/redactor.ts";
@@ -23,6 +24,8 @@ export interface Prepared extends EventHead {
   promptHash?: string;
   /** Absent where the event had no content at all. */
   details?: Details;
+  /** For the gate, which takes it off before the event is signed. */
+  examination?: Examination;
 }
 
 const SALT_BYTES = 16;
@@ -72,6 +75,7 @@ export function prepare(event: Event, settings: Settings): Prepared {
   const salt = newSalt();
   const digest = (value: Json): string => saltedDigest(salt, canonical(value));
   const inputText = ifPresent(input, canonical);
+  const { examination, egress, hosts, branch } = examine(event, inputText, settings) ?? {};
   const inputMark = isMcpCall(event) ? ifPresent(inputText, settings.fingerprint) : undefined;
   const keepContent = event.tool !== undefined && isNamedIn(config.details.keep_content, event.tool);
   const sightings = secrets.size > 0 ? [...secrets.values()] : undefined;
@@ -93,17 +97,20 @@ export function prepare(event: Event, settings: Settings): Prepared {
       ...event.facts,
       agent_id: ifPresent(event.facts?.agent_id, name),
       agent_type: ifPresent(event.facts?.agent_type, name),
+      egress,
       secrets: sightings?.length,
     },
+    examination,
     actionType: actionTypeOf(event),
     parametersHash: ifPresent(inputText, (text) => saltedDigest(salt, text)),
     responseHash: ifPresent(output === undefined ? error : output, digest),
     promptHash: ifPresent(prompt, digest),
     details: hasContent
       ? {
-          context: ifPresent(context, Object.fromEntries),
+          context: ifPresent(context, Object.fromEntries) ?? ifPresent(branch, (known) => ({ branch: known })),
           cwd: ifPresent(redactedText("cwd", event.cwd), cutText),
           error: ifPresent(error, keptError),
+          hosts,
           input: ifPresent(input, (value) => keptInput(event, value, keepContent)),
           marks: inputMark || sightings ? { input: inputMark, secrets: sightings } : undefined,
           output: keepContent ? ifPresent(output, (value) => cut(value, LIMITS.keptValueLength)) : undefined,
