@@ -1,7 +1,11 @@
 import { defineCommand, homePaths } from "../command.ts";
 import { textOption } from "../options.ts";
+import type { SetupOptions } from "../setup/claude-code.ts";
 
-const load = (): Promise<typeof import("../setup/claude-code.ts")> => import("../setup/claude-code.ts");
+async function setUp({ remove, ...options }: SetupOptions & { remove?: boolean }): Promise<void> {
+  if (remove) await (await import("../setup/leave.ts")).removeFromClaudeCode(homePaths(), options);
+  else await (await import("../setup/claude-code.ts")).setUpClaudeCode(homePaths(), options);
+}
 
 export default defineCommand({
   command: "claude-code",
@@ -17,11 +21,10 @@ export default defineCommand({
         },
         print: { type: "boolean", describe: "Print the hooks as JSON, and change nothing", conflicts: "remove" },
         remove: { type: "boolean", describe: "Take the hooks out again. Receipts are kept" },
+        lessons: { type: "boolean", describe: "Learn from verified work, until --no-lessons" },
+        http: { type: "boolean", describe: "Use HTTP hooks, which spawn nothing, until --no-http" },
       })
       .example("$0 setup claude-code", "Record all of your sessions")
       .example("$0 setup claude-code --project .", "Record this project's"),
-  async handler({ remove, ...options }) {
-    const { removeFromClaudeCode, setUpClaudeCode } = await load();
-    await (remove ? removeFromClaudeCode : setUpClaudeCode)(homePaths(), options);
-  },
+  handler: (options) => setUp(options),
 });

@@ -1,7 +1,5 @@
 import { existsSync } from "node:fs";
-import { readConfig } from "../../daemon/config/parse.ts";
 import { auditHome } from "../../daemon/store/audit/home.ts";
-import { messageOf } from "../../emitter-sdk/errors.ts";
 import { shellWord } from "../setup/launcher.ts";
 import { counted } from "../terminal.ts";
 import { unsignedNotes } from "../verdict.ts";
@@ -22,13 +20,9 @@ export function checkDaemon({ paths, control, status, silence }: Patient): Findi
   ];
 }
 
-export function checkConfig({ paths }: Patient): Finding[] {
-  try {
-    readConfig(paths.config);
-    return [ok(existsSync(paths.config) ? `${paths.config} is valid.` : "The defaults are in force.")];
-  } catch (error) {
-    return [failure(messageOf(error), "Correct it. Until then the last good configuration stays in force.")];
-  }
+export function checkConfig({ paths, configProblem }: Patient): Finding[] {
+  if (configProblem) return [failure(configProblem, "Correct it. Until then the last good one stays in force.")];
+  return [ok(existsSync(paths.config) ? `${paths.config} is valid.` : "The defaults are in force.")];
 }
 
 /** The whole home moves, since the store is evidence only together with its WAL, checkpoint and key. */

@@ -1,5 +1,6 @@
 import { existsSync, statfsSync, statSync } from "node:fs";
 import { dirname } from "node:path";
+import { tokenPath } from "../../daemon/http/token.ts";
 import { shellWord } from "../setup/launcher.ts";
 import { exposedPartOf, layoutOf } from "../setup/system-home.ts";
 import { type Finding, failure, ok, orOk, type Problem, warning } from "./finding.ts";
@@ -19,7 +20,11 @@ interface Expected {
 function ownFiles({ paths }: Patient): Expected[] {
   const owner = process.getuid?.() ?? 0;
   const folders = [paths.home, paths.private, paths.gaps].map((path) => ({ path, owner, mode: 0o700 }));
-  const files = [paths.signingKey, paths.fingerprintKey, paths.store].map((path) => ({ path, owner, mode: 0o600 }));
+  const files = [paths.signingKey, paths.fingerprintKey, paths.store, tokenPath(paths)].map((path) => ({
+    path,
+    owner,
+    mode: 0o600,
+  }));
   return [...folders, ...files];
 }
 

@@ -1,7 +1,10 @@
+import type { Config } from "../../daemon/config/schema.ts";
+import { hookUrl } from "../../daemon/http/config.ts";
+import { TOKEN_VARIABLE } from "../../daemon/http/token.ts";
 import type { JsonObject } from "../../receipt/json.ts";
 import { hooksIn, type Registered } from "../setup/claude-settings.ts";
 import { activeSetups } from "../setup/coverage.ts";
-import { argumentsOf, EVENTS, homeOf } from "../setup/hook-entries.ts";
+import { argumentsOf, EVENTS, homeOf, isHttpEntry } from "../setup/hook-entries.ts";
 import { type Finding, failure, orOk, type Problem, RUN_SETUP, warning } from "./finding.ts";
 import type { Patient } from "./patient.ts";
 import { type Layers, obstaclesToHooks, readLayers } from "./settings.ts";
@@ -10,8 +13,8 @@ type Placed = Registered & { file: string };
 
 /** Those that were written by hand count too. */
 function recordingHooks({ files }: Layers): Placed[] {
-  const records = ({ command }: JsonObject): boolean =>
-    typeof command === "string" && command.includes("receipts-hook");
+  const records = (entry: JsonObject): boolean =>
+    isHttpEntry(entry) || (typeof entry.command === "string" && entry.command.includes("receipts-hook"));
   return files.flatMap((file) =>
     hooksIn(file).flatMap((hook) => (records(hook.entry) ? [{ ...hook, file: file.path }] : [])),
   );
@@ -21,7 +24,7 @@ const filesOf = (hooks: Placed[]): string => [...new Set(hooks.map(({ file }) =>
 
 /** Claude Code runs hooks once only if their command and arguments are the same. */
 function doubled(hooks: Placed[]): Problem[] {
-  const identity = ({ entry }: Placed): string => JSON.stringify([entry.command, argumentsOf(entry)]);
+  const identity = ({ entry }: Placed): string => JSON.stringify([entry.command, entry.url, argumentsOf(entry)]);
   const twice = hooks.filter((one) =>
     hooks.some((other) => other.event === one.event && identity(other) !== identity(one)),
   );
@@ -46,8 +49,24 @@ function elsewhere(hooks: Placed[], home: string): Problem[] {
   return [...others].map((other) => failure(`Hooks record in ${other}, not in ${home}.`, fix(other)));
 }
 
+/** Hooks that `config.toml` has been edited away from. */
+function outOfLine(hooks: Placed[], config: Config): Problem[] {
+  const { port } = config.http;
+  const http = hooks.filter(({ entry }) => isHttpEntry(entry));
+  const astray = http.filter(({ entry }) => port === undefined || entry.url !== hookUrl(port));
+  return [
+    astray.length > 0 && failure(`The HTTP hooks in ${filesOf(astray)} don't name the daemon's port.`, RUN_SETUP),
+    http.length > 0 &&
+      !process.env[TOKEN_VARIABLE] &&
+      warning(
+        `${TOKEN_VARIABLE} is not set here, and HTTP hooks record nothing without it.`,
+        `${RUN_SETUP} It prints the line to add to your shell.`,
+      ),
+  ].filter((problem) => problem !== false);
+}
+
 /** Examines each place that setup covers, and the current folder, whose settings can override the user's. */
-export function checkSettings({ paths }: Patient): Finding[] {
+export function checkSettings({ paths, config }: Patient): Finding[] {
   const covered = activeSetups(paths).map(({ project }) => project);
   const here = process.cwd();
   const problems: Problem[] = [];
@@ -57,6 +76,7 @@ export function checkSettings({ paths }: Patient): Finding[] {
     const hooks = recordingHooks(layers);
     all.push(...hooks);
     problems.push(...obstaclesToHooks(layers), ...doubled(hooks), ...elsewhere(hooks, paths.home));
+    if (config) problems.push(...outOfLine(hooks, config));
     if (covered.includes(project)) problems.push(...missing(hooks, project));
     else if (covered.length === 0) problems.push(...missing(hooks, null));
   }

@@ -11,7 +11,7 @@ export function checkHook({ paths, status, reinstall: fix }: Patient): Finding[]
   const { status: code } = spawnSync(paths.hook, ["--help"], { env: {} });
   if (code !== 0) return [failure(`The hook ${paths.hook} is missing or does not run.`, fix)];
   if (!status) return [warning("No event was sent through the hook.", "Start the daemon, then run this again.")];
-  const problem = probeHook(paths.hook, paths.home, "doctor");
+  const problem = probeHook(paths, "doctor");
   return [problem === undefined ? ok("An event went through the hook, and has its receipt.") : failure(problem, fix)];
 }
 

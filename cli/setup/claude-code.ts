@@ -1,45 +1,30 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
-import { InputError } from "../../daemon/errors.ts";
+import { existsSync } from "node:fs";
+import type { Config } from "../../daemon/config/schema.ts";
 import { prepareHome } from "../../daemon/home.ts";
-import { isSystemHome, type Paths, pathsOf } from "../../emitter-sdk/paths.ts";
-import { daemonStatus, stopDaemon } from "../daemon-process.ts";
+import { ensureToken, TOKEN_VARIABLE, tokenPath } from "../../daemon/http/token.ts";
+import { messageOf } from "../../emitter-sdk/errors.ts";
+import { isSystemHome, type Paths } from "../../emitter-sdk/paths.ts";
+import { daemonStatus } from "../daemon-process.ts";
 import { obstaclesToHooks, readLayers } from "../doctor/settings.ts";
+import { setUpLessons } from "../lessons/setup.ts";
 import { jsonBlock, print } from "../terminal.ts";
-import {
-  emptyPlacesIn,
-  mergeHooks,
-  ourHooksIn,
-  type Registered,
-  removeHooks,
-  settingsPathOf,
-} from "./claude-settings.ts";
+import { emptyPlacesIn, mergeHooks, ourHooksIn, projectOf, settingsPathOf } from "./claude-settings.ts";
 import { ConfigFile } from "./config-file.ts";
-import { activeSetups, beginCoverage, endCoverage } from "./coverage.ts";
+import { activeSetups, beginCoverage } from "./coverage.ts";
 import { haveGitIgnore } from "./git-ignore.ts";
-import { argumentsOf, EVENTS, entriesFor, homeOf } from "./hook-entries.ts";
-import { probeHook } from "./probe.ts";
+import { EVENTS, entriesFor, homeOf, type Wiring } from "./hook-entries.ts";
+import { shellWord } from "./launcher.ts";
+import { leave, otherHomes, type Scope } from "./leave.ts";
+import { probeHook, probeHttp } from "./probe.ts";
 import { installPrograms, prepareRuntime } from "./programs.ts";
 import { say } from "./say.ts";
-import { removeService, type Service, serviceOf } from "./service.ts";
+import { type Service, serviceOf } from "./service.ts";
 import { SettingsFile } from "./settings-file.ts";
 import { ensureDaemon } from "./start.ts";
+import { type Choices, configure, wiringOf } from "./wiring.ts";
 
-export interface SetupOptions {
-  project?: string;
-  start: boolean;
+export interface SetupOptions extends Scope, Choices {
   print?: boolean;
-}
-
-function projectOf(folder: string | undefined): string | null {
-  if (folder === undefined) return null;
-  if (statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return realpathSync(folder);
-  throw new InputError(`${folder} is not a folder. Give --project the folder in which you start Claude Code.`);
-}
-
-/** The homes besides this one that `hooks` record in, as far as they are still there. */
-function otherHomes(hooks: Registered[], paths: Paths): Paths[] {
-  const homes = new Set(hooks.flatMap(({ entry }) => homeOf(entry) ?? []));
-  return [...homes].filter((home) => home !== paths.home && existsSync(home)).map(pathsOf);
 }
 
 async function installHome(paths: Paths): Promise<void> {
@@ -58,25 +43,46 @@ async function startRecording(paths: Paths, service: Service | undefined): Promi
   );
 }
 
-async function sendTestEvent(paths: Paths): Promise<void> {
+/** The mode and the port hold for the whole home, so the hooks of its other setups follow them. */
+async function rewireAll(paths: Paths, config: Config): Promise<void> {
+  for (const { settings } of activeSetups(paths)) {
+    try {
+      const file = new SettingsFile(settings);
+      const hooks = ourHooksIn(file);
+      if (!hooks.some(({ entry }) => homeOf(entry) === paths.home)) continue;
+      mergeHooks(file, entriesFor(paths, wiringOf(hooks, config)));
+      if (file.save()) await say(`The hooks in ${settings} were brought into line.`);
+    } catch (error) {
+      await say(`Warning: ${messageOf(error)}`);
+    }
+  }
+}
+
+async function sendTestEvent(paths: Paths, { port }: Wiring): Promise<void> {
   if (!(await daemonStatus(paths))) {
     return say("The daemon is not running, so nothing is recorded yet. Start it with `receipts daemon start`.");
   }
-  const problem = probeHook(paths.hook, paths.home, "setup");
-  if (problem !== undefined) throw new Error(`The hooks are set up, but a test event failed: ${problem}`);
+  const problem = probeHook(paths, "setup") ?? (port === undefined ? undefined : await probeHttp(paths, port, "setup"));
+  if (problem !== undefined) throw new Error(`The hooks are set up, but a test event failed. ${problem}`);
   await say(`A test event went through the hook, and has its receipt in ${paths.home}.`);
 }
 
-/** Once `hooks` are out of `settings`: ends their coverage, and stops the daemon if setup ran it for them alone. */
-async function leave(home: Paths, settings: string, hooks: Registered[], { start }: SetupOptions): Promise<void> {
-  endCoverage(home, settings);
-  if (!start || activeSetups(home).length > 0) return;
-  const startedByHook = hooks.some(
-    ({ entry }) => homeOf(entry) === home.home && argumentsOf(entry).includes("--start"),
-  );
-  if (removeService(serviceOf(home)) || (startedByHook && (await stopDaemon(home)))) {
-    await say(`The daemon of ${home.home} has stopped. Its receipts and their key stay there.`);
-  }
+function httpAdvice(paths: Paths, port: number): string[] {
+  return [
+    "HTTP hooks need their token. Add this line to the shell that starts Claude Code:",
+    `  export ${TOKEN_VARIABLE}="$(cat ${shellWord(tokenPath(paths))})"`,
+    "Claude Code does not show the failures of an HTTP hook. `receipts reconcile` finds what it missed.",
+    `While the daemon is down, another local user could take port ${port}, and read the events and the token.`,
+  ];
+}
+
+function adviceFor(paths: Paths, project: string | null, { enforce, port }: Wiring): string[] {
+  return [
+    ...(enforce ? ["The policy is enforced: no call runs while the daemon is down. --no-enforce ends that."] : []),
+    ...(port === undefined ? [] : httpAdvice(paths, port)),
+    ...obstaclesToHooks(readLayers(project)).map(({ message, fix }) => `Warning: ${message} ${fix}`),
+    "Next: work as usual, then run `receipts list`. `receipts import` adds your past work.",
+  ];
 }
 
 export async function setUpClaudeCode(paths: Paths, options: SetupOptions): Promise<void> {
@@ -84,46 +90,38 @@ export async function setUpClaudeCode(paths: Paths, options: SetupOptions): Prom
   const isOwnHome = !isSystemHome(paths);
   const starts = options.start && isOwnHome;
   const service = starts ? [serviceOf(paths)].find(({ isAvailable }) => isAvailable()) : undefined;
-  const config = new ConfigFile(paths.config);
-  const entries = entriesFor(paths, { start: starts && !service, enforce: config.get("policy", "mode") === "enforce" });
-  if (options.print) {
-    return print(jsonBlock({ hooks: Object.fromEntries([...entries].map(([event, hooks]) => [event, [{ hooks }]])) }));
-  }
 
   // Whatever is wrong with the user's files shows before anything is written.
   const file = new SettingsFile(settingsPathOf(project));
-  const keptEmpty = emptyPlacesIn(file, EVENTS);
+  const config = new ConfigFile(paths.config, { readOnly: !isOwnHome });
+  await configure(config, options);
   const formerHooks = ourHooksIn(file);
+  const wiring = { ...wiringOf(formerHooks, config.values, options), start: starts && !service };
+  const entries = entriesFor(paths, wiring);
+  if (options.print) {
+    return print(jsonBlock({ hooks: Object.fromEntries([...entries].map(([event, hooks]) => [event, [{ hooks }]])) }));
+  }
+  const keptEmpty = emptyPlacesIn(file, EVENTS);
   mergeHooks(file, entries);
 
   // The daemon is up before the hooks are, so that a session that is open meets no gap.
   if (isOwnHome) await installHome(paths);
+  if (wiring.port !== undefined) ensureToken(paths);
+  config.save();
   if (starts) await startRecording(paths, service);
   await say(file.save() ? `The hooks are now in ${file.path}.` : `The hooks were already in ${file.path}.`);
+  await rewireAll(paths, config.values);
   beginCoverage(paths, { settings: file.path, project, keptEmpty });
+
   for (const former of otherHomes(formerHooks, paths)) {
     await say(`They replace those that recorded in ${former.home}.`);
-    if (existsSync(former.config))
-      await say(`${former.config} no longer applies: copy what you need to ${paths.config}.`);
+    if (existsSync(former.config)) await say(`${former.config} no longer applies: see ${paths.config}.`);
     await leave(former, file.path, formerHooks, options);
   }
   if (project !== null && !haveGitIgnore(project, file.path)) {
-    await say(`Git tracks that file, which now holds a path of this machine. Untrack it with \`git rm --cached\`.`);
+    await say("Git tracks that file, which now holds a path of this machine. Untrack it with `git rm --cached`.");
   }
-  await sendTestEvent(paths);
-  await say(
-    ...obstaclesToHooks(readLayers(project)).map(({ message, fix }) => `Warning: ${message} ${fix}`),
-    "Next: work as usual, then run `receipts list`. `receipts import` adds your past work.",
-  );
-}
-
-export async function removeFromClaudeCode(paths: Paths, options: SetupOptions): Promise<void> {
-  const file = new SettingsFile(settingsPathOf(projectOf(options.project)));
-  const ours = ourHooksIn(file);
-  const homes = [paths, ...otherHomes(ours, paths)];
-  const setup = homes.flatMap(activeSetups).find(({ settings }) => settings === file.path);
-  removeHooks(file, setup?.keptEmpty ?? []);
-  await say(ours.length > 0 ? `The hooks are out of ${file.path}.` : `${file.path} has no hooks of ours.`);
-
-  for (const home of homes) await leave(home, file.path, ours, options);
+  if (options.lessons) await say(...setUpLessons(paths, project ?? process.cwd()));
+  await sendTestEvent(paths, wiring);
+  await say(...adviceFor(paths, project, wiring));
 }

@@ -1,7 +1,8 @@
-import { existsSync, lstatSync, rmSync } from "node:fs";
+import { existsSync, lstatSync, realpathSync, rmSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { InputError } from "../../daemon/errors.ts";
 import { isObject, type JsonObject } from "../../receipt/json.ts";
 import { type Entries, isOurs } from "./hook-entries.ts";
 import type { SettingsFile } from "./settings-file.ts";
@@ -16,6 +17,13 @@ export interface Registered {
 
 export function claudeFolder(): string {
   return resolve(process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"));
+}
+
+/** The real path of `--project`, or null for all projects. */
+export function projectOf(folder: string | undefined): string | null {
+  if (folder === undefined) return null;
+  if (statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return realpathSync(folder);
+  throw new InputError(`${folder} is not a folder. Give --project the folder in which you start Claude Code.`);
 }
 
 /** The file that setup writes. A project's is the local one, since the hooks hold a path of this machine. */

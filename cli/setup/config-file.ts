@@ -1,11 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
 import { parse } from "smol-toml";
 import { parseConfig } from "../../daemon/config/parse.ts";
+import type { Config } from "../../daemon/config/schema.ts";
 import { InputError } from "../../daemon/errors.ts";
-import { isObject } from "../../receipt/json.ts";
-import { readIfPresent } from "./replace-file.ts";
+import { isObject, type JsonObject } from "../../receipt/json.ts";
+import { readIfPresent, replaceFile } from "./replace-file.ts";
 
 type Value = string | number;
+
+const withoutBom = (text: string): string => text.replace(/^\uFEFF/, "");
+const membersOf = (table: unknown): JsonObject => (isObject(table) ? table : {});
 
 /** The ways to make the change, in a text that may spell the table as a header, with dots, or inline. */
 function* candidates(text: string, table: string, key: string, value: Value): Generator<string> {
@@ -30,7 +34,7 @@ function* candidates(text: string, table: string, key: string, value: Value): Ge
 /** Plain objects, so that two tables compare by content. */
 function tableOf(text: string): unknown {
   try {
-    return structuredClone(parse(text.replace(/^\uFEFF/, "")));
+    return structuredClone(parse(withoutBom(text)));
   } catch {
     return undefined;
   }
@@ -38,32 +42,35 @@ function tableOf(text: string): unknown {
 
 /** `config.toml`, changed only where it must be. An edit counts only if the result parses to what was meant. */
 export class ConfigFile {
-  readonly path: string;
   text: string;
+  values: Config;
+  readonly #path: string;
+  readonly #original: string;
+  readonly #readOnly: boolean;
 
   /** Throws an `InputError` that names the place of a fault. */
-  constructor(path: string) {
-    this.path = path;
-    this.text = readIfPresent(path)?.toString() ?? "";
-    parseConfig(this.text.replace(/^\uFEFF/, ""), path);
-  }
-
-  get(table: string, key: string): unknown {
-    const all = tableOf(this.text);
-    const values = isObject(all) ? all[table] : undefined;
-    return isObject(values) ? values[key] : undefined;
+  constructor(path: string, { readOnly = false } = {}) {
+    this.#path = path;
+    this.#readOnly = readOnly;
+    this.#original = this.text = readIfPresent(path)?.toString() ?? "";
+    this.values = parseConfig(withoutBom(this.text), path);
   }
 
   set(table: string, key: string, value: Value): void {
-    const all = tableOf(this.text);
-    if (!isObject(all) || this.get(table, key) === value) return;
-    const values = all[table];
-    const meant = { ...all, [table]: { ...(isObject(values) ? values : {}), [key]: value } };
-    for (const text of candidates(this.text, table, key, value)) {
-      if (!isDeepStrictEqual(tableOf(text), meant)) continue;
-      this.text = text;
-      return;
+    const all = membersOf(tableOf(this.text));
+    const meant = { ...all, [table]: { ...membersOf(all[table]), [key]: value } };
+    const text = [...candidates(this.text, table, key, value)].find((one) => isDeepStrictEqual(tableOf(one), meant));
+    if (text === undefined || this.#readOnly) {
+      const who = this.#readOnly ? "as root" : "yourself";
+      throw new InputError(
+        `Set ${key} = ${JSON.stringify(value)} under [${table}] in ${this.#path} ${who}, then try again.`,
+      );
     }
-    throw new InputError(`Set ${table}.${key} = ${JSON.stringify(value)} in ${this.path} yourself, then try again.`);
+    this.text = text;
+    this.values = parseConfig(withoutBom(text), this.#path);
+  }
+
+  save(): void {
+    if (this.text !== this.#original) replaceFile(this.#path, this.text);
   }
 }

@@ -1,5 +1,8 @@
+import { hookUrl } from "../../daemon/http/config.ts";
+import { TOKEN_VARIABLE } from "../../daemon/http/token.ts";
 import type { Paths } from "../../emitter-sdk/paths.ts";
 import type { JsonObject } from "../../receipt/json.ts";
+import { homeOfLessonsEntry, lessonsEntries } from "../lessons/setup.ts";
 
 export const EVENTS = [
   "SessionStart",
@@ -23,34 +26,56 @@ export interface Wiring {
   /** SessionStart starts the daemon, since no service manager does. */
   start: boolean;
   enforce: boolean;
+  lessons: boolean;
+  /** Set for HTTP hooks. */
+  port: number | undefined;
 }
 
 /** Our hooks in Claude Code's settings, by event. */
 export type Entries = Map<string, JsonObject[]>;
 
-function commandEntry(paths: Paths, event: string, { start, enforce }: Wiring): JsonObject {
-  const args = ["--home", paths.home];
-  if (event === "SessionStart" && start) args.push("--start");
-  if (event === "SessionStart" || event === "SessionEnd") args.push("--reconcile");
-  // With `args` the host uses no shell, so that no path needs quoting.
-  const entry = { type: "command", command: paths.hook, args, timeout: TIMEOUT_SECONDS };
-  return event === "PreToolUse" && enforce ? { ...entry, onFailure: "block" } : entry;
+/** With `args` the host uses no shell, so that no path needs quoting. */
+function commandEntry(paths: Paths, ...flags: string[]): JsonObject {
+  return { type: "command", command: paths.hook, args: ["--home", paths.home, ...flags], timeout: TIMEOUT_SECONDS };
+}
+
+function httpEntry(port: number): JsonObject {
+  const headers = { Authorization: `Bearer $${TOKEN_VARIABLE}` };
+  return { type: "http", url: hookUrl(port), headers, allowedEnvVars: [TOKEN_VARIABLE], timeout: TIMEOUT_SECONDS };
+}
+
+function recordingEntry(paths: Paths, event: string, { start, enforce, port }: Wiring): JsonObject {
+  if (event === "SessionStart" && start) return commandEntry(paths, "--start", "--reconcile");
+  if (event === "SessionStart" || event === "SessionEnd") return commandEntry(paths, "--reconcile");
+  if (event === "PreToolUse" && enforce) return { ...commandEntry(paths), onFailure: "block" };
+  return port === undefined ? commandEntry(paths) : httpEntry(port);
 }
 
 export function entriesFor(paths: Paths, wiring: Wiring): Entries {
-  return new Map(EVENTS.map((event) => [event, [commandEntry(paths, event, wiring)]]));
+  const entries: Entries = new Map(EVENTS.map((event) => [event, [recordingEntry(paths, event, wiring)]]));
+  for (const [event, entry] of wiring.lessons ? lessonsEntries(paths, wiring) : []) entries.get(event)?.push(entry);
+  return entries;
 }
 
 export function argumentsOf(entry: JsonObject): string[] {
   return Array.isArray(entry.args) ? entry.args.filter((word) => typeof word === "string") : [];
 }
 
-/** The home that an entry records in, if setup wrote the entry. */
+/** The home that a command hook records in, if setup wrote it. */
 export function homeOf(entry: JsonObject): string | undefined {
   const [flag, home] = argumentsOf(entry);
   return flag === "--home" && entry.command === `${home}/bin/receipts-hook` ? home : undefined;
 }
 
+export const startsDaemon = (entry: JsonObject): boolean =>
+  homeOf(entry) !== undefined && argumentsOf(entry).includes("--start");
+
+export const isLessonsEntry = (entry: JsonObject): boolean => homeOfLessonsEntry(entry) !== undefined;
+
+export function isHttpEntry({ type, allowedEnvVars }: JsonObject): boolean {
+  return type === "http" && Array.isArray(allowedEnvVars) && allowedEnvVars.includes(TOKEN_VARIABLE);
+}
+
 export function isOurs(entry: JsonObject): boolean {
-  return homeOf(entry) !== undefined;
+  return homeOf(entry) !== undefined || isHttpEntry(entry) || isLessonsEntry(entry);
 }

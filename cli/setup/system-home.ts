@@ -1,5 +1,7 @@
+import { randomBytes } from "node:crypto";
 import { chmodSync, chownSync, existsSync, lstatSync, mkdirSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { tokenPath } from "../../daemon/http/token.ts";
 import type { Paths } from "../../emitter-sdk/paths.ts";
 
 export interface Parties {
@@ -29,6 +31,7 @@ export function layoutOf(paths: Paths, { user, daemon }: Omit<Parties, "readers"
     { path: paths.state, owner: user, mode: 0o700 },
     { path: paths.bin, owner: ROOT, mode: 0o755 },
     { path: paths.log, owner: daemon, mode: 0o640, content: "" },
+    { path: tokenPath(paths), owner: daemon, mode: 0o640, content: randomBytes(32).toString("base64url") },
     { path: paths.config, owner: ROOT, mode: 0o644, content: "" },
     { path: paths.systemMark, owner: ROOT, mode: 0o644, content: "This home's daemon has an OS user of its own.\n" },
   ];

@@ -26,6 +26,6 @@ t.test("a setting is changed however the file spells it, and the rest stays", as
 });
 
 t.test("what can't be changed safely is left to the user", async (t) => {
-  t.throws(() => edited(t, 'checkpoints = { folder = "/a" }'), /Set checkpoints.interval_seconds = 5 in/);
+  t.throws(() => edited(t, 'checkpoints = { folder = "/a" }'), /Set interval_seconds = 5 under \[checkpoints\]/);
   t.throws(() => edited(t, "[checkpoints"), /line 1/);
 });
