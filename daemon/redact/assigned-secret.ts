@@ -10,6 +10,8 @@ const IN_PATH = /(?<=[\w.]\/)/y;
 /** The first branch of `a ? password : b`. */
 const IN_CONDITION = /(?<=\? ?(?:[\w$]{1,40}\.){0,4}["']?)/y;
 const AFTER_DECLARATION = /(?<=\b(?:define|struct|param|class|type) )/y;
+const AFTER_EMPTY_ASSIGNMENT = /(?<=\w=[ \t]{1,40})/y;
+const LINE_END = /[\r\n\\"]|$/y;
 const OPENS_PAIR = /(?<=[([]\s{0,40}\\{0,63}["'])/y;
 const CLOSES_PAIR = /\s{0,40}[)\]]/y;
 /** Where a space alone sets a password: netrc, a Dockerfile, `… config set`, `redis.conf` and SQL. */
@@ -50,13 +52,20 @@ function isOtherColon(
   );
 }
 
+/** To a shell, `NAME= word`, and `name: |` with a word on the next line, both run that word. */
+function mayBeProgram(scan: Scan, { joint }: Assignment, { start, value, next }: Literal): boolean {
+  if (joint !== "block" && !scan.has(AFTER_EMPTY_ASSIGNMENT, start)) return false;
+  return !looksRandom(value) && !(/\d/.test(value) && scan.has(LINE_END, next));
+}
+
 /** Whether the value of an assignment is a secret, and not code, prose or a reference. */
 export function isAssignedSecret(scan: Scan, assignment: Assignment, literal: Literal, quoted: boolean): boolean {
   const { name, joint, nameStart, nameQuote, written, isArgument } = assignment;
   const { value } = literal;
   if (joint === "hint") return isSecretInDoubt(value, name);
   if (joint === "blank") return isSecretAfterBlank(scan, assignment, literal, quoted);
-  if (joint === "data" || joint === "block") return isSecretData(value, name);
+  if (joint === "data") return isSecretData(value, name);
+  if (mayBeProgram(scan, assignment, literal)) return false;
   if (!quoted && isCode(scan, nameStart, literal, isArgument)) return false;
   if (joint === "colon" && isOtherColon(scan, assignment, value, quoted)) return false;
   const isData = isArgument || nameQuote !== "" || (joint === "colon" && ENVIRONMENT_NAME.test(written));

@@ -18,10 +18,10 @@ interface PasswordFlag {
 
 const PASSWORD_FLAGS: readonly PasswordFlag[] = [
   { programs: "curl", flags: "-[fsSLkviI]{0,6}[uU] --user --proxy-user", userEndsAt: ":" },
-  { programs: "xh", flags: "-a --auth", userEndsAt: ":" },
+  { programs: "http https xh", flags: "-a --auth", userEndsAt: ":" },
   { programs: "smbclient rpcclient", flags: "-U --user", userEndsAt: "%" },
   {
-    programs: "mysql mysqldump mysqladmin mysqlimport mysqlsh mariadb mariadb-dump unrar 7za",
+    programs: "mysql mysqldump mysqladmin mysqlimport mysqlsh mariadb mariadb-dump unrar 7z 7za",
     flags: "-p",
     joined: true,
   },
@@ -124,7 +124,10 @@ function readArguments(scan: Scan, from: number, passwords: PasswordArguments): 
 }
 
 export const COMMAND_RULE: Rule = {
-  anchors: [...BY_PROGRAM.keys()].map((program) => (program.length < 3 ? `${program} ` : program)),
+  // A space sets apart the names that are too short, or that start every URL.
+  anchors: [...BY_PROGRAM.keys()].map((program) =>
+    program.length < 3 || program.startsWith("http") ? `${program} ` : program,
+  ),
   read(scan, at) {
     const end = scan.skip(PROGRAM, at);
     const passwords = end > at && scan.has(WORD_START, at) && PasswordArguments.of(scan.text.slice(at, end));

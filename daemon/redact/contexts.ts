@@ -41,6 +41,25 @@ const CONTEXTS: readonly Context[] = [
     kind: "aws-secret-key",
     confidence: "possible",
   },
+  {
+    anchors: ["?code=", "&code=", "?session=", "&session="],
+    pattern: /[?&]\w{4,7}=([\w%./~-]{20,2048})/y,
+    kind: "token",
+    confidence: "possible",
+  },
+  {
+    anchors: [" -b "],
+    pattern: / -b \\{0,7}["']?[\w.-]{1,64}=([\w%.+/=:-]{1,4096})/y,
+    kind: "cookie",
+    confidence: "likely",
+  },
+  {
+    anchors: ["response="],
+    pattern: /(?<=, ?)response=\\{0,7}"(\w{32,64})/y,
+    kind: "authorization",
+    confidence: "possible",
+  },
+  { anchors: ["vault login "], pattern: /vault login ([\w.-]{1,256})/y, kind: "token", confidence: "likely" },
   // A line of `.pgpass`.
   {
     anchors: [":*:", ":543", ":6432:", ":6543:", ":15432:", ":25060:", ":26257:"],

@@ -2,6 +2,7 @@ import { AnchorSearch } from "./anchors.ts";
 import { COMMAND_RULE } from "./commands.ts";
 import { CONTEXT_RULES } from "./contexts.ts";
 import { decoded, ENCODING_RULES, placeInOriginal } from "./encodings.ts";
+import { KUBERNETES_RULE } from "./kubernetes.ts";
 import { joinOverlaps } from "./mask.ts";
 import { NAMED_VALUE_RULE } from "./named-values.ts";
 import { PRIVATE_KEY_RULES } from "./private-keys.ts";
@@ -14,6 +15,7 @@ const search = new AnchorSearch([
   ...CONTEXT_RULES,
   NAMED_VALUE_RULE,
   COMMAND_RULE,
+  KUBERNETES_RULE,
   ...ENCODING_RULES,
 ]);
 

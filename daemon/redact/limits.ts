@@ -12,6 +12,8 @@ export const LIMITS = {
   keyLineGap: 256,
   /** The part of a line, on either side of a colour code or an encoded character, that is searched again decoded. */
   decodedReach: 4096,
+  /** A Kubernetes manifest, on either side of its `kind`. */
+  manifest: 65_536,
   /** Times that a text is searched, while masking it keeps bringing more to light. */
   rounds: 4,
   /** Names whose class is remembered. */

@@ -13,7 +13,7 @@ export interface Literal {
   next: number;
 }
 
-const OPENING = sticky`(?:[bru@]|\$)?(${ESCAPES})("""|'''|["'\x60])`;
+const OPENING = sticky`(?:[bfru@]|\$)?(${ESCAPES})("""|'''|["'\x60])`;
 const BACKSLASH = 0x5c;
 const TO_QUOTE_OR_LINE_END = /[^"'`\r\n]*/y;
 /** What follows the quote that ends a JSON string. */
@@ -84,7 +84,8 @@ const WORD = sticky`(?:[^\s"'\\\0-\x1f]|\\\\(?![\\nrtu"'])|\\(?![\\nrtubf"'/\s])
 const WORD_END = /[\s"'\\]|$/y;
 const LINE_END = /[ \t]{0,8}(?:[\r\n]|\\+[nr]|$)|\\*["'](?:[\s,)}\]]|\\+[nr"]|$)|[ \t]{1,8}#/y;
 /** The next pair of a query or a connection string, a closing tag, or an expansion. */
-const NOT_PASSWORD = /[;&,](?:amp;)?[A-Za-z_][\w.[\]-]{0,40}(?:=|:)|<\/|\/>|\]\(|\$[{(]|[<>][a-z./]+$|`.*`/;
+const NOT_PASSWORD =
+  /[;&,](?:amp;)?[A-Za-z_][\w.[\]-]{0,40}(?:=|:)|<\/|\/>|\]\(|\$[{(]|[<>](?:[a-z./]+|[\w/-]+\.[a-z]{1,4})$|`.*`/;
 
 /** Leaves out the separators that end a word, and the brackets that it closes but never opened. */
 function lengthWithoutTrailer(word: string): number {

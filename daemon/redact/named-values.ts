@@ -3,11 +3,11 @@ import { type Assignment, endOfName, readAssignment } from "./assignment.ts";
 import { readCollection, readNumber } from "./collections.ts";
 import { percentDecoded } from "./encodings.ts";
 import { readAuthorization, readCookies } from "./headers.ts";
-import { isSecret } from "./judge.ts";
+import { isSecret, isSecretData } from "./judge.ts";
 import { LIMITS } from "./limits.ts";
 import { readBare, readQuoted, startsQuoted } from "./literals.ts";
-import { NAME_ANCHORS } from "./names.ts";
-import type { Rule, Scan } from "./scan.ts";
+import { isVague, NAME_ANCHORS, secretName } from "./names.ts";
+import { QUOTE, type Rule, type Scan, sticky } from "./scan.ts";
 import { lengthBeforeCommand } from "./shell.ts";
 import { readPhrase } from "./source-code.ts";
 
@@ -54,6 +54,18 @@ function readValue(scan: Scan, assignment: Assignment): number | undefined {
   );
 }
 
+const VALUE_BEFORE_NAME = sticky`(?=${QUOTE}\s{0,40}\})(?<=([vV]alue${QUOTE}: ?)(${QUOTE}[^"'\n]{1,256}${QUOTE},(?:\s|\\+n){0,40}${QUOTE}(?:[nN]ame|[kK]ey)${QUOTE}: ?${QUOTE})([\w-]{1,64}))`;
+
+/** `{"value": "…", "name": "DB_PASSWORD"}` */
+function readValueBeforeName(scan: Scan, nameEnd: number): void {
+  const next = scan.text[nameEnd];
+  if (next !== '"' && next !== "'" && next !== "\\") return;
+  const [, , between = "", written = ""] = scan.match(VALUE_BEFORE_NAME, nameEnd) ?? [];
+  const name = written === "" ? null : secretName(written);
+  const literal = name && !isVague(name) && readQuoted(scan, nameEnd - written.length - between.length);
+  if (literal && isSecretData(literal.value, name)) scan.add(literal.start, literal.end, name.kind, literal.value);
+}
+
 /** Finds values by the name before them: settings, flags, headers, queries, markup and literals in source code. */
 export const NAMED_VALUE_RULE: Rule = {
   anchors: NAME_ANCHORS,
@@ -61,6 +73,7 @@ export const NAMED_VALUE_RULE: Rule = {
     const nameEnd = endOfName(scan.text, at);
     // In a long word only an anchor near the end can be the last word of a name.
     if (nameEnd - at === LIMITS.name) return at + LIMITS.name / 2;
+    readValueBeforeName(scan, nameEnd);
     const assignment = readAssignment(scan, at, nameEnd);
     return (assignment && readValue(scan, assignment)) ?? nameEnd;
   },

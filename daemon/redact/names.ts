@@ -11,6 +11,8 @@ export interface SecretName {
   confidence: Confidence;
   /** The name in lower case with no punctuation. */
   plain: string;
+  /** Members that only describe a secret are masked too. */
+  coversAll?: true;
 }
 
 /** Every secret name holds one of these. */
@@ -97,6 +99,7 @@ export function secretName(name: string): SecretName | null {
 
 /** The class of an object's member: its own, or else that of the object, unless it only describes the secret. */
 export function memberName(key: string, outer: SecretName | null): SecretName | null {
+  if (outer?.coversAll) return outer;
   const own = secretName(key);
   if (!outer || outer.confidence === "possible" || (own && own.confidence !== "possible")) return own;
   if (DESCRIPTIVE.test(wordsOf(key.slice(-LIMITS.name)))) return null;

@@ -6,7 +6,7 @@ const KIND = "private-key";
 const FENCE = sticky`(?:BEGIN|END) [A-Z\d ]{0,30}(?:PRIVATE KEY(?: BLOCK)?|SECRET KEY BLOCK|OpenVPN Static key V1) ?-{0,5}`;
 const PUTTY_LINES = /Private-Lines: ?\d{1,4}/y;
 /** Escapes are matched first, so that the `n` of `\n` never begins a line. */
-const PIECE = sticky`${COLOUR}|\\+(?:u[\da-fA-F]{4}|[nrt])|([A-Za-z\d+/=][A-Za-z\d+/=]*)|[^A-Za-z\d+/=\\\x1b-]{1,64}|[^]`;
+const PIECE = sticky`${COLOUR}|\\{1,32}(?:u[\da-fA-F]{4}|[nrt])|([A-Za-z\d+/=][A-Za-z\d+/=]*)|[^A-Za-z\d+/=\\\x1b-]{1,64}|[^]`;
 const CLOSING = /-{4} ?END|Private-MAC/y;
 const BLANK = /^(?:\s|\\+[nrt])*$/;
 const SHORTEST_LINE = 20;

@@ -25,7 +25,10 @@ export function looksRandom(value: string): boolean {
   if (breaksInsideWords >= 3 && characters / pieces < 3.3) return true;
   const capitals = sample.replace(/[^A-Z]/g, "").length / characters;
   if (breaksInsideWords >= 4 && capitals > 0.33 && capitals < 0.9 && characters / pieces < 4.5) return true;
-  if ((sample.match(RARE_PAIRS)?.length ?? 0) >= Math.max(2, characters / 10)) return true;
+  const rarePairs = sample.match(RARE_PAIRS)?.length ?? 0;
+  if (rarePairs >= Math.max(2, characters / 10)) return true;
+  // A short word has less to show.
+  if (characters <= 12 && breaksInsideWords >= 2 && (rarePairs > 0 || characters / pieces < 2.8)) return true;
   return UNSPEAKABLE.test(sample) || /\d[a-z]+\d+[a-z]+\d|\d[A-Z]+\d+[A-Z]+\d/.test(sample);
 }
 

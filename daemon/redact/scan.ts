@@ -31,6 +31,8 @@ export class Scan {
   keyReadUntil = 0;
   /** A collection under a secret name has been read up to here. */
   collectionUntil = 0;
+  /** Kubernetes manifests have been read up to here. */
+  manifestReadUntil = 0;
   /** Each quote before here is closed on its own line. */
   pairedUntil = 0;
   /** Whether a quote that is never closed stopped `pairedUntil` for good. */

@@ -20,7 +20,7 @@ const GAP = String.raw`[ \t]{0,40}`;
 const BREAKS = String.raw`(?:\s|\\{1,8}[nrt]){0,80}`;
 const NAME_QUOTE = String.raw`(?:\\|\\{3}|\\{7}|\\{15}|\\{31}|\\{63})?["']`;
 const ANY_QUOTE = `(?:${QUOTE})?`;
-const BEFORE_QUOTE = String.raw`(?=[bru@]?\\{0,63}["'\x60])`;
+const BEFORE_QUOTE = String.raw`(?=[bfru@]?\\{0,63}["'\x60])`;
 
 const SEPARATORS: readonly [joint: Joint, source: string][] = [
   [
@@ -32,11 +32,21 @@ const SEPARATORS: readonly [joint: Joint, source: string][] = [
   ["hint", String.raw`[)\]]?${GAP}(?:[!=]==?|\|\||\?\?|or )${GAP}${BEFORE_QUOTE}`],
   ["literal", String.raw`(?:\??:${GAP}&?| )[A-Za-z][\w.<>[\]]{1,24}${GAP}=${GAP}${BEFORE_QUOTE}`],
   ["literal", String.raw`(?:\[\d{0,4}\]|\])?${GAP}(?::=|=>|<-)${GAP}${BEFORE_QUOTE}|\[\d{0,4}\]${GAP}=${GAP}`],
+  [
+    "literal",
+    String.raw` = (?:new (?:String|Secret\w{0,16})|String(?:::|\.)from|SecretStr|Buffer\.from|\[\]byte)\(${BEFORE_QUOTE}`,
+  ],
   ["tight", String.raw`\]?=(?![=>~\s])(?!=)|(?<!["']):-(?=\w)`],
-  ["spaced", String.raw`\]?${GAP}[?:]?=(?![=>~])${GAP}(?:\r?\n${GAP}${BEFORE_QUOTE})?`],
-  ["colon", String.raw`(?:\*\*)?${GAP}:(?![:/])(?:\*\*(?= ))?${GAP}(?:\r?\n${GAP}(?=["'][^"'\n]{1,256}["'](?!:)))?`],
+  ["spaced", String.raw`\]?${GAP}[?:]?=(?![=>~])${GAP}(?:(?<= = ?)\r?\n${GAP}${BEFORE_QUOTE})?`],
+  [
+    "colon",
+    String.raw`(?:\*\*| \[[\w*]{1,24}\])?${GAP}:(?![:/])(?:\*\*(?= ))?${GAP}(?:(?:!!str|&[\w-]{1,40}) (?![=|]))?(?:\r?\n${GAP}(?=["'][^"'\n]{1,256}["'](?!:)))?`,
+  ],
   ["hint", String.raw`\(${BEFORE_QUOTE}`],
-  ["blank", String.raw`,${BREAKS}${BEFORE_QUOTE}|[ \t]{1,40}(?:\\{1,24}(?:\r?\n|n(?<=\\\\n))${GAP}|is:? |\| )?`],
+  [
+    "blank",
+    String.raw`,${BREAKS}${BEFORE_QUOTE}|[ \t]{1,40}(?:\\{1,24}(?:\r?\n|n(?<=\\\\n))${GAP}|is:? |\| (?<=(?:^|\n|\\n|:\\{0,7}")\| [^|\n]{1,80}\| ))?`,
+  ],
 ];
 
 const PATTERN = new RegExp(`(${NAME_QUOTE})?(?:${SEPARATORS.map(([, source]) => `(${source})`).join("|")})`, "y");

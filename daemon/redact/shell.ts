@@ -5,7 +5,7 @@ const SUBSTITUTION =
   /[$<>]\((?=[\s(]{0,8}(?:[a-z]{2}|[./~<$"'\\:]|[A-Z_]{1,40}=)|[^\s()]{0,80}\s)|`(?=\s{0,8}[a-z./~$][^`]{1,256}`|[^\s`]{0,80}\s)/;
 /** An operator, then a program with arguments, a program's plain name or path, or a way to write one with no space. */
 const CHAINED =
-  /[;&|](?=\s|[^\s;&|]{1,80}\s|\(?(?:[a-z]{2,40}(?:$|[;&|<>)])|[a-z]{2,40}\d?[<>]|[.~]{0,2}\/[a-z]|\{[a-z]{2,40},|[^\s;&|]{0,80}\$\{?IFS))|[<>](?=\s|[.~]{0,2}\/[a-z.]{2})/;
+  /[;&|](?=\s|[^\s;&|]{1,80}\s|\(?(?:[a-z]{2}[a-z_.-]{0,40}\d?(?:$|[;&|<>)])|\$[A-Z_]{2,40}$|[.~]{0,2}\/[a-z]|\{[a-z]{2,40},|[^\s;&|]{0,80}\$\{?IFS))|[<>](?=\s|[.~]{0,2}\/[a-z.]{2})/;
 
 function firstOf(pattern: RegExp, value: string): number {
   const index = value.search(pattern);

@@ -2,6 +2,7 @@ import { isObject, type Json, type JsonObject } from "../../receipt/json.ts";
 import { PasswordArguments } from "./commands.ts";
 import { readAuthorization, readCookies } from "./headers.ts";
 import { isSecretData, isSecretNumber } from "./judge.ts";
+import { SECRET_DATA } from "./kubernetes.ts";
 import { MASK_OPENING, mask } from "./mask.ts";
 import { isVague, memberName, type SecretName, secretName } from "./names.ts";
 import { JWK_PRIVATE_MEMBERS } from "./private-keys.ts";
@@ -33,9 +34,10 @@ function spansUnder(name: SecretName, text: string): Span[] {
   return scan.spans;
 }
 
-/** The class that an object's other members give to this one: `{name, value}` pairs and JSON Web Keys. */
+/** The class that an object's other members give to this one: `{name, value}` pairs, JSON Web Keys and Secrets. */
 function nameFromSiblings(object: JsonObject, key: string): SecretName | null {
   if (key.length <= 2) return JWK_PRIVATE_MEMBERS.includes(key) && typeof object.kty === "string" ? JWK_PRIVATE : null;
+  if (key === "data" || key === "stringData") return object.kind === "Secret" ? SECRET_DATA : null;
   if (!VALUE_MEMBERS.has(key)) return null;
   const label = NAME_MEMBERS.map((member) => object[member]).find((member) => typeof member === "string");
   return label === undefined ? null : secretName(label);

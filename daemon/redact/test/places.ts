@@ -65,6 +65,17 @@ machine example.com⏎  login sam⏎  password §
 db.example.com:5432:orders:app:§
 *:*:*:app:§
 requirepass §
+AWS Secret Access Key [None]: §
+curl -b 'sid=§' example.com
+http -a sam:§ example.com
+String password = new String("§");
+password: &shared §
+https://example.com/callback?code=§&state=1
+vault login §
+{"value":"§","name":"DB_PASSWORD"}
+7z a -p§ out.7z
+| password | § |
+password= §
 docker run -e "DB_PASSWORD=§" app
 CREATE ROLE app WITH LOGIN PASSWORD '§';
 CREATE USER 'app'@'%' IDENTIFIED BY '§';

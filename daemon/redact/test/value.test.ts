@@ -21,6 +21,7 @@ t.test("members are masked by their keys and their neighbours", async (t) => {
     { argv: ["tool", "--password", "§", "--token", "--verbose", "--api-key=§"] },
     { argv: ["/usr/bin/curl", "-u", "sam:§"] },
     { command: "mysql", args: ["-p§"] },
+    { kind: "Secret", data: { url: "§" }, metadata: { name: "db" } },
     { kty: "RSA", n: "public", d: "§", qi: "§" },
   ];
   for (const document of documents) {

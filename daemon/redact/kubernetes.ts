@@ -1,0 +1,55 @@
+import { readCollection } from "./collections.ts";
+import { isStandIn } from "./judge.ts";
+import { LIMITS } from "./limits.ts";
+import { readLiteral } from "./literals.ts";
+import type { SecretName } from "./names.ts";
+import { looksOpaque } from "./randomness.ts";
+import type { Rule, Scan } from "./scan.ts";
+
+/** The data of a Kubernetes Secret, where every member is secret whatever its key. */
+export const SECRET_DATA: SecretName = { kind: "secret", confidence: "certain", plain: "", coversAll: true };
+
+/** An `apiVersion` on the next line is the manifest's own, and no boundary. */
+const KIND = /kind"?: ?"?Secret(?![\w-])(?:\r?\n {0,16}apiVersion)?/y;
+const BOUNDARY = /^---|^[ -]{0,16}"?apiVersion"?:/gm;
+const DATA = /^( {0,16})(?:data|stringData):\r?$|"(?:data|stringData)": ?(?=\{)/gm;
+const ENTRY = /\r?\n( {1,32})[\w.-]{1,253}: /y;
+const REST_OF_LINE = /[^\r\n]*/y;
+
+function readEntries(scan: Scan, from: number, outerIndent: number): void {
+  let position = from;
+  for (let entry = scan.match(ENTRY, position); entry; entry = scan.match(ENTRY, position)) {
+    if ((entry[1]?.length ?? 0) <= outerIndent) return;
+    position += entry[0].length;
+    const literal = readLiteral(scan, position);
+    if (
+      literal &&
+      (looksOpaque(literal.value) || /^[\w+/]{4,64}={0,2}$/.test(literal.value)) &&
+      !isStandIn(literal.value)
+    ) {
+      scan.add(literal.start, literal.end, SECRET_DATA.kind, literal.value);
+    }
+    position = scan.skip(REST_OF_LINE, position);
+  }
+}
+
+/** `kubectl` prints the data before the kind, and people write it after: the whole manifest is searched. */
+export const KUBERNETES_RULE: Rule = {
+  anchors: ["kind: Secret", 'kind": "Secret', 'kind":"Secret'],
+  read(scan, at) {
+    if (!scan.has(KIND, at)) return at;
+    const earliest = Math.max(scan.manifestReadUntil, at - LIMITS.manifest);
+    const start = earliest + ([...scan.text.slice(earliest, at).matchAll(BOUNDARY)].at(-1)?.index ?? 0);
+    const kindEnd = KIND.lastIndex;
+    const after = scan.text.slice(kindEnd, kindEnd + LIMITS.manifest);
+    const boundary = after.search(BOUNDARY);
+    const end = kindEnd + (boundary < 0 ? after.length : boundary);
+    for (const { 0: heading, 1: indent, index } of scan.text.slice(start, end).matchAll(DATA)) {
+      const dataAt = start + index + heading.trimEnd().length;
+      if (indent === undefined) readCollection(scan, start + index + heading.length, SECRET_DATA, '"');
+      else readEntries(scan, dataAt, indent.length);
+    }
+    scan.manifestReadUntil = end;
+    return end;
+  },
+};
