@@ -17,7 +17,9 @@ export interface SecretName {
 
 /** Every secret name holds one of these. */
 export const NAME_ANCHORS: readonly string[] =
-  "pass pwd _pw pswd secret token key auth cred cookie sig sess _pat psk jwt bearer mnemonic seed _pin salt".split(" ");
+  "pass pwd _pw pswd secret token key auth cred cookie sig= signature= sessid sessionid _pat psk jwt bearer mnemonic phrase _pin salt".split(
+    " ",
+  );
 
 /** Each pattern is tried on the name's words, joined by spaces. The first to match decides. */
 const NAMES: readonly [pattern: RegExp, kind: string | null, confidence?: Confidence][] = [
