@@ -28,7 +28,7 @@ function ended(event: Event, { status, facts }: Outcome, role: Event["role"] = "
 }
 
 /** Only the response of the call that started a subagent ties the two together. */
-function subagentIn(response: Json | undefined): JsonObject | undefined {
+export function subagentIn(response: Json | undefined): JsonObject | undefined {
   return isObject(response) && typeof response.agentId === "string" ? { subagent_id: response.agentId } : undefined;
 }
 

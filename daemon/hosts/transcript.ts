@@ -2,6 +2,7 @@ import { isObject, type Json, type JsonObject } from "../../receipt/json.ts";
 import { type FailureCause, STATUSES, type Status } from "../../receipt/types.ts";
 import { Refusal } from "../errors.ts";
 import type { Event, Sighting } from "../event.ts";
+import { subagentIn } from "./claude-code.ts";
 import { oneOf, optionalName, optionalText, requiredName } from "./payload.ts";
 
 const CAUSES = ["denied", "invalid", "cancelled"] as const satisfies FailureCause[];
@@ -66,7 +67,7 @@ export function adaptFound(found: JsonObject): Event {
     prompt: optionalText(found, "prompt"),
     cwd: optionalText(found, "cwd"),
     permissionMode: optionalText(found, "permissionMode"),
-    context: found.incomplete === true ? { incomplete: true } : undefined,
+    context: found.incomplete === true ? { incomplete: true } : subagentIn(found.output),
   };
 }
 
