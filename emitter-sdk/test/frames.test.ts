@@ -18,7 +18,7 @@ t.test("frames come out whole, however the stream is cut", async (t) => {
   const frame = fc.record({
     kind: name,
     id: name,
-    payload: fc.uint8Array({ maxLength: 600, size: "max" }).map(Buffer.from),
+    payload: fc.uint8Array({ maxLength: 600, size: "max" }).map((bytes) => Buffer.from(bytes)),
   });
   const holds = fc.property(
     fc.array(frame),
