@@ -1,4 +1,4 @@
-import { remarksOn, standingOf, summaryOf } from "../daemon/store/describe.ts";
+import { nameOf, remarksOn, standingOf, summaryOf } from "../daemon/store/describe.ts";
 import type { Call } from "../daemon/store/fold.ts";
 import { printable, type Style, shortened, styled } from "./terminal.ts";
 import { localTime } from "./time.ts";
@@ -16,15 +16,13 @@ export function tableHeading(): string {
 }
 
 export function tableRow(call: Call): string {
-  const isCall = call.correlation_id !== undefined || call.event === "call" || call.event.includes("ToolUse");
-  const name = (isCall ? call.tool_name : undefined) ?? [call.event, call.tool_name].join(" ").trim();
   const session = printable(call.session_id?.slice(0, 8) ?? "");
   const row = cells(
     `${call.sequence}`,
     localTime(call.time),
     session,
     printable(standingOf(call)),
-    shortened(printable(name), 60),
+    shortened(printable(nameOf(call)), 60),
   );
   row[3] = styled(STATUS_STYLES[call.status] ?? "dim", row[3] ?? "");
 

@@ -13,6 +13,12 @@ function inWords(value: Json | undefined): string {
     .join(" ");
 }
 
+/** A call's tool, or the name of an event that is no call. */
+export function nameOf({ correlation_id: callId, event, tool_name: tool }: Call): string {
+  const isCall = callId !== undefined || event === "call" || event.includes("ToolUse");
+  return (isCall ? tool : undefined) ?? [event, tool].join(" ").trim();
+}
+
 /** What was done: the command, the path, or the like. */
 export function summaryOf({ input, context, error, missed, erased, damage, details }: Call): string {
   if (missed) {
