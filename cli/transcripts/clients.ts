@@ -51,8 +51,8 @@ export class Clients {
   }
 
   /** Whether the process that made a call at this time is gone, so that no hook will report on it any more. */
-  hasEnded(session: string, time: string): boolean {
+  hasEnded(session: string, time: number): boolean {
     const otherwise = this.#died.has(session) ? this.#now : this.#now - READING.inFlightMs;
-    return Date.parse(time) < (this.#running.get(session) ?? otherwise);
+    return time < (this.#running.get(session) ?? otherwise);
   }
 }

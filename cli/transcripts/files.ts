@@ -1,8 +1,8 @@
 // Where Claude Code keeps its transcripts: `projects/PROJECT/SESSION.jsonl`, and `SESSION/subagents/` beside it.
-import { existsSync, readdirSync, statSync } from "node:fs";
-import { homedir } from "node:os";
+import { readdirSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { unreadable } from "../options.ts";
+import { claudeFolder } from "../setup/claude-settings.ts";
 import type { Setup } from "../setup/coverage.ts";
 
 export interface TranscriptFile {
@@ -24,9 +24,8 @@ const SUFFIX = ".jsonl";
 
 /** The client's own folders: the one in force here, and those whose settings `setup` wrote for all projects. */
 export function clientFolders(setups: Setup[]): string[] {
-  const inForce = process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude");
   const setUp = setups.filter(({ project }) => project === null).map(({ settings }) => dirname(settings));
-  return [...new Set([resolve(inForce), ...setUp])];
+  return [...new Set([claudeFolder(), ...setUp])];
 }
 
 function sessionOf(path: string): string {
@@ -54,8 +53,8 @@ export function sessionsIn(paths: string[], onProblem: (error: Error) => void): 
   const sessions = new Map<string, Map<string, TranscriptFile>>();
   for (const path of paths.map((one) => resolve(one))) {
     const subagents = join(sessionOf(path), "subagents");
-    const roots = path.endsWith(`${basename(sessionOf(path))}${SUFFIX}`) && existsSync(subagents) ? [subagents] : [];
-    for (const file of [path, ...roots].flatMap((root) => [...filesIn(root, onProblem)])) {
+    const roots = path === sessionOf(path) + SUFFIX ? [path, subagents] : [path];
+    for (const file of roots.flatMap((root) => [...filesIn(root, onProblem)])) {
       const session = sessionOf(file.path);
       sessions.set(session, (sessions.get(session) ?? new Map<string, TranscriptFile>()).set(file.path, file));
     }

@@ -5,7 +5,8 @@ export const READING = {
   /** A longer line is reported as unreadable. */
   lineBytes: 256 * MB,
   chunkBytes: MB,
-  /** What is sent to the daemon in one request, unless a single call is larger. */
+  /** What is compared with the store at once, unless a single call is larger. */
+  batchCalls: 512,
   batchBytes: 4 * MB,
   /** The calls of one session that may wait for their ending. Past this, the oldest is taken as it stands. */
   waitingCalls: 10_000,

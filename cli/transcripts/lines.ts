@@ -23,34 +23,41 @@ function parsed(text: string): Line["value"] {
   }
 }
 
-/** The lines of a JSON Lines file that are not blank, in the groups that each chunk completes. */
-export async function* jsonLinesOf(path: string): AsyncGenerator<Line[]> {
+/**
+ * The lines of a JSON Lines file that are not blank, in the groups that each chunk completes. A line is parsed
+ * only when it is asked for, so that it dies young: take all of one group before the next.
+ */
+export async function* jsonLinesOf(path: string): AsyncGenerator<Iterable<Line>> {
+  /** The start of a line that spans chunks. */
   let parts: Buffer[] = [];
-  let [number, bytes] = [0, 0];
+  let partBytes = 0;
+  let number = 0;
 
-  function take(last: Buffer, isOpen: boolean): Line[] {
-    const [earlier, length] = [parts, bytes + last.length];
-    [parts, bytes, number] = [[], 0, number + 1];
-    if (length > READING.lineBytes) {
-      return [{ number, bytes: length, value: `it is past the limit of ${READING.lineBytes} bytes`, isOpen }];
-    }
+  function lineEndingWith(last: Buffer, isOpen: boolean): Line | undefined {
+    const bytes = partBytes + last.length;
+    const isTooLong = bytes > READING.lineBytes;
     // Trimming also takes a carriage return and a byte order mark.
-    const text = (earlier.length > 0 ? Buffer.concat([...earlier, last]) : last).toString().trim();
-    return text === "" ? [] : [{ number, bytes: length, value: parsed(text), isOpen }];
+    const text = isTooLong ? "" : (partBytes > 0 ? Buffer.concat([...parts, last]) : last).toString().trim();
+    [parts, partBytes] = [[], 0];
+    number += 1;
+    if (isTooLong) return { number, bytes, value: `it is past the limit of ${READING.lineBytes} bytes`, isOpen };
+    return text === "" ? undefined : { number, bytes, value: parsed(text), isOpen };
+  }
+
+  function* linesIn(chunk: Buffer): Generator<Line> {
+    let start = 0;
+    for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
+      const line = lineEndingWith(chunk.subarray(start, end), false);
+      if (line) yield line;
+      start = end + 1;
+    }
+    partBytes += chunk.length - start;
+    if (partBytes > READING.lineBytes) parts = [];
+    else parts.push(chunk.subarray(start));
   }
 
   const chunks: AsyncIterable<Buffer> = createReadStream(path, { highWaterMark: READING.chunkBytes });
-  for await (const chunk of chunks) {
-    const lines: Line[] = [];
-    let start = 0;
-    for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
-      lines.push(...take(chunk.subarray(start, end), false));
-      start = end + 1;
-    }
-    bytes += chunk.length - start;
-    if (bytes > READING.lineBytes) parts = [];
-    else if (start < chunk.length) parts.push(chunk.subarray(start));
-    yield lines;
-  }
-  yield take(Buffer.alloc(0), true);
+  for await (const chunk of chunks) yield linesIn(chunk);
+  const last = lineEndingWith(Buffer.alloc(0), true);
+  if (last) yield [last];
 }

@@ -3,7 +3,7 @@ import type { Paths } from "../../emitter-sdk/paths.ts";
 import { counted, jsonLine, Progress, print, printable } from "../terminal.ts";
 import { type Job, type Reconciled, reconcile } from "./reconcile.ts";
 
-const megabytes = (bytes: number): string => `${(bytes / 1e6).toLocaleString("en", { maximumFractionDigits: 1 })} MB`;
+const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(1)} MB`;
 
 function inWords({ places, transcripts, calls, endings, gaps, recovered }: Reconciled): string[] {
   if (transcripts === 0) return [`No transcripts are in ${places.map(printable).join(" or ")}.`];

@@ -27,9 +27,7 @@ export async function readSession({ files }: SessionFiles, reading: Reading): Pr
   const { clients, setups, recorder, uncovered } = reading;
   /** Where the session began, which decides whose settings were in force. */
   let folder: string | undefined;
-  const calls = new SessionCalls(clients, ({ time }) =>
-    covers(setups, folder ?? "", new Date(time)) ? "gap" : uncovered,
-  );
+  const calls = new SessionCalls(clients, (time) => (covers(setups, folder ?? "", new Date(time)) ? "gap" : uncovered));
 
   /** Returns why the line is unreadable, if it is. */
   function take({ value, bytes }: Line): string | undefined {
@@ -43,7 +41,7 @@ export async function readSession({ files }: SessionFiles, reading: Reading): Pr
     }
   }
 
-  async function* linesOf({ path }: TranscriptFile): AsyncGenerator<Line[]> {
+  async function* linesOf({ path }: TranscriptFile): AsyncGenerator<Iterable<Line>> {
     try {
       yield* jsonLinesOf(path);
     } catch (error) {
@@ -56,6 +54,7 @@ export async function readSession({ files }: SessionFiles, reading: Reading): Pr
     let [hasObjects, hasProblems] = [false, false];
     for await (const lines of linesOf(file)) {
       for (const line of lines) {
+        reading.onBytes(line.bytes);
         hasObjects ||= typeof line.value !== "string";
         const problem = take(line);
         if (problem === undefined) continue;
@@ -65,7 +64,6 @@ export async function readSession({ files }: SessionFiles, reading: Reading): Pr
           reading.onBadLine(`${file.path}, line ${line.number}, is skipped: ${problem}.`);
         }
       }
-      reading.onBytes(lines.reduce((sum, line) => sum + line.bytes, 0));
       await recorder.add(calls.ready.splice(0));
     }
     if (hasProblems && !hasObjects)

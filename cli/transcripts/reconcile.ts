@@ -47,11 +47,14 @@ async function readAll(sessions: SessionFiles[], job: Job, tools: Tools, report:
   const before = job.kind === "reconcile" && !job.only ? await readBefore(paths, store, setups) : undefined;
   const unread = sessions.filter((session) => !before?.has(session));
   const totalBytes = unread.flatMap(({ files }) => files).reduce((sum, { size }) => sum + size, 0);
+  let nextProgress = 0;
   const reading: Reading = {
     ...tools,
     uncovered: job.kind === "import" ? "add" : "skip",
     onBytes(bytes) {
       report.bytes += bytes;
+      if (report.bytes < nextProgress) return;
+      nextProgress = report.bytes + READING.chunkBytes;
       job.onProgress?.(report.bytes, totalBytes, recorder.added);
     },
     onBadLine: (message) => noteProblem(report, "unreadableLines", message),

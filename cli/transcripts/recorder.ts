@@ -1,6 +1,6 @@
 import { Planner } from "../../daemon/features/transcript-plan.ts";
 import type { Added } from "../../daemon/features/transcripts.ts";
-import { adaptFound, FOUND_AT_ONCE, type Found } from "../../daemon/hosts/transcript.ts";
+import { FOUND_AT_ONCE, type Found } from "../../daemon/hosts/transcript.ts";
 import type { Database } from "../../daemon/store/database.ts";
 import { Connection } from "../../emitter-sdk/connection.ts";
 import { EmitError } from "../../emitter-sdk/errors.ts";
@@ -37,7 +37,7 @@ export class Recorder {
     for (const { found, bytes } of all) {
       this.#batch.push(found);
       this.#bytes += bytes;
-      if (this.#batch.length === FOUND_AT_ONCE || this.#bytes >= READING.batchBytes) await this.#begin();
+      if (this.#batch.length === READING.batchCalls || this.#bytes >= READING.batchBytes) await this.#begin();
     }
   }
 
@@ -60,9 +60,12 @@ export class Recorder {
   }
 
   async #record(batch: Found[]): Promise<void> {
-    const due = await this.#planner.dueAmong(batch.map((found) => ({ ...adaptFound(found), found })));
-    const missing = due.map(({ event }) => event.found);
-    if (missing.length === 0 || (await this.#send(missing))) return;
+    const missing = (await this.#planner.dueAmong(batch)).map((due) => due.found);
+    while (missing.length > 0) await this.#sendSomehow(missing.splice(0, FOUND_AT_ONCE));
+  }
+
+  async #sendSomehow(missing: Found[]): Promise<void> {
+    if (await this.#send(missing)) return;
     for (const found of missing) {
       let isSent = await this.#send([found]);
       for (const smaller of smallerThan(found)) isSent ||= await this.#send([smaller]);

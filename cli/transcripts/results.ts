@@ -22,8 +22,8 @@ export function textOf(content: Json | undefined): string {
     .join("\n");
 }
 
-export function resultOf({ status, facts: { background, cause } }: Outcome): Result {
-  return { status, background, cause };
+export function resultOf({ status, facts: { background, cause } }: Outcome, output?: Json): Result {
+  return { status, background, cause, output };
 }
 
 function causeOf(row: JsonObject, error: string): FailureCause | undefined {
@@ -37,7 +37,7 @@ function causeOf(row: JsonObject, error: string): FailureCause | undefined {
 export function resultIn(row: JsonObject, block: JsonObject, tool: string, response: Json | undefined): Result {
   const text = textOf(block.content);
   if (block.is_error === true) return { status: "failure", cause: causeOf(row, text), error: text };
-  if (response !== undefined) return { ...resultOf(outcomeOfResponse(response)), output: response };
+  if (response !== undefined) return resultOf(outcomeOfResponse(response), response);
   const wentOn = ["Bash", "PowerShell", "Agent", "Task"].includes(tool) && WENT_ON.test(text);
   return { status: wentOn ? "pending" : "success", background: wentOn || undefined, output: block.content };
 }

@@ -1,37 +1,39 @@
 // The boundary: a line of a transcript becomes the steps that it stands for. Most lines stand for none.
 import { endingsIn, isTaskNotification } from "../../daemon/hosts/claude-code-outcomes.ts";
 import { optionalName, requiredName, textOrNothing } from "../../daemon/hosts/payload.ts";
-import type { Found } from "../../daemon/hosts/transcript.ts";
+import { type Found, isTime } from "../../daemon/hosts/transcript.ts";
 import { isObject, type JsonObject } from "../../receipt/json.ts";
 import { blocksIn, type Result, resultIn, resultOf, textOf } from "./results.ts";
-
-export type Start = Omit<Found, "ifUnknown" | "status" | "until"> & { callId: string; tool: string };
 
 export type Step =
   /** A part of one of the model's messages. */
   | { kind: "turn"; messageId: string | undefined }
   /** `isCopy`: a fork repeats it from the session that made it. */
-  | { kind: "start"; start: Start; isCopy: boolean }
-  | { kind: "result"; callId: string; time: string; resultFor: (tool: string) => Result }
+  | { kind: "start"; callId: string; found: Found; isCopy: boolean }
+  | { kind: "result"; callId: string; time: number; resultFor: (tool: string) => Result }
   /** The end of a background call. No hook hears of it before it is delivered to the model. */
-  | { kind: "notification"; callId: string; time: string; result: Result; isDelivered: boolean }
-  | { kind: "prompt"; time: string; text: string }
+  | { kind: "notification"; callId: string; time: number; result: Result; isDelivered: boolean }
+  | { kind: "prompt"; time: number; text: string }
   /** Our hook said that it could not record the prompt before this. */
-  | { kind: "missed-prompt"; time: string; sessionId: string };
+  | { kind: "missed-prompt"; time: number; sessionId: string };
 
-function timeOf({ timestamp }: JsonObject): string {
-  const time: string | null = typeof timestamp === "string" ? new Date(timestamp).toJSON() : null;
-  if (time === null || !/^\d{4}-/.test(time)) throw new Error("Its timestamp is missing, or not a time.");
-  return time;
+function timeOf({ timestamp }: JsonObject): number {
+  const time = typeof timestamp === "string" ? Date.parse(timestamp) : undefined;
+  if (isTime(time)) return time;
+  throw new Error("Its timestamp is missing, or not a time.");
 }
 
 function assistantSteps(row: JsonObject, message: JsonObject): Step[] {
   const starts = blocksIn(message.content, "tool_use").map((block): Step => {
     const sessionId = optionalName(row, "requestSessionId") ?? requiredName(row, "sessionId");
-    const start: Start = {
+    const [callId, time] = [requiredName(block, "id"), timeOf(row)];
+    const found: Found = {
       sessionId,
-      time: timeOf(row),
-      callId: requiredName(block, "id"),
+      time,
+      until: time,
+      ifUnknown: "skip",
+      status: "pending",
+      callId,
       tool: optionalName(block, "name") ?? "unknown",
       model: optionalName(message, "model"),
       agentId: optionalName(row, "agentId"),
@@ -39,7 +41,7 @@ function assistantSteps(row: JsonObject, message: JsonObject): Step[] {
       cwd: textOrNothing(row.cwd),
       input: block.input,
     };
-    return { kind: "start", start, isCopy: sessionId !== row.sessionId };
+    return { kind: "start", callId, found, isCopy: sessionId !== row.sessionId };
   });
   return [{ kind: "turn", messageId: textOrNothing(message.id) }, ...starts];
 }

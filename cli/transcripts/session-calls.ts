@@ -1,7 +1,8 @@
 import type { Found } from "../../daemon/hosts/transcript.ts";
 import type { Clients } from "./clients.ts";
 import { READING } from "./limits.ts";
-import type { Start, Step } from "./rows.ts";
+import type { Result } from "./results.ts";
+import type { Step } from "./rows.ts";
 
 type Notification = Extract<Step, { kind: "notification" }>;
 
@@ -16,6 +17,15 @@ interface Waiting extends Sized {
   hasResult: boolean;
 }
 
+function settle(found: Found, { status, background, cause, error, output }: Result, time: number): void {
+  found.until = Math.max(time, found.time);
+  found.status = status;
+  found.background = background;
+  found.cause = cause;
+  found.error = error;
+  found.output = output;
+}
+
 /** Joins the steps in a session's transcripts into whole calls, and holds each back while a hook may yet report it. */
 export class SessionCalls {
   /** Calls that are over, and prompts that were missed. The caller empties this. */
@@ -23,7 +33,7 @@ export class SessionCalls {
   /** False once something was held back, so that the same files may give more later. */
   isSettled = true;
   readonly #clients: Clients;
-  readonly #ifUnknown: (start: Start) => Found["ifUnknown"];
+  readonly #ifUnknown: (time: number) => Found["ifUnknown"];
   /** Calls with no result yet, or that went on in the background. */
   readonly #waiting = new Map<string, Waiting>();
   #waitingBytes = 0;
@@ -32,17 +42,17 @@ export class SessionCalls {
   /** Calls that the client did not run. A hook reports those only when the rest of their message is done. */
   #refused: Waiting[] = [];
   #messageId: string | undefined;
-  #prompt: { time: string; text: string } | undefined;
-  #missedAt = "";
+  #prompt: { time: number; text: string } | undefined;
+  #missedAt = 0;
 
-  constructor(clients: Clients, ifUnknown: (start: Start) => Found["ifUnknown"]) {
+  constructor(clients: Clients, ifUnknown: (time: number) => Found["ifUnknown"]) {
     this.#clients = clients;
     this.#ifUnknown = ifUnknown;
   }
 
   add(step: Step, bytes: number): void {
     if (step.kind === "turn") this.#turn(step.messageId);
-    else if (step.kind === "start") this.#start(step.start, step.isCopy, bytes);
+    else if (step.kind === "start") this.#start(step, bytes);
     else if (step.kind === "result") this.#result(step, bytes);
     else if (step.kind === "notification") this.#notification(step);
     else if (step.kind === "prompt") this.#prompt = step;
@@ -59,7 +69,7 @@ export class SessionCalls {
       else if (this.#clients.isRunning(sessionId) || !isIdle) this.isSettled = false;
       else {
         this.ready.push(call);
-        from = Math.min(Date.parse(until), Date.now()) + READING.refusalLagMs;
+        from = Math.min(until, Date.now()) + READING.refusalLagMs;
       }
     }
     this.#prompt = undefined;
@@ -90,13 +100,14 @@ export class SessionCalls {
     this.#prompt = undefined;
   }
 
-  #start(start: Start, isCopy: boolean, bytes: number): void {
-    if (this.#waiting.has(start.callId)) return;
-    const found: Found = { ...start, until: start.time, status: "pending", ifUnknown: this.#ifUnknown(start) };
-    this.#waiting.set(start.callId, { found, bytes, isCopy, hasResult: false });
+  #start({ callId, found, isCopy }: Extract<Step, { kind: "start" }>, bytes: number): void {
+    if (this.#waiting.has(callId)) return;
+    found.ifUnknown = this.#ifUnknown(found.time);
+    this.#waiting.set(callId, { found, bytes, isCopy, hasResult: false });
     this.#waitingBytes += bytes;
-    for (const oldest of this.#waiting.values()) {
-      if (this.#waiting.size <= READING.waitingCalls && this.#waitingBytes <= READING.waitingBytes) break;
+    while (this.#waiting.size > READING.waitingCalls || this.#waitingBytes > READING.waitingBytes) {
+      const [oldest] = this.#waiting.values();
+      if (!oldest) return;
       this.ready.push(this.#take(oldest));
     }
   }
@@ -104,7 +115,7 @@ export class SessionCalls {
   #result({ callId, time, resultFor }: Extract<Step, { kind: "result" }>, bytes: number): void {
     const call = this.#waiting.get(callId);
     if (!call || call.hasResult) return;
-    Object.assign(call.found, resultFor(call.found.tool ?? ""), { until: time });
+    settle(call.found, resultFor(call.found.tool ?? ""), time);
     call.hasResult = true;
     call.bytes += bytes;
     this.#waitingBytes += bytes;
@@ -124,16 +135,16 @@ export class SessionCalls {
   }
 
   #endInBackground(call: Waiting, { callId, result, time }: Notification): void {
-    Object.assign(call.found, result, { until: time });
+    settle(call.found, result, time);
     this.#notifications.delete(callId);
     this.ready.push(this.#take(call));
   }
 
   /** The hook ran between its prompt, or the hook before it, and the line that says so: that is where its gap lies. */
-  #missedPrompt(sessionId: string, until: string): void {
+  #missedPrompt(sessionId: string, until: number): void {
     if (!this.#prompt) return;
     const { text: prompt } = this.#prompt;
-    const time = this.#prompt.time > this.#missedAt ? this.#prompt.time : this.#missedAt;
+    const time = Math.max(this.#prompt.time, this.#missedAt);
     this.ready.push({
       found: { sessionId, time, until, prompt, status: "success", ifUnknown: "skip" },
       bytes: prompt.length,

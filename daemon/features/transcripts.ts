@@ -3,7 +3,7 @@ import type { Daemon, Feature, Origin } from "../feature.ts";
 import { Lane } from "../lane.ts";
 import { type Prepared, prepare } from "../prepare/prepare.ts";
 import { gapEvent } from "./gaps.ts";
-import { type Due, Planner } from "./transcript-plan.ts";
+import { type Due, type Head, Planner } from "./transcript-plan.ts";
 
 /** The reply to a `transcript` request. */
 export type Added = {
@@ -17,28 +17,39 @@ export type Added = {
   recovered: number;
 };
 
+type Candidate = Head & { event: Prepared };
+
+/** From the prepared event, since a receipt holds ids as the redactor left them. */
+function candidateOf(event: Prepared): Candidate {
+  const { sessionId = "", callId, tool, status, time = "", sighting, facts } = event;
+  const { until = time, ifUnknown = "skip" } = sighting ?? {};
+  const times = { time: Date.parse(time), until: Date.parse(until) };
+  return { event, sessionId, callId, tool, status, background: facts.background, ifUnknown, ...times };
+}
+
+/** A receipt that completes a call has the time of its ending, and any other the time that the call was made. */
+function receiptFor({ found: { event }, isKnown, recovers }: Due<Candidate>): Prepared {
+  const facts = { ...event.facts, recovers: recovers.length > 0 ? recovers : undefined };
+  return { ...event, facts, time: isKnown ? event.sighting?.until : event.time };
+}
+
 /** Signs what a process of the user's found in transcripts, as far as the chain lacks it. */
 export function transcripts({ features, pipeline, preparer, store }: Daemon): Feature {
   const planner = new Planner(store);
   /** One request at a time, each durable before the next is compared with the store. */
   const lane = new Lane();
 
-  function gapFor({ event: { sessionId: session = "", callId = "", tool = "", time = "" } }: Due<Prepared>): Prepared {
+  function gapFor({ found }: Due<Candidate>): Prepared {
+    const { sessionId: session = "", callId = "", tool = "", time = "" } = found.event;
     const { settings } = preparer;
     const note = { channel: "claude-code", cause: "unreported", event: "", session, calls: [callId], tool, time };
     return prepare(gapEvent(note, settings.redactor), settings);
   }
 
-  /** A receipt that completes a call has the time of its ending, and any other the time that the call was made. */
-  function receiptFor({ event, isKnown, recovers }: Due<Prepared>): Prepared {
-    const facts = { ...event.facts, recovers: recovers.length > 0 ? recovers : undefined };
-    return { ...event, facts, time: isKnown ? event.sighting?.until : event.time };
-  }
-
   async function add(events: Prepared[], origin: Origin): Promise<Added> {
     for (const feature of features) await feature.catchUp?.();
     await pipeline.settled();
-    const due = await planner.dueAmong(events);
+    const due = await planner.dueAmong(events.map(candidateOf));
 
     // Gaps go first, in a commit of their own: after a crash they are open gaps like any other.
     const unreported = due.filter((one) => one.needsGap);
@@ -46,7 +57,7 @@ export function transcripts({ features, pipeline, preparer, store }: Daemon): Fe
     for (const [index, { receipt }] of gaps.entries()) unreported[index]?.recovers.push(sequenceOf(receipt));
     await pipeline.admit(async () => due.map(receiptFor), origin);
 
-    const calls = due.filter(({ event }) => event.callId !== undefined);
+    const calls = due.filter(({ found }) => found.callId !== undefined);
     return {
       calls: calls.filter((one) => !one.isKnown).length,
       endings: calls.filter((one) => one.isKnown).length,

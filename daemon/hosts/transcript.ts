@@ -8,11 +8,12 @@ import { oneOf, optionalName, optionalText, requiredName } from "./payload.ts";
 const CAUSES = ["denied", "invalid", "cancelled"] as const satisfies FailureCause[];
 const IF_UNKNOWN = ["gap", "add", "skip"] as const satisfies Sighting["ifUnknown"][];
 
-/** A call, or a prompt, as a process of the user's read it from a transcript. Times are ISO 8601 in UTC. */
+/** A call, or a prompt, as a process of the user's read it from a transcript. Times are milliseconds since 1970. */
 export type Found = {
   sessionId: string;
-  time: string;
-  until: string;
+  time: number;
+  /** When its result was written. */
+  until: number;
   ifUnknown: Sighting["ifUnknown"];
   status: Status;
   cause?: FailureCause;
@@ -33,13 +34,20 @@ export type Found = {
   incomplete?: true;
 };
 
-function timeOf(found: JsonObject, key: string): string {
-  const text = requiredName(found, key);
-  if (/^\d{4}-/.test(text) && new Date(text).toJSON() === text) return text;
-  throw new Refusal("bad-event", `The event's ${key} is not a time such as 2027-01-31T14:00:00.000Z.`);
+const YEAR_10000 = Date.UTC(10_000, 0);
+
+/** Whether a receipt can carry this time. */
+export function isTime(time: unknown): time is number {
+  return typeof time === "number" && time >= 0 && time < YEAR_10000;
 }
 
-export function adaptFound(found: JsonObject): Event {
+function timeOf(found: JsonObject, key: string): string {
+  const time = found[key];
+  if (isTime(time)) return new Date(time).toISOString();
+  throw new Refusal("bad-event", `The event's ${key} is not a time in milliseconds since 1970.`);
+}
+
+function adaptFound(found: JsonObject): Event {
   const callId = optionalName(found, "callId");
   const status = oneOf(found, "status", STATUSES);
   const background = status === "pending" && found.background === true;
