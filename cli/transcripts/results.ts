@@ -2,9 +2,11 @@
 import { type Outcome, outcomeOfResponse, refusalIn } from "../../daemon/hosts/claude-code-outcomes.ts";
 import type { Found } from "../../daemon/hosts/transcript.ts";
 import { isObject, type Json, type JsonObject } from "../../receipt/json.ts";
-import type { FailureCause } from "../../receipt/types.ts";
 
-export type Result = Pick<Found, "background" | "cause" | "error" | "output" | "status">;
+export interface Result extends Pick<Found, "background" | "cause" | "error" | "output" | "status"> {
+  /** The client did not run the call. */
+  wasRefused?: boolean;
+}
 
 /** A subagent's transcript has only the text of a result, so that has to tell when the call went on. */
 const WENT_ON =
@@ -26,17 +28,19 @@ export function resultOf({ status, facts: { background, cause } }: Outcome, outp
   return { status, background, cause, output };
 }
 
-function causeOf(row: JsonObject, error: string): FailureCause | undefined {
+function failureIn({ toolCallEnded: ended, permissionDecision: permission }: JsonObject, error: string): Result {
   // An interrupted call is worded as one that the user refused.
-  if (row.toolCallEnded === "stopped_during_run") return "cancelled";
-  const wasRejected = isObject(row.permissionDecision) && row.permissionDecision.decision === "reject";
-  return refusalIn(error) ?? (wasRejected ? "denied" : undefined);
+  if (ended === "stopped_during_run" || ended === "stopped_before_run") {
+    return { status: "failure", cause: "cancelled", error, wasRefused: ended === "stopped_before_run" };
+  }
+  const cause = refusalIn(error) ?? (isObject(permission) && permission.decision === "reject" ? "denied" : undefined);
+  return { status: "failure", cause, error, wasRefused: cause !== undefined };
 }
 
 /** `response` is what the tool returned, where the row that holds the block says so. */
 export function resultIn(row: JsonObject, block: JsonObject, tool: string, response: Json | undefined): Result {
   const text = textOf(block.content);
-  if (block.is_error === true) return { status: "failure", cause: causeOf(row, text), error: text };
+  if (block.is_error === true) return failureIn(row, text);
   if (response !== undefined) return resultOf(outcomeOfResponse(response), response);
   const wentOn = ["Bash", "PowerShell", "Agent", "Task"].includes(tool) && WENT_ON.test(text);
   return { status: wentOn ? "pending" : "success", background: wentOn || undefined, output: block.content };

@@ -13,6 +13,7 @@ export type Step =
   | { kind: "result"; callId: string; time: number; resultFor: (tool: string) => Result }
   /** The end of a background call. No hook hears of it before it is delivered to the model. */
   | { kind: "notification"; callId: string; time: number; result: Result; isDelivered: boolean }
+  | { kind: "interruption" }
   | { kind: "prompt"; time: number; text: string }
   /** Our hook said that it could not record the prompt before this. */
   | { kind: "missed-prompt"; time: number; sessionId: string };
@@ -62,6 +63,7 @@ function userSteps(row: JsonObject, { content }: JsonObject): Step[] {
   const results = blocksIn(content, "tool_result");
   if (results.length === 0) {
     const text = textOf(content);
+    if (text.startsWith("[Request interrupted by user")) return [{ kind: "interruption" }];
     if (row.isMeta === true) return notifications(row, text, true);
     return row.timestamp === undefined ? [] : promptSteps(row, text);
   }

@@ -55,6 +55,7 @@ export class SessionCalls {
     else if (step.kind === "start") this.#start(step, bytes);
     else if (step.kind === "result") this.#result(step, bytes);
     else if (step.kind === "notification") this.#notification(step);
+    else if (step.kind === "interruption") this.#interruption();
     else if (step.kind === "prompt") this.#prompt = step;
     else this.#missedPrompt(step.sessionId, step.time);
   }
@@ -92,12 +93,21 @@ export class SessionCalls {
   }
 
   #turn(messageId: string | undefined): void {
-    if (messageId === undefined || messageId !== this.#messageId) {
-      for (const call of this.#refused) this.ready.push(call);
-      this.#refused = [];
-    }
+    if (messageId === undefined || messageId !== this.#messageId) this.#releaseRefused();
     this.#messageId = messageId;
     this.#prompt = undefined;
+  }
+
+  /** Once interrupted, the client runs no hook for the calls that it never began. So no hook missed them. */
+  #interruption(): void {
+    for (const { found } of this.#refused) {
+      if (found.ifUnknown === "gap" && found.cause !== "denied") found.ifUnknown = "add";
+    }
+    this.#releaseRefused();
+  }
+
+  #releaseRefused(): void {
+    for (const call of this.#refused.splice(0)) this.ready.push(call);
   }
 
   #start({ callId, found, isCopy }: Extract<Step, { kind: "start" }>, bytes: number): void {
@@ -115,13 +125,13 @@ export class SessionCalls {
   #result({ callId, time, resultFor }: Extract<Step, { kind: "result" }>, bytes: number): void {
     const call = this.#waiting.get(callId);
     if (!call || call.hasResult) return;
-    settle(call.found, resultFor(call.found.tool ?? ""), time);
+    const result = resultFor(call.found.tool ?? "");
+    settle(call.found, result, time);
     call.hasResult = true;
     call.bytes += bytes;
     this.#waitingBytes += bytes;
-    const { background, cause } = call.found;
     const notification = this.#notifications.get(callId);
-    if (!background) (cause === undefined || cause === "cancelled" ? this.ready : this.#refused).push(this.#take(call));
+    if (!result.background) (result.wasRefused ? this.#refused : this.ready).push(this.#take(call));
     else if (notification) this.#notification(notification);
   }
 
