@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import type { Config } from "../../daemon/config/schema.ts";
 import { hookUrl } from "../../daemon/http/config.ts";
 import { TOKEN_VARIABLE } from "../../daemon/http/token.ts";
@@ -67,7 +68,7 @@ function outOfLine(hooks: Placed[], config: Config): Problem[] {
 
 /** Examines each place that setup covers, and the current folder, whose settings can override the user's. */
 export function checkSettings({ paths, config }: Patient): Finding[] {
-  const covered = activeSetups(paths).map(({ project }) => project);
+  const covered = activeSetups(paths).map(({ project }) => project).filter((project) => project === null || existsSync(project));
   const here = process.cwd();
   const problems: Problem[] = [];
   const all: Placed[] = [];

@@ -22,6 +22,7 @@ export function systemdUnit(paths: Paths, user?: string): string {
     "[Service]",
     // systemd takes no program with a quote in its path, but any argument.
     `ExecStart=/bin/sh ${unitWord(paths.launcher)} daemon run`,
+    `StandardError=append:${unitText(paths.log)}`,
     "Restart=on-failure",
     `RestartSec=${RESTART_SECONDS}`,
     ...(user === undefined ? [] : confinement),

@@ -9,14 +9,13 @@ import { installService, type Service, serviceOf } from "./service.ts";
 
 const POLL_MS = 50;
 const PATIENCE_MS = 30_000;
-const SEE_WHY = "Run `receipts daemon run` to see why.";
 
-export async function waitForDaemon(paths: Paths, advice: string): Promise<DaemonStatus> {
+export async function waitForDaemon(paths: Paths): Promise<DaemonStatus> {
   for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(POLL_MS)) {
     const status = await daemonStatus(paths);
     if (status) return status;
   }
-  throw new Error(`The daemon's service did not start. ${advice}`);
+  throw new Error(`The daemon's service did not start. See ${paths.log}.`);
 }
 
 /** Goes through the service where setup installed one, which a daemon beside it would lock out. */
@@ -24,7 +23,7 @@ export async function startAsSetUp(paths: Paths): ReturnType<typeof startDaemon>
   const service = serviceOf(paths);
   if (!existsSync(service.file) || !service.isAvailable() || (await daemonStatus(paths))) return startDaemon(paths);
   service.start();
-  return { status: await waitForDaemon(paths, SEE_WHY), started: true };
+  return { status: await waitForDaemon(paths), started: true };
 }
 
 /** Leaves this version's daemon running, under `service` if there is one. One that is so already is left alone. */
@@ -34,5 +33,5 @@ export async function ensureDaemon(paths: Paths, service: Service | undefined): 
   if (isCurrent && isManaged) return;
   await stopDaemon(paths);
   if (service) installService(service);
-  await (service ? waitForDaemon(paths, SEE_WHY) : startDaemon(paths));
+  await (service ? waitForDaemon(paths) : startDaemon(paths));
 }

@@ -61,8 +61,9 @@ async function startDaemonAsItsUser({ paths, unit, hasSystemd, rootCommand }: Pl
     return say(`No service was started. After each boot, run \`${rootCommand} daemon start\`.`);
   }
   tell("systemctl", "daemon-reload");
-  tell("systemctl", "enable", "--now", unit);
-  await waitForDaemon(paths, `See \`journalctl -u ${unit}\`.`);
+  tell("systemctl", "enable", unit);
+  tell("systemctl", "restart", unit);
+  await waitForDaemon(paths);
 }
 
 export async function setUpSystem(options: SystemOptions): Promise<void> {

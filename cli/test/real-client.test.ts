@@ -41,5 +41,6 @@ t.test("each kind of call of the real client has a true receipt", needsRealClien
     t.equal(lastOf(id)?.subject.outcome.status, FAILED.includes(id) ? "failure" : "success", id);
   t.match(lastOf("inner").runtime, { agent_id: String, agent_type: "general-purpose" });
   t.same([entries[1].runtime.event, entries.at(-1).runtime.event], ["SessionStart", "SessionEnd"]);
-  t.has(await user.verify("--full"), { code: 0, valid: true, gaps: 0 });
+  const { stdout } = await run([...RECEIPTS, "verify", "--full", "--json"], { env: user.env });
+  t.has(JSON.parse(stdout), { valid: true, gaps: 0, flaw: undefined });
 });
