@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { fstatSync } from "node:fs";
 import { writeGapNote } from "../emitter-sdk/gap-journal.ts";
 import { LIMITS } from "../emitter-sdk/limits.ts";
 import { type Paths, pathsOf } from "../emitter-sdk/paths.ts";
@@ -18,10 +19,21 @@ interface Event {
   overflow?: NameScanner;
 }
 
+/** The compiled runtime would wait for ever on a descriptor that is closed. */
+function hasStdin(): boolean {
+  try {
+    fstatSync(0);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** As a stream, since stdin may be a non-blocking socket, on which a plain read fails. */
 function readEvent(): Promise<Event> {
   const event: Event = { request: { id: randomUUID(), chunks: [], bytes: 0 } };
   return new Promise<Event>((resolve) => {
+    if (!hasStdin()) return resolve(event);
     process.stdin.on("data", (chunk: Buffer) => {
       event.request.bytes += chunk.length;
       event.request.chunks.push(chunk);

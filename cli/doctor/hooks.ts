@@ -68,7 +68,9 @@ function outOfLine(hooks: Placed[], config: Config): Problem[] {
 
 /** Examines each place that setup covers, and the current folder, whose settings can override the user's. */
 export function checkSettings({ paths, config }: Patient): Finding[] {
-  const covered = activeSetups(paths).map(({ project }) => project).filter((project) => project === null || existsSync(project));
+  const covered = activeSetups(paths)
+    .map(({ project }) => project)
+    .filter((project) => project === null || existsSync(project));
   const here = process.cwd();
   const problems: Problem[] = [];
   const all: Placed[] = [];

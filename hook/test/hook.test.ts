@@ -136,6 +136,11 @@ for (const { name, command, skip } of FORMS) {
       t.has(await hook(paths, eventWith({ hook_event_name: "SessionEnd" })), { code: 1, stdout: "" });
     });
 
+    t.test("does not hang when stdin is closed", async (t) => {
+      const words = ["/bin/sh", "-c", 'exec "$@" <&-', "sh", ...command, "--home", scratchPaths(t).home];
+      t.equal((await run(words, "")).code, 1);
+    });
+
     t.test("does not wait for reconcile, nor fail without it", async (t) => {
       const paths = scratchPaths(t);
       await listen(t, paths.emitSocket, reply("done"));
