@@ -21,6 +21,7 @@ export default defineCommand({
         },
         print: { type: "boolean", describe: "Print the hooks as JSON, and change nothing", conflicts: "remove" },
         remove: { type: "boolean", describe: "Take the hooks out again. Receipts are kept" },
+        enforce: { type: "boolean", describe: "Stop the calls that the policy objects to, until --no-enforce" },
         lessons: { type: "boolean", describe: "Learn from verified work, until --no-lessons" },
         http: { type: "boolean", describe: "Use HTTP hooks, which spawn nothing, until --no-http" },
       })

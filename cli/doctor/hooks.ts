@@ -6,6 +6,7 @@ import type { JsonObject } from "../../receipt/json.ts";
 import { hooksIn, type Registered } from "../setup/claude-settings.ts";
 import { activeSetups } from "../setup/coverage.ts";
 import { argumentsOf, EVENTS, homeOf, isHttpEntry } from "../setup/hook-entries.ts";
+import { isEnforcing } from "../setup/wiring.ts";
 import { type Finding, failure, orOk, type Problem, RUN_SETUP, warning } from "./finding.ts";
 import type { Patient } from "./patient.ts";
 import { type Layers, obstaclesToHooks, readLayers } from "./settings.ts";
@@ -53,9 +54,13 @@ function elsewhere(hooks: Placed[], home: string): Problem[] {
 /** Hooks that `config.toml` has been edited away from. */
 function outOfLine(hooks: Placed[], config: Config): Problem[] {
   const { port } = config.http;
+  const failsOpen = hooks.filter(({ event, entry }) => event === "PreToolUse" && entry.onFailure !== "block");
   const http = hooks.filter(({ entry }) => isHttpEntry(entry));
   const astray = http.filter(({ entry }) => port === undefined || entry.url !== hookUrl(port));
   return [
+    isEnforcing(config) &&
+      failsOpen.length > 0 &&
+      failure(`The policy is enforced, but the hook in ${filesOf(failsOpen)} lets calls run when it fails.`, RUN_SETUP),
     astray.length > 0 && failure(`The HTTP hooks in ${filesOf(astray)} don't name the daemon's port.`, RUN_SETUP),
     http.length > 0 &&
       !process.env[TOKEN_VARIABLE] &&

@@ -10,6 +10,7 @@ import { isHttpEntry, isLessonsEntry, startsDaemon, type Wiring } from "./hook-e
 
 /** A choice that is not given stays as an earlier setup made it. */
 export interface Choices {
+  enforce?: boolean;
   http?: boolean;
   lessons?: boolean;
 }
@@ -29,8 +30,16 @@ async function freePort(): Promise<number> {
   return port;
 }
 
+/** A hook that has failed can't tell which project's mode applies, so one enforcing project makes all fail closed. */
+export function isEnforcing({ policy }: Config): boolean {
+  return [policy, ...Object.values(policy.projects)].some(({ mode }) => mode === "enforce");
+}
+
 /** Makes the choices that `config.toml` holds. The caller saves it. */
-export async function configure(config: ConfigFile, { http }: Choices): Promise<void> {
+export async function configure(config: ConfigFile, { enforce, http }: Choices): Promise<void> {
+  if (enforce !== undefined && enforce !== (config.values.policy.mode === "enforce")) {
+    config.set("policy", "mode", enforce ? "enforce" : "shadow");
+  }
   if (http && config.values.http.port === undefined) config.set("http", "port", await freePort());
 }
 
@@ -38,7 +47,7 @@ export function wiringOf(hooks: Registered[], config: Config, { http, lessons }:
   const entries = hooks.map(({ entry }) => entry);
   return {
     start: entries.some(startsDaemon),
-    enforce: false,
+    enforce: isEnforcing(config),
     lessons: lessons ?? entries.some(isLessonsEntry),
     port: (http ?? entries.some(isHttpEntry)) ? config.http.port : undefined,
   };

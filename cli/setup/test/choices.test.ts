@@ -2,12 +2,33 @@ import { existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
 import { tokenPath } from "../../../daemon/http/token.ts";
-import { readJson, User } from "./support.ts";
+import { readJson, User, write } from "./support.ts";
 
 const settingsFindings = async (user) =>
   JSON.parse((await user.cli("doctor", "--json")).stdout).findings.filter(({ check }) => check === "settings");
 
 t.jobs = 2;
+
+t.test("--enforce makes every setup's PreToolUse block on failure, until --no-enforce", async (t) => {
+  const user = new User(t);
+  const project = join(user.folder, "app");
+  const files = [user.settings, join(project, ".claude", "settings.local.json")];
+  const blocking = () => files.map((file) => user.entry("PreToolUse", file).onFailure);
+  mkdirSync(project);
+  write(user.paths.config, "# mine\n");
+
+  await user.setup("--no-start", "--project", project);
+  await user.setup("--no-start", "--enforce", "--http");
+  t.match(readFileSync(user.paths.config, "utf8"), /^# mine\n\n\[policy\]\nmode = "enforce"\n/);
+  await user.setup("--no-start");
+  t.same(blocking(), ["block", "block"]);
+  t.same([user.entry("PreToolUse").type, user.entry("PostToolUse").type], ["command", "http"]);
+  await user.setup("--no-start", "--no-enforce");
+  t.same(blocking(), [undefined, undefined]);
+
+  user.configure('[policy.projects."/work"]\nmode = "enforce"\n');
+  t.match(await settingsFindings(user), [{ message: /lets calls run/ }, { message: /daemon's port/ }]);
+});
 
 t.test("--http is tested through its port, and its token is in no settings", async (t) => {
   const user = new User(t);
