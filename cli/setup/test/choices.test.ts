@@ -27,7 +27,8 @@ t.test("--enforce makes every setup's PreToolUse block on failure, until --no-en
   t.same(blocking(), [undefined, undefined]);
 
   user.configure('[policy.projects."/work"]\nmode = "enforce"\n');
-  t.match(await settingsFindings(user), [{ message: /lets calls run/ }, { message: /daemon's port/ }]);
+  const messages = (await settingsFindings(user)).map(({ message }) => message).join("\n");
+  for (const expected of [/lets calls run/, /daemon's port/, /recorded twice/]) t.match(messages, expected);
 });
 
 t.test("--http is tested through its port, and its token is in no settings", async (t) => {
