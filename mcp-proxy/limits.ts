@@ -1,0 +1,39 @@
+const KB = 1024;
+const MB = 1024 * KB;
+
+export const PROXY_LIMITS = {
+  /** Forwarded bytes are read for recording this much later, so that no call waits for that. */
+  recordAfterMs: 8,
+  /** Or as soon as this many have gathered. */
+  unreadBytes: 4 * MB,
+  /** With this much unacknowledged, reading pauses until the daemon has caught up by half. */
+  backlogBytes: 64 * MB,
+  backlogReports: 16_384,
+  /** A daemon that has acknowledged nothing for this long is not waited for, by a backlog or after a signal. */
+  daemonSilenceMs: 1500,
+  /** Past this, the oldest open request ends as unobserved. */
+  openRequests: 65_536,
+  /** What is kept of a message past the size limit, and of each string in it. */
+  outlineBytes: MB,
+  outlineStringBytes: KB,
+  listingBytes: 32 * MB,
+  /** Tool lists that the daemon has missed are sent again. */
+  unsentListings: 4,
+  resendMs: 500,
+
+  /** How long messages that need no receipt keep their place behind a call that is held. */
+  keepOrderMs: 250,
+  heldBytes: 16 * MB,
+  heldLines: 1024,
+  /** The proxy's own warnings are dropped while this much of stderr is unread. */
+  unreadWarningBytes: MB,
+
+  /** From the client's leaving to SIGTERM: with no call open, with one, and while the client is still reading. */
+  idleGraceMs: 2000,
+  busyGraceMs: 5000,
+  readingGraceMs: 30_000,
+  /** From SIGTERM to SIGKILL, once the client has left. The official SDK kills the proxy itself after 2 s. */
+  killAfterMs: 1500,
+  /** How long a process that the server left behind may keep its output open. */
+  lingerMs: 1000,
+};

@@ -1,0 +1,70 @@
+import type { Connection } from "../emitter-sdk/connection.ts";
+import { PROXY_LIMITS } from "./limits.ts";
+
+/** The connection to the daemon: made when there is something to send, and made again after a restart. */
+export class Link {
+  readonly #socketPath: string;
+  readonly #onBacklog: (isBehind: boolean) => void;
+  /** Loaded while the server starts, since msgpackr would add to the wait for that. */
+  readonly #module = import("../emitter-sdk/connection.ts");
+  #opening: Promise<Connection> | undefined;
+  #connection: Connection | undefined;
+  #bytes = 0;
+  #requests = 0;
+  #heardAt = 0;
+  #backlogTimer: NodeJS.Timeout | undefined;
+
+  /** While `onBacklog` has last said true, the caller takes in nothing new. */
+  constructor(socketPath: string, onBacklog: (isBehind: boolean) => void) {
+    this.#socketPath = socketPath;
+    this.#onBacklog = onBacklog;
+  }
+
+  /** The daemon owes an answer, and has given none for a while. */
+  get isSilent(): boolean {
+    return this.#requests > 0 && performance.now() - this.#heardAt > PROXY_LIMITS.daemonSilenceMs;
+  }
+
+  /** Requests leave in the order of these calls. Rejects with an `EmitError`. */
+  async request(kind: string, payload: Buffer, id?: string): Promise<Buffer> {
+    if (this.#requests === 0) this.#heardAt = performance.now();
+    this.#count(1, payload.length);
+    try {
+      const reply = await (await this.#open()).request(kind, payload, { id });
+      this.#heardAt = performance.now();
+      return reply;
+    } finally {
+      this.#count(-1, -payload.length);
+    }
+  }
+
+  #open(): Promise<Connection> {
+    if (this.#connection?.isOpen === false) this.#opening = this.#connection = undefined;
+    this.#opening ??= this.#connect();
+    return this.#opening;
+  }
+
+  async #connect(): Promise<Connection> {
+    const { Connection } = await this.#module;
+    try {
+      this.#connection = await Connection.open(this.#socketPath);
+      return this.#connection;
+    } catch (error) {
+      this.#opening = undefined;
+      throw error;
+    }
+  }
+
+  /** A daemon that is only slower than the calls slows them down, so that none is lost. One that hangs does not. */
+  #count(requests: number, bytes: number): void {
+    this.#requests += requests;
+    this.#bytes += bytes;
+    const load = Math.max(this.#bytes / PROXY_LIMITS.backlogBytes, this.#requests / PROXY_LIMITS.backlogReports);
+    const wasBehind = this.#backlogTimer !== undefined;
+    const isBehind = load > (wasBehind ? 0.5 : 1) && !this.isSilent;
+    if (isBehind === wasBehind) return;
+    clearInterval(this.#backlogTimer);
+    this.#backlogTimer = isBehind ? setInterval(() => this.#count(0, 0), PROXY_LIMITS.resendMs) : undefined;
+    this.#onBacklog(isBehind);
+  }
+}

@@ -1,0 +1,92 @@
+// The boundary: a line becomes JSON-RPC messages. Whatever is not one gives none.
+import type { Line } from "./lines.ts";
+
+export type Members = Record<string, unknown>;
+
+/** A message as JSON text, or `too-large` where that was not kept. */
+export type Content = Buffer | "too-large";
+
+export interface Message {
+  /** As JSON text, so that `5` is not `"5"`. */
+  id: string | undefined;
+  method: string | undefined;
+  params: Members;
+  result: Members;
+  isResponse: boolean;
+  /** The id that a cancellation names. */
+  cancels: string | undefined;
+  content: Content;
+}
+
+export interface Parsed {
+  messages: Message[];
+  /** Revision 2025-03-26 lets one line hold an array of messages. */
+  isBatch: boolean;
+}
+
+const NOTHING: Members = Object.freeze({});
+const BOM = "\uFEFF";
+
+function isMembers(value: unknown): value is Members {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function membersOf(value: unknown): Members {
+  return isMembers(value) ? value : NOTHING;
+}
+
+export function textOf(value: unknown): string | undefined {
+  return typeof value === "string" && value !== "" ? value : undefined;
+}
+
+/** For a value that has no bytes of its own. One that is too deep to be written is past the daemon's limit too. */
+export function contentOf(value: unknown): Content {
+  try {
+    return Buffer.from(JSON.stringify(value));
+  } catch {
+    return "too-large";
+  }
+}
+
+/** Parsing rounds a 64-bit id, so its digits are taken from the text. */
+function idOf(value: unknown, text: string): string | undefined {
+  if (typeof value !== "number") return typeof value === "string" || value === null ? JSON.stringify(value) : undefined;
+  if (Math.abs(value) <= Number.MAX_SAFE_INTEGER) return String(value);
+  for (const [, digits] of text.matchAll(/"(?:id|requestId)"\s*:\s*(-?\d{16,20})\b/g)) {
+    if (Number(digits) === value) return digits;
+  }
+  return JSON.stringify(value);
+}
+
+function messageOf(value: Members, text: string, content: Content): Message {
+  const [method, params] = [textOf(value.method), membersOf(value.params)];
+  return {
+    id: idOf(value.id, text),
+    method,
+    params,
+    result: membersOf(value.result),
+    isResponse: method === undefined && ("result" in value || "error" in value),
+    cancels: method === "notifications/cancelled" ? idOf(params.requestId, text) : undefined,
+    content,
+  };
+}
+
+export function parseLine({ bytes, isOutline }: Line): Parsed {
+  const text = bytes.toString();
+  if (text.startsWith(BOM)) return parseLine({ bytes: bytes.subarray(text.search(/[^\uFEFF]|$/) * 3), isOutline });
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch {}
+  if (isMembers(value)) return { messages: [messageOf(value, text, isOutline ? "too-large" : bytes)], isBatch: false };
+  const members = Array.isArray(value) ? value.filter(isMembers) : [];
+  const messages = members.map((member) => messageOf(member, text, isOutline ? "too-large" : contentOf(member)));
+  return { messages, isBatch: true };
+}
+
+/** Outside the range that JSON-RPC and MCP keep for themselves. */
+const REFUSED_CODE = -31_001;
+
+export function errorResponse(id: string, message: string): string {
+  return `{"jsonrpc":"2.0","id":${id},"error":${JSON.stringify({ code: REFUSED_CODE, message })}}`;
+}

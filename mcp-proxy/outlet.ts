@@ -1,0 +1,55 @@
+import type { Writable } from "node:stream";
+import { NEWLINE } from "./lines.ts";
+
+/** Where one direction's bytes leave. Once the reader is gone, they are dropped. */
+export class Outlet {
+  readonly #stream: Writable;
+  #isGone = false;
+  #isMidLine = false;
+  #inserted = "";
+
+  /** `onChange` is called when there is room again, and when the reader goes. */
+  constructor(stream: Writable, onChange: () => void) {
+    this.#stream = stream;
+    stream.on("drain", onChange).on("error", () => {
+      this.#isGone = true;
+      onChange();
+    });
+  }
+
+  get isGone(): boolean {
+    return this.#isGone;
+  }
+
+  get isFull(): boolean {
+    return !this.#isGone && this.#stream.writableNeedDrain;
+  }
+
+  get unwrittenBytes(): number {
+    return this.#isGone ? 0 : this.#stream.writableLength + this.#inserted.length;
+  }
+
+  write(chunk: Buffer): void {
+    if (this.#isGone) return;
+    const lineEnd = this.#inserted === "" ? 0 : chunk.indexOf(NEWLINE) + 1;
+    if (lineEnd === 0) this.#stream.write(chunk);
+    else {
+      this.#stream.write(
+        Buffer.concat([chunk.subarray(0, lineEnd), Buffer.from(this.#inserted), chunk.subarray(lineEnd)]),
+      );
+      this.#inserted = "";
+    }
+    this.#isMidLine = chunk[chunk.length - 1] !== NEWLINE;
+  }
+
+  /** Adds a line of the proxy's own, never inside another. */
+  insert(line: string): void {
+    if (this.#isMidLine) this.#inserted += `${line}\n`;
+    else this.write(Buffer.from(`${line}\n`));
+  }
+
+  /** No more will be written, so a line that waits for the end of another must wait no longer. */
+  finish(): void {
+    if (this.#inserted !== "") this.write(Buffer.of(NEWLINE));
+  }
+}

@@ -1,0 +1,84 @@
+import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { once } from "node:events";
+import { codeOf } from "../emitter-sdk/errors.ts";
+import { PROXY_LIMITS } from "./limits.ts";
+
+export interface Exit {
+  code: number | null;
+  signal: NodeJS.Signals | null;
+}
+
+/** As a shell reports them. */
+const START_FAULTS = new Map([
+  ["ENOENT", { advice: "it was not found. Check the command, and the PATH that the client gives it", exitCode: 127 }],
+  ["EACCES", { advice: "it is not an executable file. Check its path and its mode", exitCode: 126 }],
+]);
+
+export class StartError extends Error {
+  readonly exitCode: number;
+
+  constructor(program: string, cause: unknown) {
+    const fault = START_FAULTS.get(codeOf(cause) ?? "");
+    super(`The MCP server ${program} can't be started: ${fault?.advice ?? codeOf(cause)}.`, { cause });
+    this.exitCode = fault?.exitCode ?? 126;
+  }
+}
+
+/** SIGKILL can't be passed on. This shell reads a pipe of the proxy's, and kills the server if that ever closes. */
+function guard(group: number): ChildProcess {
+  const script = 'read -r line; kill -s KILL -- "-$0"';
+  const shell = spawn("/bin/sh", ["-c", script, `${group}`], { detached: true, stdio: ["pipe", "ignore", "ignore"] });
+  return shell.on("error", () => {});
+}
+
+/** The server, in a process group of its own, so that ending it also ends what `npx` or a shell has started. */
+export class ServerProcess {
+  readonly child: ChildProcessWithoutNullStreams;
+  readonly exited: Promise<Exit>;
+  readonly #group: number;
+  readonly #guard: ChildProcess;
+  #killTimer: NodeJS.Timeout | undefined;
+
+  static async start([program, ...words]: [string, ...string[]]): Promise<ServerProcess> {
+    try {
+      const child = spawn(program, words, { detached: true });
+      if (child.pid === undefined) throw (await once(child, "error"))[0];
+      return new ServerProcess(child, child.pid);
+    } catch (error) {
+      throw new StartError(program, error);
+    }
+  }
+
+  private constructor(child: ChildProcessWithoutNullStreams, group: number) {
+    this.child = child;
+    this.exited = new Promise((resolve) => child.on("exit", (code, signal) => resolve({ code, signal })));
+    this.#group = group;
+    this.#guard = guard(group);
+  }
+
+  /** SIGTERM, and SIGKILL if that is not enough. */
+  terminate(): void {
+    if (this.#killTimer) return;
+    this.#signalGroup("SIGTERM");
+    this.killSoon();
+  }
+
+  killSoon(): void {
+    this.#killTimer ??= setTimeout(() => this.#signalGroup("SIGKILL"), PROXY_LIMITS.killAfterMs);
+  }
+
+  /** What a server that ended by itself has left running is its own affair. */
+  release(): void {
+    if (this.#killTimer) this.#signalGroup("SIGKILL");
+    clearTimeout(this.#killTimer);
+    this.#guard.kill("SIGKILL");
+  }
+
+  #signalGroup(signal: NodeJS.Signals): void {
+    try {
+      process.kill(-this.#group, signal);
+    } catch {
+      // The group is empty already.
+    }
+  }
+}

@@ -1,0 +1,45 @@
+import type { Conversation, Side } from "./conversation.ts";
+import { PROXY_LIMITS } from "./limits.ts";
+import { type Line, Lines } from "./lines.ts";
+import { parseLine } from "./messages.ts";
+import type { Reporter } from "./reporter.ts";
+
+/** Reads bytes that have been forwarded already: a little later, many at a time, and in the order that they came. */
+export class Tap {
+  readonly #conversation: Conversation;
+  readonly #reporter: Reporter;
+  readonly #lines: Record<Side, Lines> = { client: new Lines(), server: new Lines() };
+  readonly #timer = setTimeout(() => this.flush(), PROXY_LIMITS.recordAfterMs);
+  #unread: { side: Side; chunk: Buffer }[] = [];
+  #bytes = 0;
+
+  constructor(conversation: Conversation, reporter: Reporter) {
+    this.#conversation = conversation;
+    this.#reporter = reporter;
+  }
+
+  push(side: Side, chunk: Buffer): void {
+    if (this.#unread.push({ side, chunk }) === 1) this.#timer.refresh();
+    this.#bytes += chunk.length;
+    if (this.#bytes >= PROXY_LIMITS.unreadBytes) this.flush();
+  }
+
+  flush(): void {
+    const unread = this.#unread;
+    this.#unread = [];
+    this.#bytes = 0;
+    for (const { side, chunk } of unread) this.#lines[side].push(chunk, (line) => this.#read(side, line));
+  }
+
+  /** A last message may lack its newline. */
+  end(side: Side): void {
+    this.flush();
+    this.#lines[side].end((line) => this.#read(side, line));
+  }
+
+  #read(side: Side, line: Line): void {
+    const { messages } = parseLine(line);
+    if (line.isOutline && messages.length === 0) this.#reporter.reportUnread();
+    for (const message of messages) this.#conversation.hear(side, message);
+  }
+}

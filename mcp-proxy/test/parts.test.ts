@@ -1,0 +1,54 @@
+import fc from "fast-check";
+import t from "tap";
+import { Lines } from "../lines.ts";
+import { parseProxyOptions } from "../options.ts";
+import { Outline } from "../outline.ts";
+
+function cut(bytes: Buffer, size: number) {
+  return Array.from({ length: Math.ceil(bytes.length / size) }, (_, index) =>
+    bytes.subarray(index * size, (index + 1) * size),
+  );
+}
+
+t.test("lines are the same however the stream is cut", async (t) => {
+  const line = fc.string({ unit: fc.constantFrom("a", "\r", "\u2028", "é") }).map((text) => `${text}\n`);
+  const holds = fc.property(fc.array(line), fc.integer({ min: 1, max: 20 }), (expected, size) => {
+    const [lines, found] = [new Lines(), [] as string[]];
+    for (const chunk of cut(Buffer.from(expected.join("")), size))
+      lines.push(chunk, ({ bytes }) => found.push(`${bytes.toString()}`));
+    return JSON.stringify(found) === JSON.stringify(expected);
+  });
+  t.equal(fc.check(holds, { seed: 1, numRuns: 300 }).counterexample, null);
+});
+
+t.test("an outline keeps what names a call, and drops its bulk", async (t) => {
+  const name = fc.string({ unit: fc.constantFrom('"', "\\", "{", "]", "é", "a") });
+  const holds = fc.property(
+    fc.jsonValue(),
+    name,
+    fc.integer({ min: 1, max: 50 }),
+    fc.boolean(),
+    (bulk, id, size, isBatch) => {
+      const message = (inside: unknown, long: string) => {
+        const single = { params: { arguments: inside, long, name: id, _meta: { id } }, id };
+        return JSON.stringify(isBatch ? [single, single] : single);
+      };
+      const outline = new Outline();
+      for (const chunk of cut(Buffer.from(message({ params: bulk }, `${id}x`.repeat(1100))), size)) outline.push(chunk);
+      return outline.bytes.toString() === message({}, "");
+    },
+  );
+  t.equal(fc.check(holds, { seed: 1, numRuns: 200 }).counterexample, null);
+});
+
+t.test("a server that is given no name takes one from its command", async (t) => {
+  const names = {
+    "npx -y @modelcontextprotocol/server-filesystem@2.1 /home/dev": "server-filesystem",
+    "/usr/bin/node /opt/notes/dist/index.js": "notes",
+    "env KEY=secret uvx mcp-server-git": "mcp-server-git",
+    "python3 -m weather": "weather",
+    node: "server",
+  };
+  for (const [command, name] of Object.entries(names))
+    t.equal(parseProxyOptions(["--", ...command.split(" ")])?.name, name);
+});
