@@ -1,5 +1,13 @@
 #!/usr/bin/env node
-const [first, ...rest] = process.argv.slice(2);
+const words = process.argv.slice(2);
 
-const { runCli } = await import("./run.ts");
-await runCli(first === undefined ? [] : [first, ...rest]);
+/** A client waits for the proxy to start, so a right use of it loads nothing of the other commands. */
+async function ranProxy(): Promise<boolean> {
+  const { runAsProxy } = await import("./proxy.ts");
+  return runAsProxy(words.slice(1));
+}
+
+if (words[0] !== "mcp" || !(await ranProxy())) {
+  const { runCli } = await import("./run.ts");
+  await runCli(words);
+}

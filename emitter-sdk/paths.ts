@@ -29,6 +29,8 @@ export interface Paths {
   /** The key that takes over once the receipt that names it is durable. */
   nextSigningKey: string;
   fingerprintKey: string;
+  /** The copy of `config` that stays in force while that is broken. */
+  lastGoodConfig: string;
   commandSocket: string;
   lock: string;
 }
@@ -68,6 +70,7 @@ export function pathsOf(folder: string): Paths {
     signingKey: join(home, "private", "signing.key"),
     nextSigningKey: join(home, "private", "next.key"),
     fingerprintKey: join(home, "private", "fingerprint.key"),
+    lastGoodConfig: join(home, "private", "config.last-good.toml"),
     commandSocket: join(home, "private", "cmd"),
     lock: join(home, "private", "lock"),
   };

@@ -33,6 +33,29 @@ export type Missed = {
   cause: string;
 };
 
+/** A tool of an MCP server, with a keyed fingerprint of its whole definition. */
+export type PinnedTool = { name: string; fingerprint: string };
+
+export type McpFacts = {
+  /** What the user calls the server. */
+  name?: string;
+  /** What the server calls itself. */
+  server_name?: string;
+  server_version?: string;
+  /** The call during which the server asked for sampling or elicitation. */
+  during?: string;
+  /** The called tool has a change that the user has not accepted. */
+  changed?: true;
+  /** Keyed fingerprints of the server's command line, and of that together with its folder. */
+  command?: string;
+  origin?: string;
+  /** The tools that a receipt pins, or the one that it finds new or changed. */
+  tools?: PinnedTool[];
+  change?: "appeared" | "changed";
+  /** The receipts of the changes that the user has accepted. */
+  accepted?: number[];
+};
+
 /** Our own facts, in `issuer.runtime`. Names, ids, classes, counts and digests only: never content. */
 export type Runtime = {
   channel: Channel;
@@ -61,7 +84,7 @@ export type Runtime = {
   damage?: string;
   /** Of the daemon, on the receipt of its start. */
   version?: string;
-  mcp?: JsonObject;
+  mcp?: McpFacts;
   policy?: JsonObject;
   lessons?: JsonObject;
   setup?: JsonObject;

@@ -5,6 +5,7 @@ import { extentOf } from "../../daemon/store/entries.ts";
 import type { Call } from "../../daemon/store/fold.ts";
 import { CHANNELS, STATUSES } from "../../receipt/types.ts";
 import { tableHeading, tableRow } from "../call-table.ts";
+import { changedToolsNotice } from "../changed-tools.ts";
 import { defineCommand, withStore } from "../command.ts";
 import { PERIOD_OPTIONS, resolveSession, SESSION_OPTION, textOption, wholeNumber } from "../options.ts";
 import { counted, jsonLine, print, styled } from "../terminal.ts";
@@ -86,6 +87,7 @@ export default defineCommand({
         if (count === 0) await print("Nothing matches.");
         if (count > most)
           await print(styled("dim", `Showing the newest ${most}. There are more: add --all, or --limit N.`));
+        await print(...(await changedToolsNotice(database)));
         const unsigned = unsignedNotes(paths);
         if (unsigned > 0) await print(`${counted(unsigned, "gap")} not signed yet. See \`receipts daemon status\`.`);
       },

@@ -2,6 +2,7 @@ import { InputError } from "../../daemon/errors.ts";
 import { defineCommand } from "../command.ts";
 import { textOption } from "../options.ts";
 import claudeCode from "./setup-claude-code.ts";
+import mcp from "./setup-mcp.ts";
 
 const load = (): Promise<typeof import("../setup/system.ts")> => import("../setup/system.ts");
 
@@ -13,6 +14,7 @@ export default defineCommand({
   builder: (yargs) =>
     yargs
       .command(claudeCode)
+      .command(mcp)
       .options({
         system: { type: "boolean", describe: "As root: run the daemon as an OS user of its own", ...ONLY_HERE },
         user: { ...textOption("With --system: the user to audit. Default: the one who ran sudo"), ...ONLY_HERE },

@@ -46,3 +46,15 @@ export function removeMember(text: string, container: Node, member: Node): strin
   if (next) return splice(text, member.offset, next.offset, "");
   return splice(text, container.offset + 1, endOf(container) - 1, "");
 }
+
+/** New items are laid out like the first one that is there: each on a line, or all on one. */
+export function spliceFirstItems(text: string, array: Node, count: number, items: string[]): string {
+  const [first, kept] = [array.children?.[0], array.children?.[count]];
+  const start = first?.offset ?? array.offset + 1;
+  const comma = first && text.slice(array.offset, start).includes("\n") ? `,${breakBefore(text, first)}` : ", ";
+  const written = items.map((item) => JSON.stringify(item));
+  if (kept) return splice(text, start, kept.offset, [...written, ""].join(comma));
+  const last = array.children?.at(-1);
+  const trailingComma = last && written.length === 0 && /^\s*,/.exec(text.slice(endOf(last), endOf(array)))?.[0];
+  return splice(text, start, last ? endOf(last) + (trailingComma || "").length : start, written.join(comma));
+}

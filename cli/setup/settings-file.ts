@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { isDeepStrictEqual } from "node:util";
 import { getNodeValue, type JSONPath, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { InputError } from "../../daemon/errors.ts";
-import { addMember, removeMember, replaceValue } from "./json-edits.ts";
+import { addMember, removeMember, replaceValue, spliceFirstItems } from "./json-edits.ts";
 import { readIfPresent, replaceFile } from "./replace-file.ts";
 
 const BOM = "\uFEFF";
@@ -68,6 +68,19 @@ export class SettingsFile {
     const node = this.#find(path);
     if (node) this.#update(addMember(this.#text, this.#expect(node, "array"), value));
     else this.set(path, [value]);
+  }
+
+  /** Puts `items` in place of the first `count` of the array at `path`. The others keep their layout and comments. */
+  spliceFirst(path: JSONPath, count: number, items: string[]): void {
+    const node = this.#find(path);
+    if (node) this.#update(spliceFirstItems(this.#text, this.#expect(node, "array"), count, items));
+    else this.set(path, items);
+  }
+
+  /** The text of the value at `path`, as it is written. */
+  textAt(path: JSONPath): string | undefined {
+    const node = this.#find(path);
+    return node && this.#text.slice(node.offset, node.offset + node.length);
   }
 
   remove(path: JSONPath): void {

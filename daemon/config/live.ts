@@ -1,6 +1,5 @@
 import { EventEmitter } from "node:events";
 import { statSync } from "node:fs";
-import { join } from "node:path";
 import { codeOf, messageOf } from "../../emitter-sdk/errors.ts";
 import type { Paths } from "../../emitter-sdk/paths.ts";
 import { readIfPresent, writeDurably } from "../files.ts";
@@ -30,7 +29,7 @@ export class LiveConfig extends EventEmitter<ConfigEvents> {
   constructor(paths: Paths) {
     super();
     this.#path = paths.config;
-    this.#lastGoodPath = join(paths.private, "config.last-good.toml");
+    this.#lastGoodPath = paths.lastGoodConfig;
     const lastGood = readIfPresent(this.#lastGoodPath);
     // With nothing to fall back on, the defaults would record what the user's own patterns are there to remove.
     if (lastGood === undefined) parseConfig(readIfPresent(this.#path) ?? "", this.#path);

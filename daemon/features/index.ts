@@ -6,6 +6,7 @@ import { control } from "./control.ts";
 import { forgetting } from "./forgetting.ts";
 import { gaps } from "./gaps.ts";
 import { gate } from "./gate/gate.ts";
+import { mcp } from "./mcp/feature.ts";
 import { recording } from "./recording.ts";
 import { rotation } from "./rotation.ts";
 import { transcripts } from "./transcripts.ts";
@@ -15,6 +16,7 @@ export const FEATURES: readonly StartFeature[] = [
   configChanges,
   checkpoints,
   recording,
+  mcp,
   gate,
   control,
   rotation,

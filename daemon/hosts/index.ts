@@ -1,12 +1,15 @@
 import type { JsonObject } from "../../receipt/json.ts";
 import type { Event } from "../event.ts";
 import { adaptClaudeCode } from "./claude-code.ts";
+import { adaptMcp, adaptMcpTools } from "./mcp.ts";
 import { adaptSdk } from "./sdk.ts";
 import { adaptTranscript } from "./transcript.ts";
 
 /** By the kind of frame that carries each host's payload. An adapter is pure, since it may run in a worker. */
 export const HOSTS = {
   "claude-code": adaptClaudeCode,
+  mcp: adaptMcp,
+  "mcp-tools": adaptMcpTools,
   sdk: adaptSdk,
   transcript: adaptTranscript,
 } satisfies Record<string, (payload: JsonObject) => Event[]>;

@@ -20,7 +20,7 @@ export function nameOf({ correlation_id: callId, event, tool_name: tool }: Call)
 }
 
 /** What was done: the command, the path, or the like. */
-export function summaryOf({ input, context, error, missed, erased, damage, details }: Call): string {
+export function summaryOf({ input, context, error, missed, erased, damage, details, mcp }: Call): string {
   if (missed) {
     const what = [missed.event, missed.tool_name, ...missed.call_ids].filter((part) => part !== undefined).join(" ");
     return `missed ${what || "an event"} (${missed.cause})`;
@@ -28,6 +28,8 @@ export function summaryOf({ input, context, error, missed, erased, damage, detai
   if (erased)
     return `erased the details of ${erased.map(([from, to]) => (from === to ? from : `${from}-${to}`)).join(", ")}`;
   if (damage !== undefined) return `the store was tampered with or damaged (${damage})`;
+  if (mcp?.accepted) return `accepted the tool changes of ${mcp.accepted.join(", ")}`;
+  if (mcp?.tools) return `${mcp.name}: ${mcp.tools.map(({ name }) => name).join(", ")} ${mcp.change ?? ""}`.trimEnd();
   const headline = isObject(input)
     ? HEADLINES.map((key) => input[key]).find((value) => typeof value === "string")
     : undefined;
@@ -47,6 +49,7 @@ export function remarksOn(call: Call): string[] {
     judged && `${judged}: ${verdict.rule}`,
     verdict?.taint && `tainted by ${verdict.taint.sequence}`,
     call.egress?.join(", "),
+    call.mcp?.changed && "changed tool",
     call.disagreement && "witnesses disagree on the arguments",
     channels.includes("mcp") && channels.length > 1 && "2 witnesses",
     call.reconstructed && "reconstructed",

@@ -68,6 +68,7 @@ export function fold(first: Entry, later: Entry[] = []): Call {
     status: statusOf(standing),
     channels,
     ...facts,
+    mcp: facts.mcp && Object.assign({}, ...entries.map((entry) => entry.receipt.issuer.runtime.mcp)),
     event,
     ending,
     cause,

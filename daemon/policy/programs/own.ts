@@ -5,7 +5,7 @@ import type { Invocation } from "../shell/invocation.ts";
 import { byName, wordSet } from "../text.ts";
 
 const OWN_NAMES = wordSet("receipts tool-receipts");
-const CHANGING = /^(?:daemon (?!status|start)|key rotate|forget|setup (?!.*--print)|trust|\$)/;
+const CHANGING = /^(?:daemon (?!status|start)|key rotate|forget|setup (?!.*--print)|trust|tools accept|\$)/;
 
 /** The arguments of the `receipts` command, however it is started. */
 function ownArguments({ program, args, script }: Invocation): string[] | undefined {

@@ -1,0 +1,32 @@
+import { InputError } from "../../daemon/errors.ts";
+import { proxyOptions } from "../../mcp-proxy/options.ts";
+import { defineCommand } from "../command.ts";
+import { textOption } from "../options.ts";
+import { startProxy } from "../proxy.ts";
+
+export default defineCommand({
+  command: "mcp",
+  describe: "Run a stdio MCP server behind a proxy that records its calls",
+  builder: (yargs) =>
+    yargs
+      .usage("Run a stdio MCP server behind a proxy that records its calls.\n\nUsage: $0 mcp [options] -- COMMAND...")
+      .parserConfiguration({ "populate--": true, "parse-positional-numbers": false })
+      .strict(false)
+      .strictOptions()
+      .options({
+        name: textOption("The server's name in your client. Default: taken from the command"),
+        "require-receipt": {
+          type: "boolean",
+          describe: "Hold each call until it has a receipt, and refuse it if it gets none",
+        },
+      })
+      .example("$0 mcp --name notes -- node notes.js", "What a client's configuration runs")
+      .example("$0 setup mcp", "Put the proxy before the servers that you have"),
+  handler({ _: words, "--": command, name, requireReceipt }) {
+    const [program, ...rest] = Array.isArray(command) && words.length === 1 ? command.map(String) : [];
+    if (!program)
+      throw new InputError("Put the server's command after --, as in `receipts mcp --name notes -- node notes.js`.");
+    if (name?.trim() === "") throw new InputError("The name is empty. Give the server's name in your client.");
+    return startProxy(proxyOptions([program, ...rest], name, requireReceipt));
+  },
+});

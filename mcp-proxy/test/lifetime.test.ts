@@ -1,0 +1,85 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import t from "tap";
+import { CLI, Home, run, until } from "../../test-support/home.ts";
+import { call, isAlive, Proxied, stories } from "./support.ts";
+
+const node = (script: string) => ["--name", "demo", "--", process.execPath, "-e", script];
+const STUBBORN = `process.on("SIGTERM", () => console.log('"ignored"')); process.stdin.resume(); setInterval(() => {}, 1000); console.log(process.pid)`;
+const pidOf = async (proxy: Proxied) => (await proxy.client.hasLines(1)) && proxy.client.messages[0];
+
+t.test("stderr, the exit code and the last output are the server's", async (t) => {
+  const script = `console.error("warned"); process.stdout.write("x".repeat(3e6), () => process.exit(7))`;
+  const proxy = new Proxied(t, new Home(t), node(script));
+  t.same(await proxy.closed, [7, null]);
+  t.equal(proxy.stderr, "warned\n");
+  t.equal(proxy.client.bytes.length, 3e6);
+});
+
+t.test("signals reach the server, and the one that ends it ends the proxy", async (t) => {
+  const script = `for (const name of ["SIGHUP", "SIGINT", "SIGUSR1"]) process.on(name, () => console.log(JSON.stringify(name)));
+    process.stdin.resume(); console.log(0)`;
+  const proxy = new Proxied(t, new Home(t), node(script));
+  for (const [index, signal] of (["SIGHUP", "SIGINT", "SIGUSR1", "SIGTERM"] as const).entries()) {
+    await proxy.client.hasLines(index + 1);
+    proxy.child.kill(signal);
+  }
+  t.same(await proxy.closed, [null, "SIGTERM"]);
+  t.same(proxy.client.messages, [0, "SIGHUP", "SIGINT", "SIGUSR1"]);
+});
+
+t.test("the client goes away, and the server ignores EOF and SIGTERM", async (t) => {
+  const home = await Home.started(t);
+  const direct = new Proxied(t, home, node(STUBBORN));
+  const behindShell = new Proxied(t, home, ["--", "sh", "-c", '"$0" -e "$1"; true', process.execPath, STUBBORN]);
+  const pids = [await pidOf(direct), await pidOf(behindShell)];
+  direct.client.send(call(1, "hang"));
+  for (const { client } of [direct, behindShell]) client.output.end();
+  t.same(await direct.closed, [null, "SIGKILL"]);
+  await behindShell.closed;
+  t.equal(direct.client.messages.at(-1), "ignored");
+  t.ok(await until(() => !pids.some(isAlive)));
+  t.same(await stories(home), ["hang pending disconnected"]);
+});
+
+t.test("killing the proxy kills the server", async (t) => {
+  const proxy = new Proxied(t, new Home(t), node(STUBBORN));
+  const pid = await pidOf(proxy);
+  proxy.child.kill("SIGKILL");
+  t.ok(await until(() => !isAlive(pid)));
+});
+
+t.test("a server that dies ends its calls, though a child of its own keeps the pipes open", async (t) => {
+  const home = await Home.started(t);
+  const proxy = new Proxied(t, home, ["--name", "demo", "--", "sh", "-c", "sleep 100 & echo $!; read -r line; exit 3"]);
+  const leftover = await pidOf(proxy);
+  proxy.client.send(call(1));
+  t.same(await proxy.closed, [3, null]);
+  t.ok(process.kill(leftover), "what it left running is left alone");
+  t.same(await stories(home), ["echo pending disconnected"]);
+});
+
+t.test("a server that can't be started, and wrong usage", async (t) => {
+  const home = new Home(t);
+  writeFileSync(join(home.folder, "plain"), "");
+  const cases: [string[], number, RegExp][] = [
+    [["--", "no-such-server"], 127, /no-such-server can't be started: it was not found/],
+    [["--", "./plain"], 126, /not an executable/],
+    [["node", "server.js"], 2, /command after --/],
+    [["--name", "a", "--"], 2, /command after --/],
+    [["--name", "", "--", "cat"], 2, /name is empty/],
+    [["--nmae", "a", "--", "cat"], 2, /Unknown argument: nmae/],
+  ];
+  for (const [words, code, stderr] of cases) t.match(await home.cli("mcp", ...words), { code, stderr, stdout: /^$/ });
+  t.match(await home.cli("mcp", "--help"), { code: 0, stdout: /--require-receipt/ });
+  t.equal((await home.cli("mcp", "--", "echo", "--help", "007", "--", "--name")).stdout, "--help 007 -- --name\n");
+});
+
+t.test("the proxy loads neither yargs nor the store", async (t) => {
+  const home = new Home(t);
+  const { stderr } = await run([process.execPath, CLI, "mcp", "--", "true"], {
+    env: { ...home.env, NODE_DEBUG: "esm" },
+  });
+  t.match(stderr, /mcp-proxy\/relay\.js/);
+  t.notMatch(stderr, /node_modules\/(yargs|sqlite3|zod)\//);
+});
