@@ -2,6 +2,7 @@ import { type Channel, type Entry, type Status, sequenceOf } from "../../receipt
 import type { Database, SqlValue } from "./database.ts";
 import { entriesIn } from "./entries.ts";
 import { type Call, fold } from "./fold.ts";
+import { SAME_CALL } from "./scope.ts";
 
 /** A call matches if one of its receipts does. `status` is that of the call as a whole. */
 export interface CallFilter {
@@ -33,7 +34,6 @@ const CONDITIONS: Record<keyof CallFilter, string> = {
   before: "@.sequence < $before",
 };
 
-const SAME_CALL = "FROM facts e INDEXED BY facts_by_call WHERE e.session = f.session AND e.call = f.call";
 const PAGE_CALLS = 256;
 
 /** SQL for the rows `f` of `facts` that each stand for one matching call: its first receipt that matches. */

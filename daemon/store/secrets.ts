@@ -1,5 +1,6 @@
 import type { Database } from "./database.ts";
 import { KEPT_DETAILS } from "./entries.ts";
+import { type Scope, scoped } from "./scope.ts";
 
 /** One credential, wherever it was seen. */
 export type Secret = {
@@ -21,20 +22,17 @@ type SecretRow = Omit<Secret, "first" | "last" | "tools" | "places" | "files"> &
   Record<"tools" | "places" | "files", string>;
 
 /** Most recently seen first. Forgotten details take their sightings with them. */
-export async function secretsOf(
-  database: Database,
-  filter: { session?: string; since?: number; until?: number } = {},
-): Promise<Secret[]> {
+export async function secretsOf(database: Database, scope: Scope = {}): Promise<Secret[]> {
+  const { table, where, parameters } = scoped(scope, "facts_with_secrets");
   const sql = `SELECT s.value ->> 'fingerprint' AS fingerprint, min(s.value ->> 'kind') AS kind, min(time) AS first,
       max(time) AS last, count(*) AS receipts, max(sequence) AS last_sequence,
       json_group_array(DISTINCT ifnull(tool, event)) AS tools, json_group_array(DISTINCT s.value ->> 'place') AS places,
       json_group_array(DISTINCT d.body ->> '$.input.file_path') FILTER (WHERE json_type(d.body, '$.input.file_path') = 'text') AS files
-    FROM facts INDEXED BY facts_with_secrets CROSS JOIN details d USING (sequence)
+    FROM ${table} CROSS JOIN details d USING (sequence)
       CROSS JOIN json_each(${KEPT_DETAILS}, '$.marks.secrets') s
-    WHERE secrets IS NOT NULL AND time >= $since AND time < $until AND ($session IS NULL OR session = $session)
+    WHERE secrets IS NOT NULL AND ${where}
     GROUP BY 1 ORDER BY last DESC`;
-  const { session = null, since = 0, until = Number.MAX_SAFE_INTEGER } = filter;
-  const rows = await database.all<SecretRow>(sql, { $session: session, $since: since, $until: until });
+  const rows = await database.all<SecretRow>(sql, parameters);
   return rows.map((row) => ({
     ...row,
     first: new Date(row.first).toISOString(),

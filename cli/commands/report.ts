@@ -1,0 +1,69 @@
+import { existsSync, realpathSync } from "node:fs";
+import { resolve } from "node:path";
+import { InputError } from "../../daemon/errors.ts";
+import type { Database } from "../../daemon/store/database.ts";
+import { type Scope, sessionsWorkingIn } from "../../daemon/store/scope.ts";
+import { messageOf } from "../../emitter-sdk/errors.ts";
+import type { Paths } from "../../emitter-sdk/paths.ts";
+import { defineCommand, homePaths, withStore } from "../command.ts";
+import { JSON_OPTION, PERIOD_OPTIONS, resolveSession, SESSION_OPTION, textOption } from "../options.ts";
+import { gather, type Report } from "../report/gather.ts";
+import { inMarkdown, inTerminal } from "../report/layouts.ts";
+import { REPORT_LIMITS } from "../report/limits.ts";
+import { outlineOf } from "../report/outline.ts";
+import { jsonLine, print } from "../terminal.ts";
+import { reconcileIfRunning } from "../transcripts/reconcile.ts";
+
+const iso = (time: number | undefined): string | undefined =>
+  time === undefined ? time : new Date(time).toISOString();
+
+function sessionsOfProject(database: Database, folder: string, scope: Scope): Promise<string[]> {
+  return sessionsWorkingIn(database, existsSync(folder) ? [folder, realpathSync(folder)] : [folder], scope);
+}
+
+/** Gives what a reader has to know about it. A report changes nothing else, so no daemon is started for this. */
+async function reconcileFirst(paths: Paths): Promise<string[]> {
+  const consequence = "so any calls that only a transcript has are missing";
+  try {
+    const reconciled = await reconcileIfRunning(paths);
+    return reconciled?.problems ?? [`The daemon is not running, ${consequence}. Run "receipts reconcile" to add them.`];
+  } catch (error) {
+    return [`Transcripts could not be reconciled, ${consequence}: ${messageOf(error)}`];
+  }
+}
+
+export default defineCommand({
+  command: "report",
+  describe: "Sum up what agents did: by default in the last 24 hours",
+  builder: (yargs) =>
+    yargs
+      .options({
+        ...PERIOD_OPTIONS,
+        all: { alias: "a", type: "boolean", conflicts: ["since", "until"], describe: "All time" },
+        session: SESSION_OPTION,
+        project: textOption("Only the sessions that worked in this folder or below it"),
+        verify: { type: "boolean", describe: "Check the whole chain, as `verify --full` does, however large it is" },
+        markdown: { type: "boolean", conflicts: "json", describe: "Print Markdown" },
+        json: JSON_OPTION,
+      })
+      .example("$0 report --since 12h", "What happened overnight")
+      .example("$0 report --project . --since 7d --markdown", "This project's week"),
+  async handler({ since: from, until, all, session: sessionStart, project: folder, verify = false, markdown, json }) {
+    const isDefault = !all && until === undefined && sessionStart === undefined;
+    const since = from ?? (isDefault ? Date.now() - REPORT_LIMITS.defaultPeriodMs : undefined);
+    if (since !== undefined && until !== undefined && since >= until)
+      throw new InputError("--since must be before --until.");
+    const notes = await reconcileFirst(homePaths());
+
+    await withStore(async (database, paths) => {
+      const session = sessionStart === undefined ? undefined : await resolveSession(database, sessionStart);
+      const project = folder === undefined ? undefined : resolve(folder);
+      const scope: Scope = { since, until, session };
+      if (project !== undefined) scope.session = await sessionsOfProject(database, project, scope);
+      const subject = { since: iso(since), until: iso(until), session, project };
+      const report: Report = { ...subject, ...(await gather(database, paths, scope, verify)), notes };
+      if (!report.chain.valid) process.exitCode = 1;
+      await print(...(json ? [jsonLine(report)] : (markdown ? inMarkdown : inTerminal)(outlineOf(report))));
+    });
+  },
+});

@@ -1,0 +1,11 @@
+export const REPORT_LIMITS = {
+  defaultPeriodMs: 24 * 3_600_000,
+  /** The largest stores that are quick to check as `verify --full` does, and by the hashes of all their receipts. */
+  fullyVerifiedReceipts: 2000,
+  whollyHashedReceipts: 15_000,
+  notableCalls: 20,
+  /** Rows of a table in the terminal and in Markdown. JSON has them all. */
+  rows: { hosts: 100, warnings: 50, secrets: 50, gaps: 20, files: 20, tools: 10 },
+  /** Characters of recorded text in a cell. */
+  cellLength: 160,
+} as const;
