@@ -1,0 +1,64 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { InputError } from "../../daemon/errors.ts";
+import type { Dashboard } from "../../dashboard/server.ts";
+import { codeOf } from "../../emitter-sdk/errors.ts";
+import { defineCommand, homePaths } from "../command.ts";
+import { print, styled } from "../terminal.ts";
+import { unsignedNotes } from "../verdict.ts";
+
+const HIGHEST_PORT = 65_535;
+
+function portNumber(value: unknown): number {
+  if (Number.isInteger(value) && Number(value) >= 0 && Number(value) <= HIGHEST_PORT) return Number(value);
+  throw new InputError(`--port must be a whole number up to ${HIGHEST_PORT}.`);
+}
+
+async function serve(port: number): Promise<Dashboard> {
+  const { serveDashboard } = await import("../../dashboard/server.ts");
+  const paths = homePaths();
+  return serveDashboard(paths, port, () => unsignedNotes(paths)).catch((error: unknown) => {
+    throw new Error(`Port ${port} can't be used (${codeOf(error)}). Choose another, or leave --port out.`);
+  });
+}
+
+/** Where there is no desktop or no such program, the printed address has to do. */
+function openInBrowser(url: string): void {
+  const isMac = process.platform === "darwin";
+  if (!isMac && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) return;
+  spawn(isMac ? "open" : "xdg-open", [url], { detached: true, stdio: "ignore" })
+    .on("error", () => {})
+    .unref();
+}
+
+export default defineCommand({
+  command: "ui",
+  describe: "Open a local, read-only dashboard",
+  builder: (yargs) =>
+    yargs
+      .options({
+        port: {
+          type: "number",
+          requiresArg: true,
+          coerce: portNumber,
+          describe: "On 127.0.0.1. Default: any free one",
+        },
+        open: {
+          type: "boolean",
+          default: true,
+          describe: "From a terminal, open a browser. --no-open only prints the address",
+        },
+      })
+      .example("$0 ui --port 7410 --no-open", "For a browser at the other end of an SSH tunnel"),
+  async handler({ port = 0, open }) {
+    const dashboard = await serve(port);
+    const stopped = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
+    await print(
+      `The dashboard is at ${dashboard.url}`,
+      styled("dim", "Whoever has this address on this machine can read the receipts. Ctrl-C stops it."),
+    );
+    if (open && process.stdout.isTTY) openInBrowser(dashboard.oneTimeUrl);
+    await stopped;
+    dashboard.close();
+  },
+});

@@ -1,0 +1,24 @@
+import { nameOf, standingOf, summaryOf } from "../daemon/store/describe.ts";
+import type { Call } from "../daemon/store/fold.ts";
+import { shortened } from "../receipt/text.ts";
+import { DASHBOARD_LIMITS } from "./limits.ts";
+
+/** A call as a list shows it: in words, and without the bulk of its details. */
+export interface CallRow extends Omit<Call, "input" | "context" | "error" | "cwd"> {
+  name: string;
+  summary: string;
+  standing: string;
+  /** The subagent that this call started. */
+  subagent?: string;
+}
+
+export function rowOf(call: Call): CallRow {
+  const { input: _input, error: _error, cwd: _cwd, context, ...facts } = call;
+  return {
+    ...facts,
+    name: nameOf(call),
+    summary: shortened(summaryOf(call), DASHBOARD_LIMITS.summaryLength),
+    standing: standingOf(call),
+    subagent: typeof context?.subagent_id === "string" ? context.subagent_id : undefined,
+  };
+}

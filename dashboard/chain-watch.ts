@@ -1,0 +1,54 @@
+import { type ChildProcess, fork } from "node:child_process";
+import type { ChainCheck } from "../daemon/store/audit/chain-check.ts";
+import type { CheckerMessage } from "./checker.ts";
+import { DASHBOARD_LIMITS } from "./limits.ts";
+
+export interface ChainState {
+  /** The last check that ended, with when it began in milliseconds since 1970. */
+  last?: { at: number; result?: ChainCheck; error?: string };
+  /** How many receipts the check under way has read. */
+  progress?: number;
+}
+
+/** Checks the chain in the background, again and again for as long as someone asks how it stands. */
+export class ChainWatch {
+  readonly #home: string;
+  #state: ChainState = {};
+  #checker: ChildProcess | undefined;
+  #dueAt = 0;
+
+  constructor(home: string) {
+    this.#home = home;
+  }
+
+  stateAt(receipts: number): ChainState {
+    if (!this.#checker && Date.now() >= this.#dueAt) this.#start(receipts);
+    return this.#state;
+  }
+
+  checkAgain(): void {
+    this.#dueAt = 0;
+  }
+
+  close(): void {
+    this.#checker?.kill();
+  }
+
+  #start(receipts: number): void {
+    const depth = receipts <= DASHBOARD_LIMITS.fullyVerifiedReceipts ? "full" : "hashes";
+    const at = Date.now();
+    let last: ChainState["last"] = { at, error: "The check ended before it had a result." };
+    this.#state.progress = 0;
+    this.#checker = fork(new URL("./checker.js", import.meta.url), [this.#home, depth], { execArgv: [] })
+      .on("message", (message: CheckerMessage) => {
+        if ("done" in message) this.#state.progress = message.done;
+        else last = { at, ...message };
+      })
+      .on("error", ({ message }) => (last = { at, error: message }))
+      .on("close", () => {
+        this.#state = { last };
+        this.#checker = undefined;
+        this.#dueAt = Date.now() + (Date.now() - at) * DASHBOARD_LIMITS.checkRest;
+      });
+  }
+}

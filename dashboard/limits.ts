@@ -1,0 +1,22 @@
+export const DASHBOARD_LIMITS = {
+  /** Rows on one page. */
+  searchCalls: 50,
+  timelineCalls: 500,
+  sessions: 30,
+  /** Rows of each panel of the overview. */
+  latestSessions: 6,
+  panelRows: 200,
+  bars: 120,
+  searchWords: 8,
+  searchLength: 1000,
+  /** Characters of a call's summary in a list. */
+  summaryLength: 300,
+  /** How often a visible page asks whether there is news. */
+  pollMs: 1000,
+  /** A view that took long to load waits so many times as long before it follows the news. */
+  refreshRest: 4,
+  /** Up to this size, each check of the chain is all of `verify --full`. */
+  fullyVerifiedReceipts: 20_000,
+  /** While a page is open, the chain is checked again after so many times as long as the last check took. */
+  checkRest: 30,
+} as const;

@@ -1,0 +1,41 @@
+// Times are in the browser's zone and language.
+import { printable } from "../../receipt/text.ts";
+
+const DAY = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" });
+const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
+const MINUTE = new Intl.DateTimeFormat(undefined, { timeStyle: "short", hourCycle: "h23" });
+const SECOND = new Intl.DateTimeFormat(undefined, { timeStyle: "medium", hourCycle: "h23" });
+
+type Time = number | string;
+
+function formatter(format: Intl.DateTimeFormat): (time: Time) => string {
+  return (time) => (Number.isNaN(new Date(time).getTime()) ? "(no time)" : format.format(new Date(time)));
+}
+
+export const day = formatter(DAY);
+export const date = formatter(DATE);
+export const minute = formatter(MINUTE);
+export const second = formatter(SECOND);
+export const number = (count: number): string => count.toLocaleString("en");
+
+export function moment(time: Time): string {
+  const isThisYear = new Date(time).getFullYear() === new Date().getFullYear();
+  return `${isThisYear ? day(time) : date(time)}, ${minute(time)}`;
+}
+
+export function duration(ms: number): string {
+  if (ms < 1000) return `${Math.max(ms, 0)} ms`;
+  if (ms < 60_000) return `${(ms / 1000).toFixed(ms < 10_000 ? 1 : 0)} s`;
+  const minutes = Math.round(ms / 60_000);
+  if (minutes >= 48 * 60) return `${Math.round(minutes / 60 / 24)} days`;
+  return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
+/** Recorded text of several lines. Characters that would hide or reorder some of it are spelled out. */
+export function inertLines(text: string): string {
+  return text.split("\n").map(printable).join("\n");
+}
+
+export function projectName(folder: string | null): string {
+  return printable(folder?.split("/").findLast(Boolean) ?? folder ?? "Unknown folder");
+}

@@ -1,0 +1,55 @@
+import { render, type VNode } from "preact";
+import type { State } from "../state.ts";
+import { useStoreState } from "./data.ts";
+import { onKey } from "./keyboard.ts";
+import { Alert, Empty, Marked } from "./parts/basics.tsx";
+import { BrokenChain } from "./parts/chain.tsx";
+import { Header } from "./parts/header.tsx";
+import { type Query, useQuery } from "./route.ts";
+import { Calls } from "./views/calls.tsx";
+import { Lessons } from "./views/lessons.tsx";
+import { Overview } from "./views/overview.tsx";
+import { ReceiptDrawer } from "./views/receipt.tsx";
+import { Sessions } from "./views/sessions.tsx";
+import { SessionTimeline } from "./views/timeline.tsx";
+
+function View({ query, state }: { query: Query; state: State }): VNode {
+  if (state.problem !== undefined) return <Alert title="The store can't be read">{state.problem}</Alert>;
+  if (!state.span) {
+    return (
+      <Empty title="Nothing is recorded yet">
+        <Marked text="Run `receipts setup claude-code` to start recording, and `receipts import` to bring in past work. This page fills as receipts come." />
+      </Empty>
+    );
+  }
+  if (query.view === "calls") return <Calls query={query} />;
+  if (query.view === "lessons") return <Lessons />;
+  if (query.view !== "sessions") return <Overview query={query} state={state} span={state.span} />;
+  return query.id === undefined ? (
+    <Sessions query={query} />
+  ) : (
+    <SessionTimeline key={query.id} id={query.id} query={query} />
+  );
+}
+
+function App(): VNode {
+  const query = useQuery();
+  const { answer: state, error } = useStoreState();
+  return (
+    <>
+      <a class="skip" href="#main">
+        Skip to the content
+      </a>
+      <Header query={query} state={error === undefined ? state : undefined} />
+      <main id="main">
+        {error !== undefined && <Alert title="This page is no longer live">{error}</Alert>}
+        {state && <BrokenChain chain={state.chain} />}
+        {state && <View query={query} state={state} />}
+      </main>
+      {state && query.receipt !== undefined && <ReceiptDrawer sequence={query.receipt} tab={query.tab} />}
+    </>
+  );
+}
+
+addEventListener("keydown", onKey);
+render(<App />, document.body);

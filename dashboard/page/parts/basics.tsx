@@ -1,0 +1,144 @@
+import type { ComponentChildren, VNode } from "preact";
+import { printable } from "../../../receipt/text.ts";
+import type { Loaded } from "../data.ts";
+import { moment } from "../format.ts";
+import { PERIODS, type Period } from "../period.ts";
+import { here } from "../route.ts";
+
+export type Tone = "good" | "warning" | "bad" | "accent" | "plain";
+
+interface Titled {
+  title: string;
+  children?: ComponentChildren;
+}
+
+/** Text with Markdown code spans, and no other markup. */
+export function Marked({ text }: { text: string }): VNode {
+  const parts = printable(text).split(/(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)/);
+  return <>{parts.map((part, at) => [part, undefined, <code key={at}>{part.trim()}</code>][at % 3])}</>;
+}
+
+export function Badge({ tone = "plain", children }: { tone?: Tone; children: string }): VNode {
+  return <span class={`badge ${tone}`}>{printable(children)}</span>;
+}
+
+export function Empty({ title, children }: Titled): VNode {
+  return (
+    <div class="empty">
+      <strong>{title}</strong>
+      <p>{children}</p>
+    </div>
+  );
+}
+
+export function Alert({ title, children }: { title: string; children: string }): VNode {
+  return (
+    <div class="alert bad" role="alert">
+      <strong>{title}</strong>
+      <p>
+        <Marked text={children} />
+      </p>
+    </div>
+  );
+}
+
+export function Card({ title, aside, children }: Titled & { aside?: ComponentChildren }): VNode {
+  return (
+    <section class="card" aria-label={title}>
+      <header>
+        <h2>{title}</h2>
+        {aside}
+      </header>
+      {children}
+    </section>
+  );
+}
+
+/** Shows an answer once there is one, dimmed while the next is slow to come. */
+export function Await<Answer>(props: {
+  loaded: Loaded<Answer>;
+  children: (answer: Answer) => ComponentChildren;
+}): VNode {
+  const { answer, error, isLoading } = props.loaded;
+  return (
+    <div class="await" aria-busy={isLoading}>
+      {error !== undefined && <Alert title="This can't be shown">{error}</Alert>}
+      {answer === undefined ? error === undefined && <p class="loading">Loading…</p> : props.children(answer)}
+    </div>
+  );
+}
+
+const NO_PERIOD = { period: undefined, since: undefined, until: undefined, before: undefined, skip: undefined };
+
+export function PageTitle({ title, period, children }: Titled & { period?: Period }): VNode {
+  document.title = `${title} · Receipts`;
+  const { since = 0, until } = period?.range ?? {};
+  return (
+    <div class="page-title">
+      <h1>{title}</h1>
+      {children}
+      {period && (
+        <nav class="segments" aria-label="Period">
+          {until !== undefined && <span aria-current="true">{`${moment(since)} to ${moment(until)}`}</span>}
+          {PERIODS.map(({ id, label }) => (
+            <a key={id} href={here({ ...NO_PERIOD, period: id })} aria-current={id === period.id}>
+              {label}
+            </a>
+          ))}
+        </nav>
+      )}
+    </div>
+  );
+}
+
+/** Links to other pages of a list, by their labels. */
+export function Pager({ links }: { links: Record<string, string | false> }): VNode {
+  const given = Object.entries(links).flatMap(([label, href]) => (href ? [{ label, href }] : []));
+  return (
+    <nav class="pager" aria-label="Pages" hidden={given.length === 0}>
+      {given.map(({ label, href }) => (
+        <a key={label} class="button" href={href}>
+          {label}
+        </a>
+      ))}
+    </nav>
+  );
+}
+
+/** Names and values. A row with no value is left out. */
+export function Facts({ rows }: { rows: [string, ComponentChildren][] }): VNode {
+  return (
+    <dl class="facts">
+      {rows
+        .filter(([, value]) => value)
+        .map(([name, value]) => (
+          <div key={name}>
+            <dt>{printable(name)}</dt>
+            <dd>{typeof value === "string" ? printable(value) : value}</dd>
+          </div>
+        ))}
+    </dl>
+  );
+}
+
+export interface Tile {
+  label: string;
+  /** Absent while it is not known. */
+  count?: number;
+  href: string;
+  /** Shown when the count is not 0. */
+  tone?: Tone;
+}
+
+export function Tiles({ tiles }: { tiles: Tile[] }): VNode {
+  return (
+    <div class="tiles">
+      {tiles.map(({ label, count, href, tone }) => (
+        <a key={label} class={`tile ${(count && tone) || ""}`} href={href}>
+          <span>{label}</span>
+          <strong>{count?.toLocaleString("en") ?? "–"}</strong>
+        </a>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,61 @@
+import type { VNode } from "preact";
+import { printable } from "../../../receipt/text.ts";
+import type { CallRow } from "../../call-row.ts";
+import { date, duration, second } from "../format.ts";
+import { here } from "../route.ts";
+import { Badge, type Tone } from "./basics.tsx";
+
+export const STATUS_TONES: Record<CallRow["status"], Tone> = { success: "good", failure: "bad", pending: "warning" };
+
+export function timeTaken({ time, ended_at: end }: CallRow): string | undefined {
+  return end && duration(Date.parse(end) - Date.parse(time));
+}
+
+export function CallBadges({ call }: { call: CallRow }): VNode {
+  const { verdict, egress = [], secrets, channels } = call;
+  return (
+    <span class="badges">
+      {call.status !== "success" && <Badge tone={STATUS_TONES[call.status]}>{call.standing}</Badge>}
+      {verdict && verdict.decision !== "pass" && (
+        <Badge tone={verdict.decision === "deny" ? "bad" : "warning"}>
+          {`${verdict.shadow ? "would " : ""}${verdict.decision}: ${verdict.rule}`}
+        </Badge>
+      )}
+      {verdict?.taint && <Badge tone="warning">{`tainted by ${verdict.taint.sequence}`}</Badge>}
+      {egress.length > 0 && <Badge tone="accent">{egress.join(", ")}</Badge>}
+      {secrets !== undefined && <Badge tone="warning">{`${secrets} redacted`}</Badge>}
+      {call.disagreement && <Badge tone="bad">witnesses disagree</Badge>}
+      {channels.includes("mcp") && channels.length > 1 && <Badge>2 witnesses</Badge>}
+      {call.reconstructed && <Badge>reconstructed</Badge>}
+    </span>
+  );
+}
+
+/** One call or event in a list. It opens its first receipt. */
+export function CallLine({ call, withSession }: { call: CallRow; withSession?: boolean }): VNode {
+  const isEvent = call.tool_name === undefined && call.status === "success";
+  return (
+    <a
+      class={`call ${isEvent ? "event" : ""}`}
+      href={here({ receipt: call.sequence })}
+      data-row
+      data-sequence={call.sequence}
+    >
+      <time dateTime={call.time} title={date(call.time)}>
+        {second(call.time)}
+      </time>
+      <span class={`tool dotted ${isEvent ? "plain" : STATUS_TONES[call.status]}`} title={printable(call.name)}>
+        {printable(call.name)}
+      </span>
+      <span class="summary">{printable(call.summary)}</span>
+      <CallBadges call={call} />
+      {withSession ? (
+        <span class="last id" title="Session">
+          {printable(call.session_id?.slice(0, 8) ?? "")}
+        </span>
+      ) : (
+        <span class="last">{timeTaken(call)}</span>
+      )}
+    </a>
+  );
+}

@@ -1,0 +1,79 @@
+import type { VNode } from "preact";
+import type { ChainCheck } from "../../../daemon/store/audit/chain-check.ts";
+import { describeCheck } from "../../../daemon/store/audit/check-words.ts";
+import { counted } from "../../../receipt/text.ts";
+import type { ChainState } from "../../chain-watch.ts";
+import type { State } from "../../state.ts";
+import { checkChainAgain } from "../data.ts";
+import { number, second } from "../format.ts";
+import { Alert, Marked } from "./basics.tsx";
+
+/** Stands above every view. */
+export function BrokenChain({ chain }: { chain: ChainState }): VNode | null {
+  const result = chain.last?.result;
+  if (!result || result.valid) return null;
+  const { headline, extent } = describeCheck(result);
+  return <Alert title={headline}>{`${result.flaw?.message} ${extent}`}</Alert>;
+}
+
+export function NotChecked({ check }: { check: ChainCheck }): VNode {
+  return (
+    <>
+      {check.notes.map((note) => (
+        <p key={note}>
+          <Marked text={note} />
+        </p>
+      ))}
+      <p>
+        <Marked text="Not checked, and left to `receipts verify` and its options:" />
+      </p>
+      <ul>
+        {check.not_checked.map((item) => (
+          <li key={item}>
+            <Marked text={item} />
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}
+
+export function ChainStatus({ state: { chain, receipts } }: { state: State }): VNode | null {
+  const { last, progress } = chain;
+  const again = (
+    <button type="button" class="button" onClick={checkChainAgain} aria-disabled={progress !== undefined}>
+      {progress === undefined ? "Check again" : `Checking, ${Math.min(Math.floor((100 * progress) / receipts), 100)}%`}
+    </button>
+  );
+  if (!last?.result?.valid) {
+    const [title, text] = last
+      ? [
+          last.result ? "The last check failed" : "The chain could not be checked",
+          last.error ?? `At ${second(last.at)}.`,
+        ]
+      : ["Checking the chain", `${number(progress ?? 0)} of ${counted(receipts, "receipt")} so far.`];
+    return (
+      <section class={`chain ${last ? "bad" : "plain"}`} aria-label="Chain">
+        <p>
+          <strong class="dotted">{title}</strong> <Marked text={text} />
+        </p>
+        {last && again}
+      </section>
+    );
+  }
+  const { headline, extent } = describeCheck(last.result);
+  const newer = receipts - last.result.receipts;
+  return (
+    <section class="chain good" aria-label="Chain">
+      <details>
+        <summary>
+          <strong class="dotted">{headline}</strong> <Marked text={extent} /> Checked at {second(last.at)}
+          {newer > 0 ? `, before the latest ${number(newer)}. ` : ". "}
+          <span class="more">What is not checked</span>
+        </summary>
+        <NotChecked check={last.result} />
+      </details>
+      {again}
+    </section>
+  );
+}

@@ -1,0 +1,27 @@
+import type { VNode } from "preact";
+import { DASHBOARD_LIMITS } from "../../limits.ts";
+import { useAnswer } from "../data.ts";
+import { Await, Pager, PageTitle } from "../parts/basics.tsx";
+import { SessionList } from "../parts/session-list.tsx";
+import { periodOf } from "../period.ts";
+import { here, type Query } from "../route.ts";
+
+export function Sessions({ query }: { query: Query }): VNode {
+  const period = periodOf(query, "all");
+  const [limit, skip] = [DASHBOARD_LIMITS.sessions, Number(query.skip ?? 0)];
+  const loaded = useAnswer("sessions", { ...period.range, limit, skip });
+  return (
+    <>
+      <PageTitle title="Sessions" period={period} />
+      <div class="card">
+        <Await loaded={loaded}>{({ sessions }) => <SessionList sessions={sessions} />}</Await>
+      </div>
+      <Pager
+        links={{
+          Newer: skip > 0 && here({ skip: Math.max(skip - limit, 0) || undefined }),
+          Older: loaded.answer?.hasMore === true && here({ skip: skip + limit }),
+        }}
+      />
+    </>
+  );
+}

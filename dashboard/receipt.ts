@@ -1,0 +1,35 @@
+import { type ChainCheck, checkScope } from "../daemon/store/audit/chain-check.ts";
+import { callsAt } from "../daemon/store/calls.ts";
+import { entryAt } from "../daemon/store/entries.ts";
+import type { Call } from "../daemon/store/fold.ts";
+import { digestOf, signedText } from "../receipt/digest.ts";
+import type { Entry } from "../receipt/types.ts";
+import { type CallRow, rowOf } from "./call-row.ts";
+import { type Context, HttpError, reading } from "./reading.ts";
+
+export interface ReceiptView extends Entry {
+  /** The call that it belongs to, in words and with its details. */
+  call: Call & CallRow;
+  /** What the next receipt links to. */
+  hash: string;
+  /** Of its call's receipts against the signed checkpoint. */
+  check: ChainCheck;
+  /** The RFC 6962 path from this receipt to the root of that signed checkpoint. Only where the check passed. */
+  inclusion?: { path: string[]; checkpoint: string };
+}
+
+export function receiptAt({ paths }: Context, sequence: number): Promise<ReceiptView> {
+  return reading(paths, async (database) => {
+    const [entry, [call]] = [await entryAt(database, sequence), await callsAt(database, [sequence])];
+    if (!entry || !call) throw new HttpError(404, `There is no receipt ${sequence}.`);
+    const [after, before] = [call.sequence - 1, (call.sequences.at(-1) ?? sequence) + 1];
+    const check = await checkScope(paths, { session: call.session_id, after, before });
+    const view: ReceiptView = {
+      ...entry,
+      call: { ...call, ...rowOf(call) },
+      hash: digestOf(signedText(entry.receipt)),
+      check,
+    };
+    return view;
+  });
+}
