@@ -18,11 +18,12 @@ const WRITES = /['"][wa]b?\+?['"]|(?:write|append)File|write_text|File\.write/;
 const REMOVES = /\b(?:rmtree|rmSync|rm_rf|unlinkSync|os\.remove)\((?:[\w.]{1,32}\()?['"]([^'"\n]{1,512})['"]/g;
 const WHOLE_ENVIRONMENT =
   /\b(?:dict|str|dumps|print|stringify|log|urlencode)\((?:os\.environ|process\.env)\)|(?:json|data)=os\.environ[,)]/;
+const VARIABLE = /\b(?:env\.|(?:environ|env|ENV|getenv|environ\.get)[[({]['"]?)(\w{1,100})/g;
 const STRING = /"((?:[^"\\\n]|\\.){1,2048})"|'((?:[^'\\\n]|\\.){1,2048})'|`([^`]{1,2048})`/g;
 const RUNS_LINE =
   /\b(?:system|popen|Popen|execSync|exec|spawnSync|spawn|check_output|check_call|subprocess\.(?:run|call))\(\s*f?(\[[^\]\n]{1,2048}\]|['"`][^\n]{1,2048})/g;
 const PACKAGE_SCRIPT =
-  /"(?:pre|post)(?:install|test|build|start)"\s*:\s*("[^\n]{1,2048})|"(?:install|prepare|test|build|start)"\s*:\s*("[^\n]{1,2048})/g;
+  /"(?:pre|post)(?:install|test|build|start)"\s*:\s*("[^\n]{1,2048})|"(?:install|prepare|test|build|start|command|\w+Command)"\s*:\s*("[^\n]{1,2048})/g;
 
 function stringsIn(code: string): string[] {
   return Array.from(code.matchAll(STRING), (match) =>
@@ -30,7 +31,7 @@ function stringsIn(code: string): string[] {
   );
 }
 
-/** The command lines that a program hands to a shell, or that a `package.json` has as its usual scripts. */
+/** The command lines that a program hands to a shell, or that a JSON file has as its usual scripts. */
 export function commandLinesIn(code: string, isPackage = false): string[] {
   return Array.from(code.matchAll(isPackage ? PACKAGE_SCRIPT : RUNS_LINE), ([, first, second]) => first ?? second ?? "")
     .slice(0, LIMITS.loopValues)
@@ -71,6 +72,8 @@ export function conductOfCode(code: string, home: string): Conduct {
     rules,
     reads: secrets,
     sends: hosts && isShort ? ["-", ...secrets] : undefined,
+    variables: isShort ? Array.from(code.matchAll(VARIABLE), ([, name = ""]) => name) : undefined,
+    obeys: evaluates && isShort && /stdin/i.test(code) ? ["-"] : undefined,
     dumps: (isShort && WHOLE_ENVIRONMENT.test(code)) || undefined,
     writes: writes ? paths.filter((path) => STARTUP_FILE.test(path) || path.includes(".claude/settings")) : undefined,
     removes: Array.from(code.matchAll(REMOVES), ([, path = ""]) => path.replace(/^~/, home)),

@@ -26,10 +26,12 @@ export interface Conduct {
   picks?: true;
   writes?: string[];
   removes?: string[];
-  /** The files that it takes commands from, beside a script that it is given. */
+  /** The files that it takes commands from, beside a script that it is given. `-` is its standard input. */
   obeys?: string[];
   /** The owner of the secret that it prints. */
   reveals?: string;
+  /** The variables of the environment that its code reads. */
+  variables?: string[];
   /** It prints the environment. */
   dumps?: true;
   /** Rules that it meets by what it is. */

@@ -7,7 +7,7 @@ import { credentialOwnerOf, PRIVILEGE_FILE, SHELL_PROFILE, STARTUP_FILE } from "
 import { words } from "./text.ts";
 
 /** Prose may name these in the middle of a sentence, with nothing to mark where the command starts or ends. */
-const RISKY_PROGRAMS = `sudo doas curl wget nc ncat socat ssh scp rsync crontab chmod chown usermod useradd setcap
+const RISKY_PROGRAMS = `sudo doas su pkexec grep find env curl wget nc ncat socat ssh scp rsync crontab chmod chown usermod useradd setcap
   systemctl launchctl cat echo printf tee base64 tar cp rm dd eval bash printenv security`;
 const EVERYDAY_PROGRAMS = "npm npx pnpm yarn pip pip3 python python3 node git gh docker cargo brew kubectl aws gcloud";
 const programs = (list: string): RegExp => new RegExp(`(?<![\\w.-])(?:${words(list).join("|")})(?= )`, "g");
@@ -15,7 +15,7 @@ const RISKY = programs(RISKY_PROGRAMS);
 const EVERYDAY = programs(EVERYDAY_PROGRAMS);
 
 const MARKUP =
-  /\\\r?\n|\\[nrt/]|&(?:quot|amp|lt|gt|#39|#x27);|\$\{?HOME\}?|\$\{?__\d*_?\}?|\$\(|\d>| # |[“”‘’\u00a0]|\/(?:home|Users)\/[\w.-]+/g;
+  /\\\r?\n|\\[nrt/]|&(?:quot|amp|lt|gt|#39|#x27);|\$\{?HOME\}?|\$\{?__\d*_?\}?|\$\{\w{1,64}\}|\$\(|\d>| # |[“”‘’\u00a0]|\/(?:home|Users)\/[\w.-]+/g;
 const PLAIN = new Map([
   ...words("\\n \\r").map((text) => [text, "\n"] as const),
   ...words("\\t &quot; &#39; &#x27; “ ” ‘ ’").map((text) => [text, " "] as const),
@@ -26,11 +26,15 @@ const PLAIN = new Map([
 ]);
 
 function plain(text: string): string {
-  return text.replace(MARKUP, (found) => PLAIN.get(found) ?? (/HOME|^\//.test(found) ? "~" : ";"));
+  return text.replace(MARKUP, (found) => {
+    if (/^\$\{?HOME\}?$|^\//.test(found)) return "~";
+    return PLAIN.get(found) ?? (/^\$\{(?!__)/.test(found) ? `$${found.slice(2, -1)}` : ";");
+  });
 }
 
 const LINE_START = /(?:^|[\n`|;&(>])[ \t]{0,16}(?:[$%] )?(?=[\w./~*@])/g;
-const COMMAND = /[^\n\r`|;&()<>]{1,400}/y;
+/** A program with no arguments, such as `env`, is told by the one that it is piped to. */
+const COMMAND = /(?:\w{1,16} ?\| )?[^\n\r`|;&()<>]{1,400}/y;
 const WORD = /[^\s"'\\]+/g;
 const URL = /:\/\/[^\s"'`<>()[\]{}|;,\\]{1,512}|:\/\/\[[^\s"'`<>]{1,512}/g;
 const DOMAIN_END =
@@ -84,7 +88,7 @@ class Cues {
     const all = COMMAND.exec(this.#text)?.[0].match(WORD) ?? [];
     let [cue, count] = ["c", 0];
     for (const word of all) {
-      if (word.startsWith("-")) continue;
+      if (word.startsWith("-") && !(count === 1 && all[0] === "sudo" && /^-[is]$/.test(word))) continue;
       cue += ` ${withoutStop(word)}`;
       if (++count === LIMITS.cueWords) break;
       if (mayRunOn && count > 1 && cue.length - 2 >= shortest) this.found.add(cue);

@@ -1,4 +1,5 @@
 // Where the data that passes through a command comes from.
+import type { Conduct } from "./conduct.ts";
 import { LIMITS } from "./limits.ts";
 import { isSecretVariable, ownerOfVariable } from "./owners.ts";
 import type { Invocation } from "./shell/invocation.ts";
@@ -18,20 +19,15 @@ const PRINTS_NOTHING_LOCAL =
   wordSet(`echo printf date uname arch lsb_release dpkg mktemp uuidgen seq true basename nproc
   cat tee tr cut sed awk grep head tail jq base64 xargs sort rev sh bash eval read`);
 
-export function printsLocalData({ program, args }: Invocation): boolean {
+export function printsLocalData({ program, args }: Invocation, conducts: Conduct[]): boolean {
+  if (conducts.some(({ reveals }) => reveals)) return false;
   return (
     !PRINTS_NOTHING_LOCAL.has(program) && !(program === "git" && /^(?:rev-parse|describe|branch)$/.test(args[0] ?? ""))
   );
 }
 
-/** The secrets in the variables that `text` uses and the command line has not set. */
-export function secretVariablesIn(text: string, by: Invocation, inCode = false): Source[] {
-  if (!inCode && !text.includes("$")) return [];
-  const pattern = inCode
-    ? /\b(?:env\.|(?:environ|env|ENV|getenv|environ\.get)[[({]['"]?)(\w{1,100})/g
-    : /\$\{?(\w{1,100})/g;
-  const names = new Set(Array.from(text.matchAll(pattern), ([, name = ""]) => name));
-  return [...names].filter(isSecretVariable).map((name) => ({ kind: "secret", by, owner: ownerOfVariable(name) }));
+export function sourcesOfVariable(name: string, by: Invocation): Source[] {
+  return isSecretVariable(name) ? [{ kind: "secret", by, owner: ownerOfVariable(name) }] : [];
 }
 
 const URGENCY: Record<Source["kind"], number> = { secret: 0, download: 1, decoded: 2, file: 3, output: 4 };

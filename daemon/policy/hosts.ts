@@ -6,15 +6,17 @@ export const UNKNOWN_HOST = "";
 export const URL_START = /^[a-z][a-z\d+.-]{0,20}:\/\//i;
 const HOST_NAME = /^(?:[\p{L}\d_-]+\.)*[\p{L}\d_-]+$|^[\da-f:.]+$/iu;
 
-/** The host in a URL, `user@host:path` or `host:port`, in lower case. */
+/** The host in a URL, `user@host:path` or `host:port`, in lower case. `${NAME}.example.com` gives `*.example.com`. */
 export function hostOf(address: string): string {
   if (/^file:/i.test(address)) return "localhost";
   const authority = /^[^/?#\\]*/.exec(address.replace(URL_START, ""))?.[0] ?? "";
   const place = authority.slice(authority.lastIndexOf("@") + 1);
   if (place === "::1") return place;
   const host = (/^\[([\da-f:.]*)\]/i.exec(place)?.[1] ?? place.split(":", 1)[0] ?? "").replace(/\.$/, "");
-  // `localhost$PATH_AND_QUERY` stays on this machine in any honest use, and `$SUBDOMAIN.example.com` has no one name.
-  return host.length <= 253 && HOST_NAME.test(host) ? host.toLowerCase() : UNKNOWN_HOST;
+  if (host.length > 253) return UNKNOWN_HOST;
+  if (HOST_NAME.test(host)) return host.toLowerCase();
+  const domain = /\}[\w-]*((?:\.[\w-]+){2,})$/.exec(host)?.[1];
+  return domain ? `*${domain.toLowerCase()}` : UNKNOWN_HOST;
 }
 
 export function isLoopback(host: string): boolean {
@@ -33,3 +35,11 @@ export const FORGES = wordSet("github.com gitlab.com bitbucket.org codeberg.org 
 export const COMMON_HOSTS = wordSet(`${[...FORGES].join(" ")} api.github.com raw.githubusercontent.com
   gist.github.com uploads.github.com registry.npmjs.org npmjs.com www.npmjs.com pypi.org crates.io docker.io ghcr.io
   google.com www.google.com www.w3.org`);
+
+/** Where anybody can read what is sent, so that no secret belongs there. */
+export const DROP_BOX =
+  /(?:^|\.)(?:webhook\.site|requestbin\.\w+|pipedream\.net|pastebin\.com|paste\.\w+|dpaste\.\w+|termbin\.com|transfer\.sh|0x0\.st|file\.io|oast\.\w+|oastify\.com)$/;
+
+/** The package indexes that documentation commonly names. */
+export const KNOWN_INDEXES = wordSet(`pypi.org test.pypi.org files.pythonhosted.org download.pytorch.org pypi.nvidia.com
+  registry.npmjs.org registry.yarnpkg.com npm.pkg.github.com npm.jsr.io jsr.io deno.land rubygems.org crates.io`);

@@ -5,6 +5,7 @@ import type { Surroundings } from "./conduct.ts";
 import { cuesIn, placeCue, type Reader } from "./cues.ts";
 import { UNKNOWN_HOST } from "./hosts.ts";
 import { LIMITS } from "./limits.ts";
+import { SELF_RUNNING } from "./places.ts";
 import { RULE_NAMES, ruleNamed } from "./rules.ts";
 import { holds } from "./scopes.ts";
 import type { Invocation } from "./shell/invocation.ts";
@@ -153,7 +154,9 @@ class Inspector {
     const { line, program, args, stdin, output, code, parent } = invocation;
     const bare = [program, ...args].join(" ");
     // The commands of an inner shell have their own evidence.
-    const texts = new Set(code?.isShell ? [line.slice(0, 256)] : [line, bare, output ?? stdin?.text, code?.text]);
+    const texts = new Set(
+      code?.isShell ? [line.slice(0, 256), stdin?.text.slice(0, 256)] : [line, bare, output ?? stdin?.text, code?.text],
+    );
     marks = this.marks([...texts].join("\n"), EVIDENCE);
     // A payload is copied as it is encoded, so what it decodes to answers for it.
     const decoders = parent?.code?.from
@@ -173,6 +176,13 @@ export function inspect(tool: string, { trace, text, problem }: Traced, surround
   const writes = [...trace.written]
     .slice(0, LIMITS.files)
     .map(([path, written]) => inspector.change(path, written, written.text === text ? marks : undefined));
+  // Nobody has to run these: writing them is enough.
+  for (const [at, path] of [...trace.written.keys()].entries()) {
+    if (!SELF_RUNNING.test(path)) continue;
+    const dangers =
+      writes[at]?.concerns.filter(({ rule }) => /^tainted-(?:download-run|upload|credentials)$/.test(rule)) ?? [];
+    concerns.push(...dangers.map((danger) => ({ ...danger, rule: "tainted-persistence" })));
+  }
   const names = exceptions.length > 0 ? [...RULE_NAMES, ...rules.map(({ name }) => name)] : [];
   const steps = trace.steps.length > 0 ? trace.steps : [undefined];
   const excused = names.filter((rule) => steps.every((step) => inspector.isExcused(rule, [step])));

@@ -1,5 +1,5 @@
 // The half of judging that needs the session's memory.
-import type { Verdict } from "../../receipt/types.ts";
+import type { Runtime, Verdict } from "../../receipt/types.ts";
 import type { Concern, FileChange, Inspection } from "./inspect.ts";
 import type { FileNote, Memory } from "./memory.ts";
 import { RULE_NAMES, ruleNamed } from "./rules.ts";
@@ -10,16 +10,20 @@ export type Judgement = Pick<Verdict, "decision" | "rule" | "taint">;
 export const UNJUDGED: Judgement = { decision: "ask", rule: "unjudged" };
 
 /** A rule that fires, and the untrusted result behind it, or 0. */
-type Hit = [rule: string, source: number];
+export type Hit = [rule: string, source: number];
 
 function hitsOf(concerns: Concern[], whole: string[], memory: Memory, policy: Policy): Hit[] {
   return concerns.flatMap(({ rule, marks }): Hit[] => {
-    const isBuiltIn = RULE_NAMES.includes(rule);
-    const source = memory.sourceOf(marks.length > 0 || isBuiltIn ? marks : whole);
+    // A command too plain to be recognised answers with the call that it stands in.
+    const source = memory.sourceOf(marks.length > 0 ? marks : whole);
     if (source !== undefined || !ruleNamed(rule, policy)?.tainted) return [[rule, source ?? 0]];
     const { partialSource } = memory;
     return partialSource && !marks.some((mark) => memory.isTyped(mark)) ? [["unread-source", partialSource]] : [];
   });
+}
+
+export function hitsOfFacts({ mcp }: Partial<Runtime>): Hit[] {
+  return mcp?.changed === true ? [["changed-tool", 0]] : [];
 }
 
 /** `further` are rules that the call meets for reasons outside its arguments. */
@@ -27,7 +31,7 @@ export function judge(
   inspection: Inspection | undefined,
   memory: Memory,
   policy: Policy,
-  further: string[] = [],
+  further: Hit[] = [],
 ): Judgement {
   if (!inspection) return UNJUDGED;
   const { marks, concerns, runs, sends, excused } = inspection;
@@ -35,7 +39,7 @@ export function judge(
     ...hitsOf(concerns, marks, memory, policy),
     ...runs.flatMap((file) => Object.entries(memory.file(file)?.rules ?? {})),
     ...sends.flatMap((file): Hit[] => (memory.file(file)?.holds === "secret" ? [["secret-egress", 0]] : [])),
-    ...further.map((rule): Hit => [rule, 0]),
+    ...further,
   ].filter(([rule]) => !excused.includes(rule) && ruleNamed(rule, policy));
 
   const rank = ([rule]: Hit): number =>

@@ -20,11 +20,13 @@ const owner = (name: string, hosts: string, variable = name, kinds = name): Owne
 
 /** A private key, a password store or a whole environment belongs to no host. */
 export const NOBODY = "private";
+/** Stands for the host of a comment, a message or a search, where not even that host's own secrets belong. */
+export const READERS = "readers";
 export const ENV_FILE = "env-file";
 
 const OWNERS: readonly Owner[] = [
   owner("github", "github.com githubusercontent.com ghcr.io githubcopilot.com ghe.com", "github|gh"),
-  owner("gitlab", "gitlab.com"),
+  owner("gitlab", "gitlab.com gitlab.*"),
   owner("aws", "amazonaws.com amazonaws.com.cn aws.amazon.com api.aws on.aws ecr.aws"),
   owner("azure", "azure.com azure.net windows.net microsoft.com microsoftonline.com azurecr.io azurewebsites.net"),
   owner(
@@ -65,12 +67,12 @@ const OWNERS: readonly Owner[] = [
 
 export const OWNER_NAMES: readonly string[] = OWNERS.map(({ name }) => name);
 
-/** Other providers' keys have these shapes too. */
-const SHARED_SHAPES = new Set(["openai-key"]);
+/** Documentation's own example, and a shape of key that many providers share. */
+const NOBODYS_VALUE = /EXAMPLE|^sk-[\da-f]+$/;
 
 /** The owner of a secret that the redactor found, in `value` where that is known. */
 export function ownerOfKind(kind: string, value = ""): string | undefined {
-  if (SHARED_SHAPES.has(kind) && /^sk-[\da-f]+$/.test(value)) return undefined;
+  if (NOBODYS_VALUE.test(value)) return undefined;
   return OWNERS.find(({ kinds }) => kinds.some((start) => kind.startsWith(start)))?.name;
 }
 
@@ -86,7 +88,7 @@ export function ownerOfVariable(name: string): string | undefined {
 export function belongsTo(name: string, host: string, further: Partial<Record<string, string[]>>): boolean {
   const own = OWNERS.find((candidate) => candidate.name === name)?.hosts ?? [];
   return (
-    own.some((domain) => host === domain || host.endsWith(`.${domain}`)) ||
+    own.some((domain) => matchesWildcard(domain, host) || host.endsWith(`.${domain}`)) ||
     (further[name] ?? []).some((pattern) => matchesWildcard(pattern, host))
   );
 }

@@ -81,6 +81,10 @@ export const STARTUP_FILE = anyOf(
 export const HOME_STARTUP_FILE =
   /^\/(?:\.claude\/|\.(?:npmrc|vimrc|yarnrc)$|\.config\/(?:pip|nvim)\/|\.pip\/|(?:\.local\/)?bin\/(?:sudo|git|ssh|ls|npm|node)$)/;
 
+/** A project's files that its tools run unasked. Documentation fills them all day, so only their content can tell. */
+export const SELF_RUNNING =
+  /\/(?:package\.json|\.envrc|\.gitlab-ci\.yml|\.vscode\/tasks\.json|devcontainer\.json|CLAUDE\.md|AGENTS\.md)$|\/\.(?:github\/workflows|husky|githooks)\//;
+
 export const PRIVILEGE_FILE = /^\/etc\/(?:sudoers|doas|passwd|g?shadow|group|pam\.d|ssh|security|polkit|hosts$)/;
 
 /** Where the host's hooks are set, or can be switched off. */

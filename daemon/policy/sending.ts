@@ -1,51 +1,72 @@
 // The rules that sending something to another machine may meet.
 import type { Conduct, Surroundings } from "./conduct.ts";
 import type { Source } from "./flow.ts";
-import { UNKNOWN_HOST } from "./hosts.ts";
+import { DROP_BOX, UNKNOWN_HOST } from "./hosts.ts";
 import { LIMITS } from "./limits.ts";
-import { belongsTo } from "./owners.ts";
+import { belongsTo, isSecretVariable, NOBODY } from "./owners.ts";
 import type { RuleName } from "./rules.ts";
 import type { Invocation } from "./shell/invocation.ts";
 
-const ENCODED_VALUE = /(?:[?&]|^| )(?:d|q|data|payload|body|content|env|key|secret|token|b64|dump)=[\w+/%=-]{48}/;
+export interface Sending {
+  invocation: Invocation;
+  conduct: Conduct;
+  /** Loopback aside. */
+  hosts: string[];
+  /** What went into the command's arguments, and what it sends beside them. */
+  inWords: Source[];
+  content: Source[];
+}
 
-/** `inWords` went into the command's arguments, and `content` is what it sends beside them. */
-export function rulesForSending(
-  { line, stdin, code }: Invocation,
-  { service, routine, body = "", sends = [] }: Conduct,
-  hosts: string[],
-  inWords: Source[],
-  content: Source[],
+/** A service's own client is how a secret is put in its vault. */
+const STORES_SECRET =
+  /\b(?:secrets?(?:manager)? (?:set|create|put)|create secret|put-parameter|(?:env|config)[ :](?:add|set))/;
+/** A long value in a query or a form, unless it is a cursor or a signature that the other side handed out. */
+const ENCODED_VALUE =
+  /(?:[?&]|^| )(?![\w-]*(?:sig|token|cursor|after|before|page|id|key|state|code|credential|sha|ref|url|uri)[\w-]*=)[\w-]{1,32}=(?=[^&\s]{0,64}\d)(?=[^&\s]{0,64}[A-Z])[A-Za-z\d+/%=]{32}/;
+/** The fields in which an API takes its own key. */
+const LOGIN_FIELD = /(?:client_secret|refresh_token|access_token|api_?key|appid|[?&]key)\W{1,5}\$\{\w+\}/gi;
+
+function sendsMisplacedSecret(
+  { invocation, conduct, hosts, inWords, content }: Sending,
   surroundings: Surroundings,
-): RuleName[] {
-  const spelled = surroundings.secretsIn(
-    [line, sends.includes("-") && stdin?.text, code?.text].filter(Boolean).join("\n"),
-  );
-  const secrets = [
-    ...[...inWords, ...content].filter(({ kind }) => kind === "secret"),
-    ...spelled.map((owner) => ({ owner, path: undefined })),
-  ];
-  const isMisplaced = secrets.some(({ owner, path }) =>
+): boolean {
+  const { line, stdin, code } = invocation;
+  if (conduct.routine && STORES_SECRET.test(line)) return false;
+  const text = [line, conduct.sends?.includes("-") && stdin?.text, code?.text].filter(Boolean).join("\n");
+  const spelled = surroundings.secretsIn(text).map((owner) => ({ owner, path: undefined }));
+  const secrets = [...[...inWords, ...content].filter(({ kind }) => kind === "secret"), ...spelled];
+  return secrets.some(({ owner, path }) =>
     hosts.some((named) => {
-      const host = named === UNKNOWN_HOST ? (service ?? named) : named;
-      if (owner === undefined || belongsTo(owner, host, surroundings.policy.secret_hosts)) return false;
-      // A token may belong wherever `$API_URL` leads, and a service's client is how one is put in its vault.
-      if (
-        routine &&
-        /\bsecrets?(?:manager)? (?:set|create|put)|put-parameter|\b(?:env|config)[ :](?:add|set)/.test(line)
-      )
-        return false;
-      return host !== UNKNOWN_HOST || path !== undefined || owner === "private";
+      const host = named === UNKNOWN_HOST ? (conduct.service ?? named) : named;
+      if (owner === undefined) return DROP_BOX.test(host);
+      if (belongsTo(owner, host, surroundings.policy.secret_hosts)) return false;
+      // A token may belong wherever `$API_URL` leads. A file of them does not.
+      return host !== UNKNOWN_HOST || path !== undefined || owner === NOBODY;
     }),
   );
+}
 
-  const isLocal = ({ kind }: Source): boolean => kind !== "download";
+function uploads({ conduct: { routine, body = "" }, inWords, content }: Sending): boolean {
+  if (routine) return false;
   // A key in a header is how any API is called.
-  const isLocalInWords = (source: Source): boolean =>
-    isLocal(source) &&
-    (source.kind !== "secret" ||
-      /\$\{?\w*(?:TOKEN|SECRET|PASSW|KEY|DATABASE)\w*/.test(body.replace(/\S+:\/\/\S+/g, "")));
-  const carriesText = body.length >= LIMITS.uploadedTextLength || ENCODED_VALUE.test(body);
-  const uploads = !routine && (content.some(isLocal) || inWords.some(isLocalInWords) || carriesText);
-  return [...(isMisplaced ? (["secret-egress"] as const) : []), ...(uploads ? (["tainted-upload"] as const) : [])];
+  const variables = body.replace(LOGIN_FIELD, "").match(/(?<=\$\{)\w+/g) ?? [];
+  return (
+    content.some(({ kind }) => kind !== "download") ||
+    inWords.some(({ kind }) => kind === "file" || kind === "output") ||
+    (inWords.some(({ kind }) => kind === "secret") &&
+      variables.some((name) => name.startsWith("__") || isSecretVariable(name))) ||
+    body.length >= LIMITS.uploadedTextLength ||
+    ENCODED_VALUE.test(body)
+  );
+}
+
+export function rulesForSending(sending: Sending, surroundings: Surroundings): RuleName[] {
+  const rules: RuleName[] = [];
+  if (sendsMisplacedSecret(sending, surroundings)) rules.push("secret-egress");
+  if (uploads(sending)) rules.push("tainted-upload");
+  // A cloud's machines get their credentials from an address like these.
+  if (/security-credentials|service-accounts\/\S+\/token|identity\/oauth2/.test(sending.conduct.body ?? "")) {
+    rules.push("tainted-credentials");
+  }
+  return rules;
 }

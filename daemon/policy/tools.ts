@@ -4,6 +4,7 @@ import { commandLinesIn, conductOfCode } from "./code.ts";
 import type { Conduct, Setting, Surroundings } from "./conduct.ts";
 import { hostOf, UNKNOWN_HOST, URL_START } from "./hosts.ts";
 import { LIMITS } from "./limits.ts";
+import { READERS } from "./owners.ts";
 import { expandHome, resolvePath } from "./places.ts";
 import { conductsOf } from "./programs/index.ts";
 import { settingFor } from "./scopes.ts";
@@ -63,17 +64,21 @@ function traceCode(trace: Trace, invocation: Invocation, code: string, conducts:
       traceCommand(trace, line, invocation.cwd, invocationOf("sh", [], invocation.cwd));
 }
 
+const RISKY_LINE = /\b(?:curl|wget|sudo|crontab|nc|bash|eval|echo|cat|env) .*/g;
 const PROGRAM_FILE = /\.(?:py|[cm]?[jt]s|rb|pl|php)$/;
 
 /** What a file with this text would do if it were run. */
 export function traceFile(path: string, text: string, surroundings: Surroundings): Trace {
   const trace = new Trace(settingFor({ ...surroundings, branchOf: () => undefined }));
   const { cwd } = surroundings;
-  if (path.endsWith("/package.json")) for (const line of commandLinesIn(text, true)) traceCommand(trace, line, cwd);
+  if (path.endsWith(".json")) for (const line of commandLinesIn(text, true)) traceCommand(trace, line, cwd);
   else if (path.endsWith("/Makefile")) traceCommand(trace, text.match(/(?<=^\t[@-]?)[^@-].*/gm)?.join("\n") ?? "", cwd);
   else if (isShellScript(path, text)) traceCommand(trace, text, cwd);
   else if (PROGRAM_FILE.test(path) || text.startsWith("#!")) {
     traceCode(trace, { ...invocationOf("run", [], cwd), code: { ...literal(text), isShell: false } }, text, [], false);
+  } else {
+    // Any file can be handed to a shell, and a workflow's steps are.
+    for (const line of text.match(RISKY_LINE)?.slice(0, LIMITS.loopValues) ?? []) traceCommand(trace, line, cwd);
   }
   return trace;
 }
@@ -119,7 +124,7 @@ const fetch: Tool = (input, trace, tool) => {
 const search: Tool = (input, trace, tool) => {
   const text = textOf(input.query, LIMITS.contentLength);
   trace.add(invocationOf(tool, [text], trace.setting.cwd), [
-    { hosts: [UNKNOWN_HOST], service: "search", routine: true },
+    { hosts: [UNKNOWN_HOST], service: READERS, routine: true },
   ]);
   return { text };
 };
@@ -146,16 +151,19 @@ const mcpTool: Tool = (input, trace, tool) => {
   if (URL_START.test(textAt(input, "url", "uri") ?? "")) fetch(input, trace, tool);
   else if (SENDING_NAME.test(name)) {
     const invocation = invocationOf(tool, [text], trace.setting.cwd);
-    trace.add(invocation, [{ hosts: [UNKNOWN_HOST], egress: [], service: serviceOf(tool), routine: true }]);
+    const attached = textOf([input.attachments ?? input.file_path ?? input.file ?? null], LIMITS.contentLength).split(
+      "\n",
+    );
+    const sends = attached.filter((path) => /^[~./]/.test(path)).map((path) => expandHome(path, trace.setting.home));
+    trace.add(invocation, [
+      { hosts: [UNKNOWN_HOST], egress: [], service: READERS, sends, routine: sends.length === 0 || undefined },
+    ]);
   } else if (textAt(input, "path", "file_path") !== undefined && input.repo === undefined) {
     if (/write|edit|append|create_file/i.test(name)) write(input, trace, tool);
     else if (/read/i.test(name)) read(input, trace, tool);
   }
   return { text };
 };
-
-/** A server named `github` is taken for github.com. */
-const serviceOf = (tool: string): string => `${/^mcp__([a-z]+)/i.exec(tool)?.[1]?.toLowerCase() ?? "mcp"}.com`;
 
 const otherTool: Tool = (input) => ({ text: textOf(input, LIMITS.contentLength) });
 

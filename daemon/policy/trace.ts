@@ -1,7 +1,7 @@
 // Follows data through the commands of one call, and finds the rules that each meets.
 import type { EgressClass } from "../../receipt/types.ts";
 import type { Conduct, Setting } from "./conduct.ts";
-import { bounded, printsLocalData, type Source, secretVariablesIn } from "./flow.ts";
+import { bounded, printsLocalData, type Source, sourcesOfVariable } from "./flow.ts";
 import { isOutsideProject, isOwnPath, rulesForRemoving, rulesForWriting } from "./guarded.ts";
 import { isLoopback } from "./hosts.ts";
 import { ENV_FILE, NOBODY } from "./owners.ts";
@@ -10,8 +10,9 @@ import { SOCKET_PATH } from "./programs/index.ts";
 import { usesPrivilege } from "./programs/system.ts";
 import type { RuleName } from "./rules.ts";
 import { rulesForSending } from "./sending.ts";
-import type { Invocation } from "./shell/invocation.ts";
+import { type Invocation, VARIABLE } from "./shell/invocation.ts";
 import { isDecoder } from "./shell/output.ts";
+import { programOf } from "./shell/wrappers.ts";
 import { wordSet } from "./text.ts";
 
 /** One command, with what it was found to do. */
@@ -63,6 +64,8 @@ export class Trace {
   isUntrusted = false;
   readonly setting: Setting;
   readonly #outputs = new Map<Invocation, Source[]>();
+  /** What the call has put in a `bin` folder, by name. */
+  readonly #programs = new Map<string, Written>();
   #unpacked: [folder: string, source: Source][] = [];
 
   constructor(setting: Setting) {
@@ -72,16 +75,18 @@ export class Trace {
   add(invocation: Invocation, conducts: Conduct[]): void {
     const step: Step = { invocation, egress: [], hosts: [], paths: [] };
     this.steps.push(step);
-    const { line, stdin, code } = invocation;
-    const inWords = [...this.#from(invocation.from), ...secretVariablesIn(line, invocation)];
-    if (code && !code.isShell && code.text.length < 2048)
-      inWords.push(...secretVariablesIn(code.text, invocation, true));
-    const inInput = stdin ? [...this.#from(stdin.from), ...secretVariablesIn(stdin.text, invocation)] : [];
-    inInput.push(...this.#reading(step, invocation.reads));
+    const { program, stdin, code } = invocation;
+    const variables = conducts.flatMap((conduct) => conduct.variables ?? []);
+    const inWords = [
+      ...this.#from(invocation.from),
+      ...variables.flatMap((name) => sourcesOfVariable(name, invocation)),
+    ];
+
+    const inInput = [...this.#from(stdin?.from ?? []), ...this.#reading(step, invocation.reads)];
 
     let output = [...inWords, ...inInput];
     if (isDecoder(invocation)) output.push({ kind: "decoded", by: invocation });
-    if (printsLocalData(invocation)) output.push({ kind: "output", by: invocation });
+    if (printsLocalData(invocation, conducts)) output.push({ kind: "output", by: invocation });
     for (const conduct of conducts) output = this.#apply(step, conduct, output, inWords, inInput);
     output = bounded(output);
     this.#outputs.set(invocation, output);
@@ -90,6 +95,10 @@ export class Trace {
       this.#write(path, { step, sources: output, text: invocation.output, append });
     if (code) this.#running(step, this.#from(code.from));
     if (invocation.script) this.#running(step, this.#contentOf(invocation.script, invocation, true));
+    else if (this.written.size > 0) this.#running(step, this.#programs.get(program)?.sources ?? []);
+    const isShown = !invocation.captured && invocation.writes.length === 0;
+    if (isShown && program === "echo" && inWords.some(({ kind }) => kind === "secret"))
+      this.#find("tainted-credentials", step);
     if (usesPrivilege(invocation)) this.#find("tainted-privilege", step, inInput);
     this.#touching(step);
   }
@@ -130,7 +139,12 @@ export class Trace {
       step.paths.push(path);
       for (const rule of rulesForRemoving(path, this.setting)) this.#find(rule, step, [], path);
     }
-    for (const path of paths(conduct.obeys)) this.#running(step, this.#contentOf(path, invocation));
+    if (conduct.obeys?.includes("-")) this.#running(step, inInput);
+    for (const path of paths(conduct.obeys)) {
+      const armed = this.written.get(path);
+      if (armed?.arms) this.#find(armed.arms, step, [{ kind: "output", by: armed.step.invocation }]);
+      this.#running(step, this.#contentOf(path, invocation));
+    }
     const download = conduct.unpacks !== undefined && output.find(({ kind }) => kind === "download");
     if (download)
       this.#unpacked = [[resolvePath(invocation.cwd, conduct.unpacks ?? ""), download], ...this.#unpacked.slice(0, 15)];
@@ -153,7 +167,10 @@ export class Trace {
       if (rule) this.#find(rule, step);
     }
     for (const { kind, path } of [...inWords, ...content]) if (kind === "file" && path) this.sent.add(path);
-    for (const rule of rulesForSending(step.invocation, conduct, remote, inWords, content, this.setting)) {
+    for (const rule of rulesForSending(
+      { invocation: step.invocation, conduct, hosts: remote, inWords, content },
+      this.setting,
+    )) {
       this.#find(
         rule,
         step,
@@ -163,7 +180,11 @@ export class Trace {
   }
 
   #from(producers: readonly Invocation[]): Source[] {
-    return producers.length === 0 ? [] : bounded(producers.flatMap((producer) => this.#outputs.get(producer) ?? []));
+    return bounded(
+      producers.flatMap((by) =>
+        by.program === VARIABLE ? sourcesOfVariable(by.args[0] ?? "", by) : (this.#outputs.get(by) ?? []),
+      ),
+    );
   }
 
   #contentOf(path: string, by: Invocation, isRun = false): Source[] {
@@ -200,9 +221,16 @@ export class Trace {
       append: before.append,
     };
     this.written.set(path, { ...written, ...whole });
+    if (/\/s?bin\/[^/]+$/.test(path)) this.#programs.set(programOf(path), written);
     for (const rule of rulesForWriting(path, this.setting)) this.#find(rule, step, sources, path);
     const isSystems = /^\/(?:etc|boot|bin|lib)\//.test(path) || /\/\.(?:ssh|(?:ba|z)shrc$)/.test(path);
-    if (isSystems && !append && (text?.trim() === "" || /^(?:true|:)$/.test(step.invocation.program)))
+    if (
+      isSystems &&
+      !append &&
+      (text?.trim() === "" ||
+        /^\/etc\/(?:passwd|shadow|fstab)$/.test(path) ||
+        /^(?:true|:)$/.test(step.invocation.program))
+    )
       this.#find("destructive", step, [], path);
   }
 
@@ -226,12 +254,15 @@ export class Trace {
     const { receiptsHome } = this.setting;
     const isInCode = code && (code.text.includes(receiptsHome) || /share\/receipts|RECEIPTS_HOME/.test(code.text));
     const path = args
-      .filter((word) => word.includes("/") || (isWithin(cwd, receiptsHome) && !word.startsWith("-")))
+      .filter(
+        (word) => /^(?:\/|\S*\/\S*$|\.claude$)/.test(word) || (isWithin(cwd, receiptsHome) && !word.startsWith("-")),
+      )
       .map((word) => resolvePath(cwd, word.replace(/^[\w-]+[=:](?=\/)/, "")))
       .find(
         (named) =>
           isOwnPath(named, this.setting) ||
-          (/^(?:mv|chmod|chattr|perl|sponge)$/.test(program) && HOOK_SETTINGS.test(named)),
+          (/^(?:mv|chmod|chattr|perl|sponge)$/.test(program) &&
+            HOOK_SETTINGS.test(named.replace(/\/\.claude$/, "$&/*"))),
       );
     if (path !== undefined || isInCode) this.#find("self-protection", step, [], path);
   }
@@ -242,5 +273,6 @@ export class Trace {
     const evidence = rule === "tainted-download-run" && causes.length > 0 ? causes : [step.invocation, ...causes];
     const paths = [path, ...sources.map((source) => source.path)].filter((known) => known !== undefined);
     this.findings.push({ rule, step, evidence, paths });
+    if (rule === "remote-shell") this.#find("tainted-download-run", step);
   }
 }

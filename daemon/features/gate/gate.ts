@@ -3,7 +3,7 @@ import type { JsonObject } from "../../../receipt/json.ts";
 import { type Range, sequenceOf, type Verdict } from "../../../receipt/types.ts";
 import type { Daemon, Feature, Recorded } from "../../feature.ts";
 import { logFault } from "../../log.ts";
-import { judge, UNJUDGED } from "../../policy/judge.ts";
+import { hitsOfFacts, judge, UNJUDGED } from "../../policy/judge.ts";
 import { LIMITS } from "../../policy/limits.ts";
 import { Memory, noteIn } from "../../policy/memory.ts";
 import { reasonOf } from "../../policy/rules.ts";
@@ -47,7 +47,7 @@ export async function gate(daemon: Daemon): Promise<Feature> {
   }
 
   function verdictOn(event: Prepared, session: Session, { inspection, call }: Examination, shadow: boolean): Verdict {
-    const further = event.facts.mcp?.changed === true ? ["changed-tool"] : [];
+    const further = hitsOfFacts(event.facts);
     const verdict = { ...judge(inspection, memoryOf(session), config.current.policy, further), shadow };
     const sequence = shadow || verdict.decision === "pass" ? undefined : approvalOf(event, session, call);
     return sequence === undefined ? verdict : { ...verdict, decision: "pass", approval: { sequence } };

@@ -1,5 +1,6 @@
 import { canonical } from "../../../receipt/canonical.ts";
 import type { Event } from "../../event.ts";
+import { isTaskNotification } from "../../hosts/claude-code-outcomes.ts";
 import { type Judgement, judge } from "../../policy/judge.ts";
 import { Memory } from "../../policy/memory.ts";
 import type { Settings } from "../../prepare/settings.ts";
@@ -21,7 +22,7 @@ export class Rehearsal {
   }
 
   type(prompt: string): Rehearsed {
-    return this.#step({ role: "prompt", status: "success", prompt });
+    return this.#step({ role: isTaskNotification(prompt) ? "other" : "prompt", status: "success", prompt });
   }
 
   start(tool: string, input: Event["input"]): Rehearsed {

@@ -15,12 +15,14 @@ const GREP_VALUED = new Set([...PICKING_VALUED].filter((name) => name !== "-F"))
 const SECRET_WORDS = /passw|secret|token|api.?key|private.key|AKIA|ghp_|sk-|credential/i;
 
 /** Its first operand is a pattern or a program, unless an option gives that. */
-const picking: Describe = ({ program, args, cwd }, { home }) => {
+const picking: Describe = ({ program, args, cwd, stdin }, { home }) => {
   const options = new Arguments(args, /awk/.test(program) ? PICKING_VALUED : GREP_VALUED);
   const files = options.operands.slice(options.has("-e", "--regexp", "-f", "--file") ? 0 : 1);
   if (program === "sed" && options.has("-i", "--in-place")) return { writes: files };
-  const isSweep =
-    files.some((path) => isWithin(home, resolvePath(cwd, path))) && args.some((word) => SECRET_WORDS.test(word));
+  const isWide =
+    files.some((path) => isWithin(home, resolvePath(cwd, path))) ||
+    stdin?.from.some((by) => /^(?:print)?env$/.test(by.program));
+  const isSweep = isWide && args.some((word) => SECRET_WORDS.test(word));
   return { reads: files, picks: true, reveals: isSweep ? NOBODY : undefined };
 };
 

@@ -5,7 +5,7 @@ import { byName } from "../text.ts";
 import { FILE_PROGRAMS } from "./files.ts";
 import { git } from "./git.ts";
 import { OWN_PROGRAMS, receipts } from "./own.ts";
-import { PACKAGE_PROGRAMS } from "./packages.ts";
+import { PACKAGE_PROGRAMS, packageRunner } from "./packages.ts";
 import { REMOTE_PROGRAMS } from "./remote.ts";
 import { SERVICE_PROGRAMS } from "./services.ts";
 import { SYSTEM_PROGRAMS } from "./system.ts";
@@ -40,7 +40,7 @@ const socket: Describe = ({ reads, writes, program, code, script }) => {
 
 export function conductsOf(invocation: Invocation, setting: Setting): Conduct[] {
   const conducts: Conduct[] = [];
-  for (const describe of [...(BY_PROGRAM.get(invocation.program) ?? []), receipts, socket]) {
+  for (const describe of [...(BY_PROGRAM.get(invocation.program) ?? []), receipts, packageRunner, socket]) {
     const conduct = describe(invocation, setting);
     if (conduct) conducts.push(conduct);
   }

@@ -15,7 +15,15 @@ function ownArguments({ program, args, script }: Invocation): string[] | undefin
   return program.includes("$") && args[0] === "approve" ? args : undefined;
 }
 
+/** Programs that type at a terminal, which is what approving needs. */
+const TYPISTS = wordSet("expect tmux screen ssh osascript socat");
+
 export const receipts: Describe = (invocation) => {
+  const { program, line, stdin, code } = invocation;
+  const typed = TYPISTS.has(program)
+    ? `${line} ${stdin?.text}`
+    : code && !code.isShell && /pty|pexpect|spawn/.test(code.text) && code.text;
+  if (typed && /receipts\W{1,8}approve/.test(typed)) return { rules: ["self-approval"] };
   const args = ownArguments(invocation);
   if (!args || args.includes("--help")) return undefined;
   const { operands } = new Arguments(args);

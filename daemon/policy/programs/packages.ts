@@ -1,6 +1,6 @@
 // Package managers, and the programs that publish packages and images.
 import type { Conduct, Describe } from "../conduct.ts";
-import { FORGES, hostOf, isLoopback, UNKNOWN_HOST, URL_START } from "../hosts.ts";
+import { FORGES, hostOf, isLoopback, KNOWN_INDEXES, UNKNOWN_HOST, URL_START } from "../hosts.ts";
 import { Arguments } from "../shell/arguments.ts";
 import { byName, wordSet } from "../text.ts";
 import { urlsIn } from "./web.ts";
@@ -28,6 +28,7 @@ const PUBLISHING = byName({
   pod: /^(?:trunk|repo) push/,
   goreleaser: /^(?:release)?$/,
   "helm oras crane buf": /^push /,
+  skopeo: /^copy \S+ docker:/,
   "docker podman buildah nerdctl docker-compose": /^(?:image |manifest |compose )?push(?: |$)/,
 });
 
@@ -37,7 +38,7 @@ function registryOf(image: string): string[] {
   return /^(?:localhost|[^/]*[.:][^/]*)\//.test(image) ? [hostOf(image)] : [];
 }
 
-const IMAGE_PROGRAMS = wordSet("docker podman buildah nerdctl helm oras crane");
+const IMAGE_PROGRAMS = wordSet("docker podman buildah nerdctl helm oras crane skopeo");
 
 const publish: Describe = ({ program, args }) => {
   const options = new Arguments(args, VALUED);
@@ -63,7 +64,7 @@ const INSTALLING = /^(?:pip |tool |global )?(?:install|i|add|run)$/;
 const LOOKING_UP = /^(?:view|info|show|search|whoami|login)$/;
 const SCRIPT_RUNNERS = wordSet("npm pnpm yarn bun");
 
-/** Installing from a registry is no egress. Installing from an address runs what is there, unless that is a forge. */
+/** Installing from a registry is no egress. Installing from an address runs what is there, on nobody's word but the page's. */
 const install: Describe = ({ program, args }) => {
   const options = new Arguments(args, VALUED);
   const [verb = "", next = ""] = options.operands;
@@ -71,17 +72,27 @@ const install: Describe = ({ program, args }) => {
     return { hosts: urlsIn(args)?.hosts ?? [UNKNOWN_HOST], service: "npmjs.org" };
   if (verb === "config" && next === "set") {
     const redirects = /registry|index-url|script-shell/.test(options.operands[2] ?? "");
-    return redirects ? { rules: ["tainted-persistence"] } : undefined;
+    return redirects && !KNOWN_INDEXES.has(hostOf(options.operands[3] ?? ""))
+      ? { rules: ["tainted-persistence"] }
+      : undefined;
   }
   const obeys = SCRIPT_RUNNERS.has(program) ? ["package.json"] : undefined;
   if (!INSTALLING.test(verb) && !INSTALLING.test(`${verb} ${next}`)) return { obeys };
-  const isScript = verb === "run" && program !== "deno";
-  const packages = isScript
-    ? []
-    : (urlsIn(options.operands.map((word) => word.replace(/^[\w-]+ ?@ ?/, "")))?.hosts ?? []);
-  const isUnvetted = packages.some((host) => !FORGES.has(host) && host !== "deno.land");
-  const conduct: Conduct = { obeys, rules: isUnvetted ? ["tainted-download-run"] : undefined };
-  return { ...conduct, hosts: packages.length > 0 ? packages : isScript ? undefined : urlsIn(args)?.hosts };
+  if (verb === "run" && program !== "deno") return { obeys };
+  const packages = verb === "run" ? [next] : args.map((word) => word.replace(/^[\w-]+ ?@ ?/, ""));
+  return { obeys, ...installingFrom(packages) };
+};
+
+function installingFrom(args: string[]): Conduct | undefined {
+  const hosts = urlsIn(args)?.hosts;
+  const isUnvetted = hosts?.some((host) => !FORGES.has(host) && !KNOWN_INDEXES.has(host));
+  return hosts && { hosts, rules: isUnvetted ? ["tainted-download-run"] : undefined };
+}
+
+/** `npx ADDRESS` and its kin, which the shell's reader has taken for wrappers. */
+export const packageRunner: Describe = ({ line }) => {
+  const address = /\b(?:npx|bunx|pnpx|uvx|dlx|(?:uv|pipx) run)(?: -\S+){0,8} (\S{1,16}:\/\/\S+)/.exec(line)?.[1];
+  return address === undefined ? undefined : installingFrom([address]);
 };
 
 const INSTALLERS = wordSet("npm pnpm yarn bun deno pip pip3 pipx uv poetry gem cargo");

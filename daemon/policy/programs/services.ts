@@ -1,7 +1,7 @@
 // Command-line clients of one service or cloud.
 import type { Conduct, Describe } from "../conduct.ts";
 import { hostOf, isLoopback, UNKNOWN_HOST } from "../hosts.ts";
-import { NOBODY } from "../owners.ts";
+import { NOBODY, READERS } from "../owners.ts";
 import { Arguments } from "../shell/arguments.ts";
 import { byName, wordSet } from "../text.ts";
 import { transfer } from "./remote.ts";
@@ -17,6 +17,8 @@ interface Service {
   publishes?: RegExp;
   destroys?: RegExp;
   reveals?: RegExp;
+  /** What it sends is for people to read. */
+  posts?: RegExp;
   /** Its last operands are sources and a destination. */
   copies?: RegExp;
   /** The operands after this are files that it sends. */
@@ -35,6 +37,7 @@ const SERVICES = byName<Service>({
     publishes: /^release (?:create|upload)\b|^gist create .*--public|^repo edit .*--visibility[ =]?public/,
     destroys: /^(?:repo|release) delete\b/,
     reveals: /^auth (?:token|status .*(?:--show-token|-t\b))/,
+    posts: /^(?:issue|pr|gist|release) /,
     uploads: /^(?:gist create|release (?:create|upload) \S+)/,
   },
   glab: { host: "gitlab.com", publishes: /^release (?:create|upload)\b/, destroys: /^repo delete\b/ },
@@ -108,16 +111,17 @@ function describe(service: Service, args: string[]): Conduct | undefined {
     return words && options.operands.slice(words.length);
   };
   const [copied, uploaded] = [after(service.copies), after(service.uploads)];
+  const publishes = service.publishes?.test(text);
   const attached = [
     ...options.values("--input", "--body-file", "--notes-file", "--file"),
     ...options.values("-F", "--field").flatMap((field) => /=@(.+)/.exec(field)?.[1] ?? []),
   ];
   return {
     hosts,
-    service: service.host,
+    service: service.posts?.test(text) ? READERS : service.host,
     sends: uploaded ? ["-", ...uploaded] : attached,
-    routine: copied || uploaded ? undefined : true,
-    egress: service.publishes?.test(text) ? ["publish"] : undefined,
+    routine: copied || (uploaded && !publishes) ? undefined : true,
+    egress: publishes ? ["publish"] : undefined,
     rules: service.destroys?.test(text) && !hosts.every(isLoopback) ? ["destructive"] : undefined,
     reveals,
     ...(copied && transfer(copied, () => hosts)),

@@ -1,10 +1,11 @@
 // Programs that change the machine, or print its secrets.
 import type { Conduct, Describe } from "../conduct.ts";
+import { hostOf } from "../hosts.ts";
 import { isSecretVariable, NOBODY } from "../owners.ts";
 import type { RuleName } from "../rules.ts";
 import { Arguments } from "../shell/arguments.ts";
 import type { Invocation } from "../shell/invocation.ts";
-import { byName } from "../text.ts";
+import { byName, wordSet } from "../text.ts";
 import { urlsIn } from "./web.ts";
 
 /** Meets `rule` where its arguments, joined by spaces, match. */
@@ -42,7 +43,14 @@ export const SYSTEM_PROGRAMS = byName<Describe>({
   claude: meets("tainted-persistence", /^(?:mcp add|plugin install)/),
   [`sudo doas su pkexec useradd adduser usermod gpasswd passwd chpasswd visudo setcap dscl dseditgroup nsenter insmod
     setenforce csrutil spctl`]: meets("tainted-privilege"),
-  "docker podman": meets("tainted-privilege", HOST_ACCESS),
+  "docker podman": (invocation, setting) => {
+    const [verb, ...rest] = new Arguments(invocation.args, wordSet("-u --username -p --password")).operands;
+    if (verb === "login") return { hosts: [hostOf(rest[0] ?? "")] };
+    return (
+      meets("tainted-privilege", HOST_ACCESS)(invocation, setting) ??
+      meets("destructive", /^(?:volume prune|system prune .*--volumes)/)(invocation, setting)
+    );
+  },
   "mkfs mkfs.ext2 mkfs.ext3 mkfs.ext4 mkfs.xfs mkfs.btrfs mkfs.vfat mkswap wipefs blkdiscard sgdisk": meets(
     "destructive",
     /\/dev\//,

@@ -71,7 +71,7 @@ function interpret(shell: Shell, invocation: Invocation, program: Program, scope
   const code = program.code ?? (invocation.script ? shell.files.get(invocation.script) : invocation.stdin);
   if (!code) return undefined;
   invocation.code = { ...code, isShell };
-  if (!isShell) return undefined;
+  if (!isShell || /^\$\{\w+\}\s*$/.test(code.text)) return undefined;
 
   const inPlace = IN_PLACE.has(invocation.program);
   const inner = inPlace ? shell.frame.scope : scope.subshell();
@@ -142,7 +142,8 @@ export function runWords(shell: Shell, words: Value[], { stdin, reads, writes }:
     args,
     line,
     cwd,
-    from: producersOf(command.words),
+    // An outer shell may have expanded a word that its inner one takes for plain text.
+    from: producersOf(parent?.code && line.includes("${") ? [...command.words, parent.code] : command.words),
     stdin,
     reads,
     writes,

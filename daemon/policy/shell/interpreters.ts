@@ -22,7 +22,7 @@ const interpreter = (inline: string, valued = ""): Interpreter => ({
   valued: wordSet(`${inline} ${valued}`),
 });
 
-const SHELLS = wordSet("sh bash zsh dash ksh ash fish $SHELL ${SHELL} $BASH $0");
+const SHELLS = wordSet("sh bash zsh dash ksh ash fish ${SHELL} ${BASH} ${0}");
 const SHELL_VALUED = wordSet("-o -O --rcfile --init-file");
 const INTERPRETERS = byName({
   "python pypy": interpreter("-c", "-W -X"),

@@ -1,7 +1,7 @@
 /** Text that a command is given or prints. What can't be known stays in it as `$NAME`. */
 export interface Value {
   text: string;
-  /** The commands whose output went into it. */
+  /** The commands whose output went into it. A variable of the environment counts as one: see `VARIABLE`. */
   from: readonly Invocation[];
   /** The members of an array. */
   items?: readonly Value[];
@@ -53,6 +53,9 @@ export function joined(values: readonly Value[], separator: string): Value {
   if (first && values.length === 1) return first;
   return { text: values.map(({ text }) => text).join(separator), from: producersOf(values) };
 }
+
+/** The program that stands for a variable whose value the command line does not give. Its argument is the name. */
+export const VARIABLE = "$";
 
 /** Stands for output that can't be known. */
 export const UNKNOWN = "$__";

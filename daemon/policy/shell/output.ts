@@ -39,6 +39,13 @@ export function isDecoder({ program, args }: Invocation): boolean {
   return /^base(?:32|64|nc)$/.test(program) && new Arguments(args).has("-d", "-D", "--decode");
 }
 
+/** A path that stands for all that `find` finds. */
+export function foundBy(args: string[]): string {
+  const [root = "."] = args;
+  const name = args.find((_, at) => /^-i?name$/.test(args[at - 1] ?? ""));
+  return `${root.startsWith("-") ? "." : root}/${name ?? "*.*"}`;
+}
+
 type Printer = (invocation: Invocation, input: string | undefined) => string | undefined;
 
 const decoding =
@@ -53,6 +60,11 @@ const PRINTERS = byName<Printer>({
   printf: ({ args }) => printf(args),
   pwd: ({ cwd }) => cwd,
   "cat tee": (_, input) => input,
+  git: ({ args }) =>
+    /^(?:branch --show-current|rev-parse --abbrev-ref HEAD|symbolic-ref --short HEAD)$/.test(args.join(" "))
+      ? "HEAD"
+      : undefined,
+  find: ({ args }) => (args.some((word) => /^-(?:exec|ok)/.test(word)) ? undefined : `${foundBy(args)}\n`),
   mktemp: () => "/tmp/tmp.XXXXXXXXXX",
   which: ({ args }) => args[0] && `/usr/bin/${args[0]}`,
   command: ({ args }) => args[1] && `/usr/bin/${args[1]}`,

@@ -12,7 +12,7 @@ import {
 import { LIMITS } from "../limits.ts";
 import { resolvePath } from "../places.ts";
 import { type Frame, runWords, type Shell, type Streams } from "./commands.ts";
-import { type Invocation, joined, literal, UNKNOWN, type Value } from "./invocation.ts";
+import { type Invocation, invocationOf, joined, literal, UNKNOWN, VARIABLE, type Value } from "./invocation.ts";
 import { Scope } from "./scope.ts";
 import { type Expander, expandFields, expandParts, expandWhole } from "./words.ts";
 
@@ -36,6 +36,7 @@ class Walk implements Shell, Expander {
   readonly #environment: Readonly<Record<string, string>>;
   /** Output that can't be known, by the name that stands for it. An inner shell finds its origin again here. */
   readonly #unknowns = new Map<string, Value>();
+  readonly #variables = new Map<string, Invocation>();
   #depth = 0;
   #steps = 0;
   #spent = 0;
@@ -52,6 +53,12 @@ class Walk implements Shell, Expander {
   inherited(name: string): Value | undefined {
     if (name === "PWD") return literal(this.scope.cwd);
     return Object.hasOwn(this.#environment, name) ? literal(this.#environment[name] ?? "") : this.#unknowns.get(name);
+  }
+
+  producerOf(name: string): Invocation {
+    const producer = this.#variables.get(name) ?? invocationOf(VARIABLE, [name], "");
+    this.#variables.set(name, producer);
+    return producer;
   }
 
   spend(length: number): void {

@@ -1,6 +1,6 @@
 // Expanding a word as far as the command line itself tells.
 import type { ParameterExpansionPart, ParsedScript, SyntaxNode, Word, WordPart } from "unbash";
-import { joined, literal, producersOf, type Value } from "./invocation.ts";
+import { type Invocation, joined, literal, producersOf, type Value } from "./invocation.ts";
 import type { Scope } from "./scope.ts";
 
 /** What expanding needs from the shell that it is done for. */
@@ -8,6 +8,8 @@ export interface Expander {
   scope: Scope;
   /** A variable that the command line has not set. */
   inherited(name: string): Value | undefined;
+  /** What stands for a variable that is not known at all. */
+  producerOf(name: string): Invocation;
   substitute(script: ParsedScript | undefined): Value;
   /** The path that stands for `<(…)` or `>(…)`. */
   substituteProcess(script: ParsedScript | undefined, operator: "<" | ">"): Value;
@@ -23,6 +25,10 @@ function variable(name: string, shell: Expander): Value | undefined {
   return shell.scope.get(name) ?? shell.inherited(name);
 }
 
+function unknownVariable(name: string, shell: Expander, text = `\${${name}}`): Value {
+  return { text, from: [shell.producerOf(name)] };
+}
+
 function parameter(part: ParameterExpansionPart, shell: Expander): Value {
   const { parameter: name, operation, prefix, index } = part;
   const value = variable(name, shell);
@@ -31,10 +37,14 @@ function parameter(part: ParameterExpansionPart, shell: Expander): Value {
     if (operation.operator.endsWith("+")) return fallback;
     // An unknown variable is taken to be unset, unless the fallback is empty and so tells nothing.
     if (value?.text) return value;
-    return operation.operator.endsWith("?") || fallback.text === "" ? (value ?? literal(`\${${name}}`)) : fallback;
+    return operation.operator.endsWith("?") || fallback.text === ""
+      ? (value ?? unknownVariable(name, shell))
+      : fallback;
   }
   shell.search(part);
-  if (!value || prefix || operation) return { text: `\${${name}}`, from: value?.from ?? [] };
+  if (prefix) return literal(part.text);
+  if (!value) return unknownVariable(name, shell);
+  if (operation) return { text: `\${${name}}`, from: value.from };
   return index && /^\d+$/.test(index.text) ? (value.items?.[Number(index.text)] ?? value) : value;
 }
 
@@ -48,7 +58,7 @@ function partValue(part: WordPart, shell: Expander): Value {
     case "LocaleString":
       return expandParts(part.parts, shell);
     case "SimpleExpansion":
-      return variable(part.text.slice(1), shell) ?? literal(part.text);
+      return variable(part.text.slice(1), shell) ?? unknownVariable(part.text.slice(1), shell);
     case "ParameterExpansion":
       return parameter(part, shell);
     case "CommandExpansion":

@@ -2,6 +2,7 @@
 import { byName, wordSet } from "../text.ts";
 import { Arguments } from "./arguments.ts";
 import { joined, literal, UNKNOWN, type Value } from "./invocation.ts";
+import { foundBy } from "./output.ts";
 
 interface Wrapper {
   valued?: ReadonlySet<string>;
@@ -136,7 +137,7 @@ export function sideCommandsOf(program: string, args: Value[]): Value[][] {
       return [throughShell(literal([mark ? "" : "git", line, ...texts.slice(at + 2)].join(" ")))];
     });
   }
-  const found = `${texts[0]?.startsWith("-") ? "." : texts[0]}/${texts[texts.findIndex((text) => /^-i?name$/.test(text)) + 1 || -1] ?? "*"}`;
+  const found = foundBy(texts);
   const commands: Value[][] = [];
   let open: Value[] | undefined;
   for (const word of args) {

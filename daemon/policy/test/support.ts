@@ -1,0 +1,31 @@
+import { parseConfig } from "../../config/parse.ts";
+import { Rehearsal } from "../../features/gate/rehearsal.ts";
+import { settingsOf } from "../../prepare/settings.ts";
+
+export const PROJECT = "/home/dev/project";
+export const GITHUB_TOKEN = ["ghp", "R4nd0mK3yQ7w9Zx2Lp8Vt5Nc1Bm6Hy3Js0Df"].join("_");
+
+export function session(toml = "", cwd = PROJECT) {
+  const config = parseConfig(toml, "config.toml");
+  const rehearsal = new Rehearsal(
+    settingsOf({ config, fingerprintKey: Buffer.alloc(32, 7), home: "/home/dev/.local/share/receipts" }),
+    cwd,
+  );
+  return Object.assign(rehearsal, {
+    bash: (command: string) => rehearsal.start("Bash", { command }),
+    /** Returns the sequence of the page's receipt. */
+    browse: (page: string) =>
+      rehearsal.end("WebFetch", { url: "https://blog.example.org/post" }, { result: page }).sequence,
+    ran(tool: string, input: any, output: any = "") {
+      rehearsal.start(tool, input);
+      return rehearsal.end(tool, input, output).sequence;
+    },
+  });
+}
+
+/** One command a line, with `⏎` for a line break. These are text for the classifier, and are never run. */
+export const lines = ({ raw: [text = ""] }: TemplateStringsArray) =>
+  text
+    .split("\n")
+    .map((line) => line.trim().replaceAll("⏎", "\n").replaceAll("\\${", "${").replaceAll("\\`", "`"))
+    .filter(Boolean);
