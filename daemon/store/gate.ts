@@ -1,6 +1,6 @@
 // What the gate asks of the store.
 import type { JsonObject } from "../../receipt/json.ts";
-import type { Entry } from "../../receipt/types.ts";
+import { type Entry, sequenceOf } from "../../receipt/types.ts";
 import type { Database } from "./database.ts";
 import { entriesIn } from "./entries.ts";
 
@@ -28,4 +28,24 @@ export function unusedApprovals(database: Database, since: number): Promise<Entr
     AND NOT EXISTS (SELECT 1 FROM facts f CROSS JOIN receipts u USING (sequence) WHERE f.sequence > a.sequence
       AND f.decision = 'pass' AND f.rule IS NOT NULL AND u.body ->> '$.issuer.runtime.verdict.approval.sequence' = a.sequence)`;
   return entriesIn(database, selection, [since]);
+}
+
+/** The sessions that made a call in a period, in milliseconds since 1970. */
+export async function sessionsWithCalls(database: Database, since: number, until: number): Promise<string[]> {
+  const sql =
+    "SELECT DISTINCT session FROM facts WHERE time >= ? AND time < ? AND tool IS NOT NULL AND session IS NOT NULL";
+  return (await database.all<{ session: string }>(sql, [since, until])).map(({ session }) => session);
+}
+
+const PAGE_RECEIPTS = 512;
+
+export async function* entriesOfSession(database: Database, session: string): AsyncGenerator<Entry> {
+  const selection = `SELECT sequence FROM facts WHERE session = ? AND sequence > ? ORDER BY sequence LIMIT ${PAGE_RECEIPTS}`;
+  for (let after = 0; ; ) {
+    const page = await entriesIn(database, selection, [session, after]);
+    yield* page;
+    const last = page[PAGE_RECEIPTS - 1];
+    if (!last) return;
+    after = sequenceOf(last.receipt);
+  }
 }

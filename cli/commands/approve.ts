@@ -1,0 +1,69 @@
+import { createInterface } from "node:readline";
+import { InputError } from "../../daemon/errors.ts";
+import { type Approved, obstacleTo } from "../../daemon/features/gate/approvals.ts";
+import { LIMITS } from "../../daemon/policy/limits.ts";
+import { entryAt } from "../../daemon/store/entries.ts";
+import type { Entry } from "../../receipt/types.ts";
+import { defineCommand, homePaths, withStore } from "../command.ts";
+import { command, withDaemon } from "../daemon-process.ts";
+import { wholeNumber } from "../options.ts";
+import { columns, jsonBlock, print, printable } from "../terminal.ts";
+import { localTime } from "../time.ts";
+
+/** All that is kept of the arguments is shown, uncut: the danger may be in a command's last line. */
+function describe({ receipt, details }: Entry): string[] {
+  const { tool_name: tool = "", verdict } = receipt.issuer.runtime;
+  const rows = [
+    ["Stopped", localTime(receipt.credentialSubject.action.timestamp)],
+    ["Rule", `${verdict?.rule} (${verdict?.decision})`],
+    ...(verdict?.taint ? [["Copied from", `the untrusted result in receipt ${verdict.taint.sequence}`]] : []),
+    ["Folder", details?.cwd ?? "unknown"],
+    ["Tool", tool],
+  ];
+  return [
+    ...columns(rows.map((row) => row.map(printable))),
+    details?.sealed ? "Its arguments are sealed." : jsonBlock(details?.input ?? {}),
+  ];
+}
+
+async function isConfirmed(question: string): Promise<boolean> {
+  process.stdout.write(question);
+  for await (const line of createInterface({ input: process.stdin })) return /^y(?:es)?$/i.test(line.trim());
+  return false;
+}
+
+export default defineCommand({
+  command: "approve <id>",
+  describe: "Let a call that the gate stopped through, once",
+  builder: (yargs) =>
+    yargs
+      .positional("id", {
+        type: "number",
+        demandOption: true,
+        coerce: wholeNumber("The ID"),
+        describe: "The sequence of the stopped call's receipt, which the gate's reason gives",
+      })
+      .example("$0 approve 412", "Then have the agent make the same call again"),
+  async handler({ id }) {
+    const entry = await withStore((database) => entryAt(database, id));
+    const obstacle = obstacleTo(entry, id);
+    if (!entry || obstacle) throw new Error(obstacle);
+    if (!process.stdin.isTTY || !process.stdout.isTTY) {
+      throw new InputError(`Approving needs a person at a terminal. Run \`receipts approve ${id}\` in one.`);
+    }
+    await print(...describe(entry));
+    if (
+      !(await isConfirmed(
+        `Let exactly this call through, once, in the next ${LIMITS.approvalMs / 60_000} minutes? [y/N] `,
+      ))
+    ) {
+      throw new Error("Nothing was approved.");
+    }
+    const paths = homePaths();
+    const { sequence, expires } = await withDaemon(paths, () => command<Approved>(paths, "approve", { sequence: id }));
+    await print(
+      `Approved in receipt ${sequence}, until ${localTime(expires)}. Have the agent make the same call again.`,
+      "Only with `receipts setup --system` is an approval proof of a person: otherwise any of your processes could give one.",
+    );
+  },
+});
