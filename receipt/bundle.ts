@@ -1,0 +1,78 @@
+// The file that shows one session to a stranger, and how it is read. `bundle-verifier.ts` judges it.
+import { type Checkpoint, parseCheckpoint } from "./checkpoint.ts";
+import { Flaw } from "./flaw.ts";
+import { isObject, type Json, type JsonObject } from "./json.ts";
+import { MAX_NOTE_LENGTH, parseStatement, type Statement } from "./statement.ts";
+
+const FORMAT_FAMILY = "tool-receipts/bundle/";
+export const BUNDLE_FORMAT = `${FORMAT_FAMILY}v1`;
+
+export interface ProvedReceipt {
+  receipt: Json;
+  /** Its RFC 6962 audit path to the checkpoint's root, in hex. */
+  inclusion: string[];
+  /** Absent where they are withheld, and `null` where there are none. */
+  details?: Json;
+}
+
+export interface Bundle {
+  checkpoint: Checkpoint;
+  statement: Statement<"session">;
+  /** Every key rotation that the checkpoint covers, oldest first. */
+  rotations: ProvedReceipt[];
+  receipts: ProvedReceipt[];
+}
+
+/** Any one of its members marks a bundle, so that one with a part cut out fails as a bundle. */
+export function isBundle(value: Json | undefined): value is JsonObject {
+  if (!isObject(value) || value.proof !== undefined) return false;
+  return value.statement !== undefined || (typeof value.format === "string" && value.format.startsWith(FORMAT_FAMILY));
+}
+
+function malformed(problem: string): Flaw {
+  return new Flaw("malformed", `The bundle was edited or damaged: ${problem}.`);
+}
+
+/** Nothing would vouch for a further member, yet it would travel in a file that verifies. */
+function refuseOthers(others: JsonObject): void {
+  const [name] = Object.keys(others);
+  if (name !== undefined) throw malformed(`"${name.slice(0, 80)}" is no part of a bundle`);
+}
+
+function isHash(value: Json): value is string {
+  return typeof value === "string" && /^[0-9a-f]{64}$/.test(value);
+}
+
+function provedReceipts(list: Json | undefined, name: string): ProvedReceipt[] {
+  if (!Array.isArray(list)) throw malformed(`its list of ${name} is missing`);
+  return list.map((item, index) => {
+    const { receipt, inclusion, details, ...others }: JsonObject = isObject(item) ? item : {};
+    if (receipt === undefined || !Array.isArray(inclusion) || !inclusion.every(isHash)) {
+      throw malformed(`item ${index + 1} of its ${name} is not a receipt with an inclusion proof`);
+    }
+    refuseOthers(others);
+    return { receipt, inclusion, details };
+  });
+}
+
+export function parseBundle(whole: JsonObject): Bundle {
+  const { format, checkpoint: checkpointText, statement: statementText, rotations, receipts, ...others } = whole;
+  if (format !== BUNDLE_FORMAT) {
+    const isLater = typeof format === "string" && /^v\d+$/.test(format.replace(FORMAT_FAMILY, ""));
+    if (isLater) throw new Flaw("unreadable", `This bundle has the format ${format}. Upgrade tool-receipts.`);
+    throw malformed(`its format is not ${BUNDLE_FORMAT}`);
+  }
+  refuseOthers(others);
+  const noteIn = (text: Json | undefined): string =>
+    typeof text === "string" && text.length <= MAX_NOTE_LENGTH ? text : "";
+  const checkpoint = parseCheckpoint(noteIn(checkpointText));
+  if (!checkpoint) throw malformed("its signed checkpoint is missing or unreadable");
+  const statement = parseStatement("session", noteIn(statementText));
+  if (!statement) throw malformed("its signed statement is missing or unreadable");
+  return {
+    checkpoint,
+    statement,
+    rotations: provedReceipts(rotations, "rotations"),
+    receipts: provedReceipts(receipts, "receipts"),
+  };
+}

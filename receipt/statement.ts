@@ -1,0 +1,44 @@
+// Signed notes that are not checkpoints. The same key signs all of them, so each kind must be unmistakable:
+// a receipt begins with `{`, a checkpoint's second line is a number, and a statement's first line names its kind.
+import type { Signer } from "./public-key.ts";
+import { parseNote, type SignedNote, signNote } from "./signed-note.ts";
+
+/** The one line of JSON that each kind of statement has, with an example of each member's type. */
+const KINDS = {
+  /** How many receipts a session has among those that the checkpoint with this root covers. */
+  session: { root: "", session: "", receipts: 0 },
+  /** That a chain ended with the receipt of this hash at this time. */
+  heartbeat: { last: "", time: "" },
+};
+
+type Kind = keyof typeof KINDS;
+export type Claims<Of extends Kind> = (typeof KINDS)[Of];
+
+export interface Statement<Of extends Kind> {
+  claims: Claims<Of>;
+  note: SignedNote;
+}
+
+/** Far above any note that is issued, and low enough that parsing one costs nothing. */
+export const MAX_NOTE_LENGTH = 16 * 1024;
+
+function headingOf(kind: Kind): string {
+  return `tool-receipts ${kind} statement v1\n`;
+}
+
+/** `origin` is the chain's id, which names the key as it does in a checkpoint. */
+export function signStatement<Of extends Kind>(kind: Of, claims: Claims<Of>, origin: string, signer: Signer): string {
+  return signNote(`${headingOf(kind)}${JSON.stringify(claims)}\n`, origin, signer);
+}
+
+export function parseStatement<Of extends Kind>(kind: Of, text: string): Statement<Of> | undefined {
+  const note = text.length <= MAX_NOTE_LENGTH ? parseNote(text) : undefined;
+  if (!note?.text.startsWith(headingOf(kind))) return undefined;
+  try {
+    const claims = JSON.parse(note.text.slice(headingOf(kind).length));
+    const isWhole = Object.entries(KINDS[kind]).every(([name, example]) => typeof claims[name] === typeof example);
+    return isWhole ? { claims, note } : undefined;
+  } catch {
+    return undefined;
+  }
+}

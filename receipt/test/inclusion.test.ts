@@ -1,0 +1,45 @@
+import { createHash } from "node:crypto";
+import fc from "fast-check";
+import t from "tap";
+import { PartialTree, rootByProof } from "../inclusion.ts";
+import { BLOCK_LEAVES, leafHash, MerkleTree } from "../merkle.ts";
+
+const LEAVES = Array.from({ length: 1400 }, (_, index) => leafHash(`${index}`));
+
+function treeOf(size: number, index: number) {
+  const whole = new MerkleTree();
+  const blocks = new Map<number, string>();
+  for (const leaf of LEAVES.slice(0, size)) {
+    const block = whole.append(leaf);
+    if (block) blocks.set(whole.size, block);
+  }
+  const partial = new PartialTree(size, blocks);
+  const given = [index, size - 1].map((leaf) => Math.floor(leaf / BLOCK_LEAVES));
+  for (let at = 0; at < size; at++) if (given.includes(Math.floor(at / BLOCK_LEAVES))) partial.addLeaf(at, LEAVES[at]!);
+  return { root: whole.root(), proof: partial.proofOf(index) };
+}
+
+t.test("a proof is the audit path of RFC 6962", async (t) => {
+  const node = (left: string, right: string) => createHash("sha256").update(`01${left}${right}`, "hex").digest("hex");
+  const [a, b, c, d, e, f, g] = LEAVES as [string, string, string, string, string, string, string];
+  t.same(treeOf(7, 3).proof, [c, node(a, b), node(node(e, f), g)]);
+  t.same(treeOf(7, 6).proof, [node(e, f), node(node(a, b), node(c, d))]);
+  t.same(treeOf(1, 0).proof, []);
+});
+
+t.test("a proof made from two blocks leads to the root, for its own leaf and place only", async (t) => {
+  const sizes = fc.oneof(fc.integer({ min: 1, max: 1400 }), fc.constantFrom(1, 2, 255, 256, 257, 512, 1024, 1025));
+  const property = fc.property(sizes, fc.nat(), (size, pick) => {
+    const index = pick % size;
+    const { root, proof } = treeOf(size, index);
+    const leaf = LEAVES[index]!;
+    const wrong = [
+      rootByProof(leafHash("other"), index, size, proof),
+      rootByProof(leaf, index + 1, size, proof),
+      rootByProof(leaf, index - 1, size, proof),
+      rootByProof(leaf, index, size, [...proof, root]),
+    ];
+    return rootByProof(leaf, index, size, proof) === root && !wrong.includes(root);
+  });
+  t.doesNotThrow(() => fc.assert(property, { seed: 7, numRuns: 150 }));
+});

@@ -1,0 +1,22 @@
+import { fileURLToPath } from "node:url";
+import starlight from "@astrojs/starlight";
+import { defineConfig, passthroughImageService } from "astro/config";
+
+/** `receipt/` reaches its platform through one module, which has a twin for browsers. */
+const primitives = {
+  find: /^\.\/primitives\.ts$/,
+  replacement: fileURLToPath(new URL("./src/verifier/primitives.ts", import.meta.url)),
+};
+
+export default defineConfig({
+  // With no sidebar given, Starlight lists every page by its `sidebar.order`.
+  integrations: [
+    starlight({
+      title: "tool-receipts",
+      description: "Signed, hash-linked receipts for every tool call that a coding agent makes",
+      customCss: ["./src/theme.css"],
+    }),
+  ],
+  image: { service: passthroughImageService() },
+  vite: { resolve: { alias: [primitives] }, server: { fs: { allow: [".", "../receipt"] } } },
+});
