@@ -9,6 +9,7 @@ import { gate } from "./gate/gate.ts";
 import { mcp } from "./mcp/feature.ts";
 import { recording } from "./recording.ts";
 import { rotation } from "./rotation.ts";
+import { statements } from "./statements.ts";
 import { transcripts } from "./transcripts.ts";
 
 /** In the order that they start, and are asked. */
@@ -24,4 +25,5 @@ export const FEATURES: readonly StartFeature[] = [
   gaps,
   transcripts,
   httpHook,
+  statements,
 ];
