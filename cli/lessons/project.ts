@@ -9,7 +9,7 @@ import { digestOf } from "../../receipt/digest.ts";
 
 export const PROJECT_FILE = ".receipts.toml";
 
-const words = z.array(z.string().regex(/^[^\0]*$/, "expected no NUL character"), {
+const words = z.array(z.string().regex(/^[^\0]+$/, "expected a word that is not empty"), {
   error: 'expected a list of words, such as ["npm", "test"], since no shell is used',
 });
 const names = z.array(z.string().trim().min(1));

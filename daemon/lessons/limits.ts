@@ -32,7 +32,9 @@ export const LIMITS = {
   correctionDistance: 12,
   stepsInLesson: 3,
   filesInLesson: 8,
+  failuresInRun: 100,
   lessonsFromRun: 5,
+  erasuresPerReceipt: 4096,
 
   /** The cosine of a prompt's words and a lesson's that counts as a match: with several in common, and with one. */
   similarity: 0.45,

@@ -6,8 +6,8 @@ export type Arm = "lessons" | "holdout";
 export const RESULTS = ["passed", "failed", "timed-out", "crashed", "unstartable"] as const;
 export type Result = (typeof RESULTS)[number];
 
-/** Why a pass proves nothing. */
-export const DOUBTS = ["tests-deleted", "tests-skipped", "verifier-edited", "unchecked", "overtaken", "gap"] as const;
+/** Why a pass proves nothing, gravest first. */
+export const DOUBTS = ["verifier-edited", "tests-deleted", "tests-skipped", "unchecked", "overtaken", "gap"] as const;
 export type Doubt = (typeof DOUBTS)[number];
 
 /** The doubts that make a pass count as a failure. The others only keep it from teaching anything. */

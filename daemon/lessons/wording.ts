@@ -1,4 +1,5 @@
 // Lessons as text for a model. What was recorded stands only in code spans, where it can close and import nothing.
+import { rangesOf } from "../../receipt/ranges.ts";
 import type { Teaching } from "./records.ts";
 
 const TAG = "past-lessons";
@@ -38,8 +39,15 @@ export interface Cited {
   cites: number[];
 }
 
+/** `4-7, 9` for sequences in rising order. */
+export function citation(sequences: number[]): string {
+  return rangesOf(sequences)
+    .map(([first, last]) => (first === last ? first : `${first}-${last}`))
+    .join(", ");
+}
+
 export function itemOf({ id, teaching, cites }: Cited): string {
-  return `- ${sentenceOf(teaching)} (lesson ${id}; receipts ${cites.join(", ")})`;
+  return `- ${sentenceOf(teaching)} (lesson ${id}; receipts ${citation(cites)})`;
 }
 
 export function blockOf(lessons: Cited[]): string {

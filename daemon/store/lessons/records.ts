@@ -35,8 +35,9 @@ function rowsOf(database: Database, event: LessonsEvent, filter: RecordFilter, m
   );
   const used = Object.entries(CONDITIONS).filter(([name]) => values.get(name) !== undefined);
   const kept = member && `(SELECT ${KEPT_DETAILS} -> '${member}' FROM details d WHERE d.sequence = f.sequence)`;
+  const index = filter.session === undefined ? "INDEXED BY facts_by_event" : "INDEXED BY facts_by_session";
   const sql = `SELECT f.sequence, f.time, f.session, ${FACTS} AS facts, ${kept ?? "NULL"} AS kept
-    FROM facts f INDEXED BY facts_by_event CROSS JOIN receipts r USING (sequence)
+    FROM facts f ${filter.among ? "NOT INDEXED" : index} CROSS JOIN receipts r USING (sequence)
     WHERE f.event = $event AND ${IS_OURS} ${used.map(([, condition]) => `AND ${condition}`).join(" ")} ORDER BY f.sequence`;
   const parameters = Object.fromEntries(used.map(([name]) => [`$${name}`, values.get(name) ?? null]));
   return database.all<Row>(sql, { ...parameters, $event: event });

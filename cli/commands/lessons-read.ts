@@ -1,0 +1,61 @@
+import { type LessonOverview, lessonsOverview, type ProjectOverview } from "../../daemon/store/lessons/overview.ts";
+import { homePaths, withStore } from "../command.ts";
+import { findRoot } from "../lessons/project.ts";
+import { ProjectState } from "../lessons/state.ts";
+import { detailOf, headingOf, listOf, statsOf } from "../lessons/views.ts";
+import { jsonBlock, jsonLine, print } from "../terminal.ts";
+
+export interface ReadOptions {
+  json?: boolean;
+  all?: boolean;
+}
+
+/** Of the project at `root`, or with none of every project. */
+export function overviewsOf(root: string | undefined): Promise<ProjectOverview[]> {
+  return withStore(
+    (database) => lessonsOverview(database, root === undefined ? undefined : new ProjectState(homePaths(), root).id()),
+    () => [],
+  );
+}
+
+async function printProjects(
+  { json, all }: ReadOptions,
+  view: (project: ProjectOverview) => string[],
+  values: (project: ProjectOverview) => object[],
+): Promise<void> {
+  const projects = await overviewsOf(all ? undefined : findRoot(process.cwd()));
+  if (json) return print(...projects.flatMap(values).map(jsonLine));
+  if (projects.length === 0) {
+    return print(
+      "No session has had lessons on yet, so there is too little data. `receipts setup claude-code --lessons` turns them on.",
+    );
+  }
+  for (const [at, project] of projects.entries())
+    await print(...(at > 0 ? [""] : []), headingOf(project), ...view(project));
+}
+
+export function list(options: ReadOptions): Promise<void> {
+  return printProjects(options, listOf, ({ project, folder, lessons }) =>
+    lessons.map((lesson) => ({ ...lesson, project, folder })),
+  );
+}
+
+export function stats(options: ReadOptions): Promise<void> {
+  return printProjects(options, statsOf, (project) => [
+    { ...project, lessons: project.lessons.map(({ id, state, worth }) => ({ id, state, worth })) },
+  ]);
+}
+
+/** Any of a lesson's own receipts names it. */
+export async function findLesson(id: number): Promise<{ project: string; lesson: LessonOverview }> {
+  for (const { project, lessons } of await overviewsOf(undefined)) {
+    const lesson = lessons.find((one) => one.id === id || one.witnesses.includes(id));
+    if (lesson) return { project, lesson };
+  }
+  throw new Error(`There is no lesson ${id}. \`receipts lessons list --all\` shows those that there are.`);
+}
+
+export async function show({ id, json }: { id: number; json?: boolean }): Promise<void> {
+  const { lesson } = await findLesson(id);
+  await print(...(json ? [jsonBlock(lesson)] : detailOf(lesson)));
+}

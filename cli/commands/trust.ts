@@ -1,0 +1,67 @@
+import { createInterface } from "node:readline/promises";
+import { InputError } from "../../daemon/errors.ts";
+import { READ_ONLY } from "../../daemon/lessons/limits.ts";
+import { defineCommand, homePaths } from "../command.ts";
+import { currentRoot, PROJECT_FILE, type Project, placeholderAdvice, readProject } from "../lessons/project.ts";
+import { ProjectState } from "../lessons/state.ts";
+import { columns, jsonLine, print, printable } from "../terminal.ts";
+
+function descriptionOf({ root, settings }: Project): string[] {
+  const { verifier, sandbox, env, timeout_seconds: seconds } = settings;
+  const rows = columns([
+    ["Project", printable(root)],
+    ["Verifier", jsonLine(verifier)],
+    ["Sandbox", sandbox.length > 0 ? jsonLine(sandbox) : "none"],
+    ["Environment", ["paths and locale", ...env].join(", ")],
+    ["Time limit", `${seconds} seconds`],
+  ]);
+  const exempt = (["tools", "commands"] as const).flatMap((kind) =>
+    settings[`read_only_${kind}`].filter((name) => !READ_ONLY[kind].includes(name)),
+  );
+  return [
+    ...rows,
+    ...(exempt.length > 0 ? [`Also taken as read-only: ${jsonLine(exempt)}`] : []),
+    "",
+    "The verifier will run each time that a turn which changed something stops. It runs code that the agent wrote,",
+    "as you, and outside the agent's permissions: no permission rule or sandbox of the agent's applies to it.",
+    `Trust is for this folder and this exact ${PROJECT_FILE}. Any edit of that file withdraws it.`,
+  ];
+}
+
+async function agrees(): Promise<boolean> {
+  if (!process.stdin.isTTY)
+    throw new InputError("Nothing is trusted: there is no terminal to ask at. Run this in one, or add --yes.");
+  const terminal = createInterface({ input: process.stdin, output: process.stdout });
+  const answer = await new Promise<string>((resolve) => {
+    terminal.on("close", () => resolve(""));
+    terminal.question("Trust it? [y/N] ").then(resolve, () => resolve(""));
+  });
+  terminal.close();
+  return /^y(?:es)?$/i.test(answer.trim());
+}
+
+export default defineCommand({
+  command: "trust",
+  describe: "Allow this project's verifier to run",
+  builder: (yargs) =>
+    yargs
+      .options({
+        yes: { type: "boolean", describe: "Agree without being asked" },
+        revoke: { type: "boolean", describe: "Withdraw the trust", conflicts: "yes" },
+      })
+      .example("$0 trust", "In the project, after `receipts setup claude-code --lessons`"),
+  async handler({ yes, revoke }) {
+    const root = currentRoot();
+    const state = new ProjectState(homePaths(), root);
+    if (revoke) {
+      state.distrust();
+      return print(printable(`The verifier of ${root} will not run.`));
+    }
+    const project = readProject(root);
+    if (project.settings.verifier.length === 0) throw new InputError(placeholderAdvice(project));
+    await print(...descriptionOf(project));
+    if (!yes && !(await agrees())) throw new Error("Nothing is trusted.");
+    state.trust(project);
+    await print("Trusted.");
+  },
+});
