@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Added } from "../../daemon/features/transcripts.ts";
 import type { Database } from "../../daemon/store/database.ts";
+import { hooksReportedAfter } from "../../daemon/store/recovery.ts";
 import { openStore } from "../../daemon/store/schema.ts";
 import type { Paths } from "../../emitter-sdk/paths.ts";
 import { daemonStatus, startDaemon, stopDaemon } from "../daemon-process.ts";
@@ -106,16 +107,24 @@ export async function reconcileIfRunning(
   return (await daemonStatus(paths)) && run(paths, job, async () => {});
 }
 
+/** A session that began meanwhile found this daemon running, and counts on it. */
+async function stopUnlessInUse(paths: Paths, sizeAtStart: number): Promise<void> {
+  const store = await openStore(paths.store);
+  const isInUse = store && (await hooksReportedAfter(store, sizeAtStart).finally(() => store.close()));
+  if (!isInUse) await stopDaemon(paths);
+}
+
 /** As `reconcileIfRunning`, but starts a daemon if there is something to sign, and stops that one again. */
 export async function reconcile(paths: Paths, job: Job): Promise<Reconciled> {
-  let hasStarted = false;
+  let sizeAtStart: number | undefined;
   const ensureDaemon = async (): Promise<void> => {
-    if ((await startDaemon(paths)).started) hasStarted = true;
+    const { started, status } = await startDaemon(paths);
+    if (started) sizeAtStart = status.receipts;
   };
   try {
     if (unsignedNotes(paths) > 0) await ensureDaemon();
     return await run(paths, job, ensureDaemon);
   } finally {
-    if (hasStarted) await stopDaemon(paths);
+    if (sizeAtStart !== undefined) await stopUnlessInUse(paths, sizeAtStart);
   }
 }

@@ -8,8 +8,11 @@ import { blocksIn, type Result, resultIn, resultOf, textOf } from "./results.ts"
 export type Step =
   /** A part of one of the model's messages. */
   | { kind: "turn"; messageId: string | undefined }
-  /** `isCopy`: a fork repeats it from the session that made it. */
-  | { kind: "start"; callId: string; found: Found; isCopy: boolean }
+  /**
+   * `isCopy`: a fork repeats it from the session that made it. `isAdvance`: the client noted it just before it ran,
+   * ahead of the model's message, which a client that is killed may never write.
+   */
+  | { kind: "start"; callId: string; found: Found; isCopy: boolean; isAdvance: boolean }
   | { kind: "result"; callId: string; time: number; resultFor: (tool: string) => Result }
   /** The end of a background call. No hook hears of it before it is delivered to the model. */
   | { kind: "notification"; callId: string; time: number; result: Result; isDelivered: boolean }
@@ -24,26 +27,29 @@ function timeOf({ timestamp }: JsonObject): number {
   throw new Error("Its timestamp is missing, or not a time.");
 }
 
+/** `use` is a `tool_use` block of the model's `message`. */
+function startOf(row: JsonObject, use: JsonObject, message?: JsonObject): Step {
+  const sessionId = optionalName(row, "requestSessionId") ?? requiredName(row, "sessionId");
+  const [callId, time] = [requiredName(use, "id"), timeOf(row)];
+  const found: Found = {
+    sessionId,
+    time,
+    until: time,
+    ifUnknown: "skip",
+    status: "pending",
+    callId,
+    tool: optionalName(use, "name") ?? "unknown",
+    model: message && optionalName(message, "model"),
+    agentId: optionalName(row, "agentId"),
+    agentType: row.agentId === undefined ? undefined : optionalName(row, "attributionAgent"),
+    cwd: textOrNothing(row.cwd),
+    input: use.input,
+  };
+  return { kind: "start", callId, found, isCopy: sessionId !== row.sessionId, isAdvance: message === undefined };
+}
+
 function assistantSteps(row: JsonObject, message: JsonObject): Step[] {
-  const starts = blocksIn(message.content, "tool_use").map((block): Step => {
-    const sessionId = optionalName(row, "requestSessionId") ?? requiredName(row, "sessionId");
-    const [callId, time] = [requiredName(block, "id"), timeOf(row)];
-    const found: Found = {
-      sessionId,
-      time,
-      until: time,
-      ifUnknown: "skip",
-      status: "pending",
-      callId,
-      tool: optionalName(block, "name") ?? "unknown",
-      model: optionalName(message, "model"),
-      agentId: optionalName(row, "agentId"),
-      agentType: row.agentId === undefined ? undefined : optionalName(row, "attributionAgent"),
-      cwd: textOrNothing(row.cwd),
-      input: block.input,
-    };
-    return { kind: "start", callId, found, isCopy: sessionId !== row.sessionId };
-  });
+  const starts = blocksIn(message.content, "tool_use").map((use) => startOf(row, use, message));
   return [{ kind: "turn", messageId: textOrNothing(message.id) }, ...starts];
 }
 
@@ -87,6 +93,7 @@ export function stepsIn(row: JsonObject): Step[] {
   const { type, message, attachment } = row;
   if (type === "assistant" && isObject(message)) return assistantSteps(row, message);
   if (type === "user" && isObject(message)) return userSteps(row, message);
+  if (type === "call-started") return [startOf(row, { id: row.toolUseId, name: row.name, input: row.input })];
   if (type === "attachment" && isObject(attachment)) return attachmentSteps(row, attachment);
   if (type === "queue-operation" && row.operation === "enqueue") return notifications(row, textOf(row.content), false);
   return [];

@@ -14,6 +14,7 @@ export interface Sized {
 
 interface Waiting extends Sized {
   isCopy: boolean;
+  isAdvance: boolean;
   hasResult: boolean;
 }
 
@@ -83,11 +84,11 @@ export class SessionCalls {
       const hasEnded = this.#clients.hasEnded(call.found.sessionId, call.found.time);
       const undelivered = call.hasResult && !call.isCopy ? this.#notifications.get(callId) : undefined;
       if (undelivered && hasEnded) this.#endInBackground(call, undelivered);
-      else if (hasEnded) this.ready.push({ ...call, found: { ...call.found, background: undefined } });
       else {
-        // That a call went on in the background is no call in flight: its hooks have run.
-        if (call.hasResult) this.ready.push(call);
-        if (undelivered || !call.hasResult) this.isSettled = false;
+        if (hasEnded) call.found.background = undefined;
+        else if (undelivered || !call.hasResult) this.isSettled = false;
+        // A call that went on in the background is not in flight: its hooks have run.
+        if (hasEnded || call.hasResult) this.ready.push(this.#take(call));
       }
     }
   }
@@ -110,10 +111,11 @@ export class SessionCalls {
     for (const call of this.#refused.splice(0)) this.ready.push(call);
   }
 
-  #start({ callId, found, isCopy }: Extract<Step, { kind: "start" }>, bytes: number): void {
-    if (this.#waiting.has(callId)) return;
-    found.ifUnknown = this.#ifUnknown(found.time);
-    this.#waiting.set(callId, { found, bytes, isCopy, hasResult: false });
+  #start({ callId, found, isCopy, isAdvance }: Extract<Step, { kind: "start" }>, bytes: number): void {
+    const earlier = this.#waiting.get(callId);
+    if (earlier && !earlier.isAdvance) return;
+    if (earlier) this.#take(earlier);
+    this.#waiting.set(callId, { found, bytes, isCopy, isAdvance, hasResult: false });
     this.#waitingBytes += bytes;
     while (this.#waiting.size > READING.waitingCalls || this.#waitingBytes > READING.waitingBytes) {
       const [oldest] = this.#waiting.values();
@@ -165,6 +167,8 @@ export class SessionCalls {
   #take(call: Waiting): Waiting {
     this.#waiting.delete(call.found.callId ?? "");
     this.#waitingBytes -= call.bytes;
+    // Not sooner: an advance note may come before the line that tells the session's folder.
+    call.found.ifUnknown = this.#ifUnknown(call.found.time);
     return call;
   }
 }

@@ -2,6 +2,7 @@ import { sequenceOf } from "../../receipt/types.ts";
 import type { Daemon, Feature, Origin } from "../feature.ts";
 import { Lane } from "../lane.ts";
 import { type Prepared, prepare } from "../prepare/prepare.ts";
+import { wasForgotten } from "../store/recovery.ts";
 import { gapEvent } from "./gaps.ts";
 import { type Due, type Head, Planner } from "./transcript-plan.ts";
 
@@ -50,6 +51,10 @@ export function transcripts({ features, pipeline, preparer, store }: Daemon): Fe
     for (const feature of features) await feature.catchUp?.();
     await pipeline.settled();
     const due = await planner.dueAmong(events.map(candidateOf));
+    for (const { found, isKnown } of due) {
+      // The transcript still has what the user had erased.
+      if (isKnown && (await wasForgotten(store, found.sessionId, found.callId ?? ""))) found.event.details = undefined;
+    }
 
     // Gaps go first, in a commit of their own: after a crash they are open gaps like any other.
     const unreported = due.filter((one) => one.needsGap);

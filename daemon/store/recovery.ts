@@ -1,6 +1,7 @@
 // What the chain holds of the calls that a transcript names.
 import type { Missed } from "../../receipt/types.ts";
 import type { Database } from "./database.ts";
+import { KEPT_DETAILS } from "./entries.ts";
 
 const IS_GAP = "event = 'gap' AND channel = 'daemon' AND call IS NULL AND tool IS NULL";
 const FROM_HOST = "channel IN ('claude-code', 'transcript')";
@@ -24,6 +25,18 @@ export function callsOnRecord(database: Database, session: string, calls: string
     FROM facts INDEXED BY facts_by_call
     WHERE session = ? AND call IN (SELECT value FROM json_each(?)) AND ${FROM_HOST} GROUP BY call`;
   return database.all(sql, [session, JSON.stringify(calls)]);
+}
+
+/** Whether the details of one of this call's receipts were erased. */
+export async function wasForgotten(database: Database, session: string, call: string): Promise<boolean> {
+  const sql = `SELECT 1 FROM facts INDEXED BY facts_by_call CROSS JOIN details d USING (sequence)
+    WHERE session = ? AND call = ? AND ${KEPT_DETAILS} IS NULL`;
+  return (await database.first(sql, [session, call])) !== undefined;
+}
+
+export async function hooksReportedAfter(database: Database, sequence: number): Promise<boolean> {
+  const sql = "SELECT 1 FROM facts WHERE sequence > ? AND channel = 'claude-code' LIMIT 1";
+  return (await database.first(sql, [sequence])) !== undefined;
 }
 
 /** The receipts that these calls have in any session, within spans of time that must not overlap. */

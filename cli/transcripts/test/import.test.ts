@@ -1,9 +1,11 @@
+import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
 import { callOnce } from "../../../emitter-sdk/connection.ts";
-import { Home } from "../../../test-support/home.ts";
-import { needsShared, shared } from "../../../test-support/shared.ts";
+import { HOOK, Home } from "../../../test-support/home.ts";
+import { needsShared, ROOT, shared } from "../../../test-support/shared.ts";
+import { User } from "../../setup/test/support.ts";
 import { added, hookOf, LONG_AGO, NOTHING, notification, setUpAt, standings, Transcript } from "./support.ts";
 
 const past = { time: LONG_AGO };
@@ -52,6 +54,17 @@ t.test("a new home with no daemon gets each past call once, with its time and ou
   t.match(await home.cli("import"), { code: 0, stdout: "Checked 2 transcripts. Nothing is new.\n" });
   t.match(await home.verify("--full"), { valid: true, receipts, gaps: 0 }, "not even a daemon's start");
   t.notOk(existsSync(home.paths.emitSocket), "and no daemon is left behind");
+});
+
+t.test("a daemon that was started for it stays if a session has begun to use it", async (t) => {
+  const home = new User(t);
+  process.env.CLAUDE_CONFIG_DIR = join(home.folder, ".claude");
+  new Transcript(home, "s1", past).call("c1");
+  const input = JSON.stringify({ session_id: "s2", hook_event_name: "SessionStart" });
+  const onProgress = () => execFileSync(HOOK[0], HOOK.slice(1), { env: home.env, input });
+  const { reconcile } = await import(join(ROOT, "dist/cli/transcripts/reconcile.js"));
+  t.match(await reconcile(home.paths, { kind: "import", onProgress }), { calls: 1 });
+  t.equal((await home.cli("daemon", "status")).code, 0);
 });
 
 t.test("a transcript of the real client is read", needsShared("claude-code/transcript.jsonl"), async (t) => {

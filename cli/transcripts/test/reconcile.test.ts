@@ -108,6 +108,33 @@ t.test("an unobserved ending gets its outcome, and is no gap", async (t) => {
   t.strictSame(await standings(home), { c1: "failure" });
 });
 
+t.test("recovery does not bring back what was forgotten", async (t) => {
+  const home = await Home.started(t);
+  const input = { command: "login an-overlooked-password" };
+  await home.hook(hookOf("PreToolUse", "c1", { tool_input: input }));
+  const [{ sequence }] = await home.list("--tool", "Bash");
+  t.equal((await home.cli("forget", `${sequence}`)).code, 0);
+  new Transcript(home, "s1").call("c1", input);
+  t.match(await added(home, "reconcile"), { endings: 1 });
+  t.notOk(home.everything().includes("overlooked"));
+  t.match(await home.verify(), { valid: true });
+});
+
+t.test("a call that killed its client is known from the note that came ahead of it", async (t) => {
+  const home = await Home.started(t);
+  setUpAt(home, LONG_AGO, PROJECT);
+  const ahead = (id) => ({ toolUseId: id, name: "Bash", input: { command: id }, cwd: undefined });
+  new Transcript(home, "s1", { time: LONG_AGO })
+    .row("call-started", ahead("fatal"))
+    .row("call-started", ahead("ordinary"))
+    .call("ordinary");
+  t.match(await added(home, "reconcile"), { calls: 2, gaps: 2 });
+  t.match(await home.list("--channel", "transcript"), [
+    { correlation_id: "ordinary", status: "success", cwd: PROJECT },
+    { correlation_id: "fatal", ending: "unobserved", input: { command: "fatal" } },
+  ]);
+});
+
 t.test("a call in flight is left alone until its client is gone", async (t) => {
   const home = await Home.started(t);
   setUpAt(home, LONG_AGO);
