@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { JsonObject } from "../../receipt/json.ts";
-import type { Range } from "../../receipt/types.ts";
+import { rangesOf } from "../../receipt/ranges.ts";
 import { Refusal } from "../errors.ts";
 import type { Daemon, Feature, Origin } from "../feature.ts";
 import { parsePayload, requiredName } from "../hosts/payload.ts";
@@ -16,16 +16,6 @@ const RETENTION_CHECK_MS = 3_600_000;
 /** So that no one commit keeps emitters waiting, and no receipt grows without bound. */
 const ERASURES_PER_RECEIPT = 4096;
 const WAL_PATIENCE_MS = 30_000;
-
-function rangesOf(sequences: number[]): Range[] {
-  const ranges: Range[] = [];
-  for (const sequence of sequences) {
-    const last = ranges.at(-1);
-    if (last?.[1] === sequence - 1) last[1] = sequence;
-    else ranges.push([sequence, sequence]);
-  }
-  return ranges;
-}
 
 function forgettableIn(request: JsonObject): Forgettable {
   if (typeof request.sequence === "number") return { sequence: request.sequence };

@@ -22,6 +22,8 @@ export interface Prepared extends EventHead {
   parametersHash?: string;
   responseHash?: string;
   promptHash?: string;
+  /** The start of what the user typed, redacted, for a feature to reply to. It is not stored. */
+  promptStart?: string;
   /** Absent where the event had no content at all. */
   details?: Details;
   /** For the gate, which takes it off before the event is signed. */
@@ -105,6 +107,7 @@ export function prepare(event: Event, settings: Settings): Prepared {
     parametersHash: ifPresent(inputText, (text) => saltedDigest(salt, text)),
     responseHash: ifPresent(output === undefined ? error : output, digest),
     promptHash: ifPresent(prompt, digest),
+    promptStart: event.role === "prompt" ? prompt?.slice(0, LIMITS.keptArgumentLength) : undefined,
     details: hasContent
       ? {
           context: ifPresent(context, Object.fromEntries) ?? ifPresent(branch, (known) => ({ branch: known })),
