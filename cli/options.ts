@@ -5,6 +5,7 @@ import { InputError } from "../daemon/errors.ts";
 import { sessionsStartingWith } from "../daemon/store/calls.ts";
 import type { Database } from "../daemon/store/database.ts";
 import { codeOf } from "../emitter-sdk/errors.ts";
+import { keyFromPem } from "../receipt/public-key.ts";
 import { parseTime } from "./time.ts";
 
 /** For `coerce`: yargs makes a list of an option that is given twice. */
@@ -63,4 +64,10 @@ export function readNamedFile(path: string): string {
   } catch (error) {
     throw unreadable(path, error);
   }
+}
+
+export function readKey(path: string): Uint8Array {
+  const key = keyFromPem(readNamedFile(path));
+  if (!key) throw new InputError(`${path} is not an Ed25519 public key in PEM form, as \`receipts key show\` prints.`);
+  return key;
 }

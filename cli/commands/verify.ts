@@ -1,20 +1,12 @@
-import { InputError } from "../../daemon/errors.ts";
 import { parseAnchor } from "../../daemon/store/audit/anchors.ts";
 import { auditHome } from "../../daemon/store/audit/home.ts";
 import { Flaw } from "../../receipt/flaw.ts";
-import { keyFromPem } from "../../receipt/public-key.ts";
 import { withFlaw } from "../../receipt/verifier.ts";
 import { defineCommand, homePaths } from "../command.ts";
-import { JSON_OPTION, readNamedFile, textOption } from "../options.ts";
+import { JSON_OPTION, readKey, readNamedFile, textOption } from "../options.ts";
 import { counted, jsonLine, Progress, print } from "../terminal.ts";
 import { describeVerification, unsignedNotes } from "../verdict.ts";
 import { verifyFile } from "../verify-file.ts";
-
-function readKey(path: string): Uint8Array {
-  const key = keyFromPem(readNamedFile(path));
-  if (!key) throw new InputError(`${path} is not an Ed25519 public key in PEM form, as \`receipts key show\` prints.`);
-  return key;
-}
 
 export default defineCommand({
   command: "verify [file]",

@@ -1,9 +1,11 @@
-import { isAbsolute } from "node:path";
 import { z } from "zod";
 import { messageOf } from "../../emitter-sdk/errors.ts";
+import { connectionSchema, fleetSchema } from "../fleet/settings.ts";
 import { httpSchema } from "../http/config.ts";
+import { opentelemetrySchema } from "../otel/settings.ts";
 import { policySchema } from "../policy/settings.ts";
 import { createRedactor } from "../redact/redactor.ts";
+import { filePath } from "./remote.ts";
 
 const pattern = z.string().superRefine((source, context) => {
   try {
@@ -30,11 +32,14 @@ export const configSchema = z.strictObject({
   policy: policySchema,
   checkpoints: z
     .strictObject({
-      folder: z.string().refine(isAbsolute, "expected an absolute path").optional(),
+      folder: filePath.optional(),
       interval_seconds: z.number().positive().max(86_400).default(2),
     })
     .prefault({}),
   http: httpSchema,
+  fleet: fleetSchema.optional(),
+  fleet_reader: connectionSchema.optional(),
+  opentelemetry: opentelemetrySchema.optional(),
 });
 
 /** Plain data, so that it can be sent to a worker. */
