@@ -1,6 +1,6 @@
 import { type LessonOverview, lessonsOverview, type ProjectOverview } from "../../daemon/store/lessons/overview.ts";
 import { homePaths, withStore } from "../command.ts";
-import { findRoot } from "../lessons/project.ts";
+import { findRoot } from "../lessons/root.ts";
 import { ProjectState } from "../lessons/state.ts";
 import { detailOf, headingOf, listOf, statsOf } from "../lessons/views.ts";
 import { jsonBlock, jsonLine, print } from "../terminal.ts";

@@ -1,5 +1,5 @@
 import type { Argv } from "yargs";
-import { defineCommand, homePaths } from "../command.ts";
+import { defineCommand } from "../command.ts";
 import { JSON_OPTION, wholeNumber } from "../options.ts";
 
 // The hook runs at each session's start and each Stop, so every subcommand loads only its own part.
@@ -13,7 +13,7 @@ async function changing(): Promise<typeof import("./lessons-change.ts")> {
 
 async function hook({ wait }: { wait?: boolean }): Promise<void> {
   const { runHook } = await import("../lessons/hook.ts");
-  await runHook(homePaths(), wait ?? false);
+  await runHook(wait ? ["--wait"] : []);
 }
 
 const READ_OPTIONS = {

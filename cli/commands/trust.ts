@@ -2,7 +2,8 @@ import { createInterface } from "node:readline/promises";
 import { InputError } from "../../daemon/errors.ts";
 import { READ_ONLY } from "../../daemon/lessons/limits.ts";
 import { defineCommand, homePaths } from "../command.ts";
-import { currentRoot, PROJECT_FILE, type Project, placeholderAdvice, readProject } from "../lessons/project.ts";
+import { type Project, placeholderAdvice, readProject } from "../lessons/project.ts";
+import { currentRoot, PROJECT_FILE } from "../lessons/root.ts";
 import { ProjectState } from "../lessons/state.ts";
 import { columns, jsonLine, print, printable } from "../terminal.ts";
 

@@ -1,13 +1,12 @@
 // A project that has asked for lessons, by having a `.receipts.toml`.
-import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { z } from "zod";
 import { parseToml } from "../../daemon/config/parse.ts";
 import { InputError } from "../../daemon/errors.ts";
 import { LIMITS, READ_ONLY } from "../../daemon/lessons/limits.ts";
 import { digestOf } from "../../receipt/digest.ts";
-
-export const PROJECT_FILE = ".receipts.toml";
+import { PROJECT_FILE } from "./root.ts";
 
 const words = z.array(z.string().regex(/^[^\0]+$/, "expected a word that is not empty"), {
   error: 'expected a list of words, such as ["npm", "test"], since no shell is used',
@@ -35,20 +34,6 @@ export interface Project {
   settings: ProjectSettings;
   /** Of the very bytes that `settings` came from. */
   digest: string;
-}
-
-/** The nearest folder from `folder` up that has the file. The search ends at the top of a repository. */
-export function findRoot(folder: string): string | undefined {
-  if (existsSync(join(folder, PROJECT_FILE))) return realpathSync(folder);
-  return existsSync(join(folder, ".git")) || dirname(folder) === folder ? undefined : findRoot(dirname(folder));
-}
-
-export function currentRoot(): string {
-  const root = findRoot(process.cwd());
-  if (root !== undefined) return root;
-  throw new InputError(
-    `There is no ${PROJECT_FILE} here. Go to your project, or run \`receipts setup claude-code --lessons\` in it.`,
-  );
 }
 
 export function readProject(root: string): Project {

@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { LIMITS } from "../../daemon/lessons/limits.ts";
 import type { Paths } from "../../emitter-sdk/paths.ts";
 import type { JsonObject } from "../../receipt/json.ts";
-import { findRoot, PROJECT_FILE } from "./project.ts";
+import { findRoot, PROJECT_FILE } from "./root.ts";
 
 const HOOK_WORDS = ["lessons", "hook"];
 

@@ -56,6 +56,7 @@ export async function runVerifier({ root, settings }: Project): Promise<Outcome>
   const started = performance.now();
   const output = new Ends();
   const outcome = (result: Result, ending: string, exitCode?: number): Outcome => {
+    for (const signal of ENDING_SIGNALS) process.off(signal, interrupt);
     return {
       result,
       ending,
@@ -95,7 +96,6 @@ export async function runVerifier({ root, settings }: Project): Promise<Outcome>
   await once(child, "exit");
   clearTimeout(timer);
   endGroup();
-  pid = undefined;
   await Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]);
   for (const stream of [child.stdout, child.stderr]) stream.destroy();
 

@@ -1,6 +1,9 @@
 // Whether a command that passed is the corrected form of one that failed, and not merely another command.
 import { MISUSE, tellingLinesOf } from "./errors.ts";
 
+const FAILED_CHECKS =
+  /\b[1-9]\d* (?:tests? )?(?:fail|error|problem)|assert|^\W*(?:FAIL|not ok)|tests? fail|# fail [1-9]/im;
+
 const wordsIn = (command: string): string[] => command.trim().split(/\s+/);
 
 /** What keeps a command's exit code from being the line's. */
@@ -17,7 +20,8 @@ function closeness(one: string, other: string): number {
 
 function isRespelling(one: string, other: string): boolean {
   const [short = "", long = ""] = [one, other].sort((a, b) => a.length - b.length);
-  return long.endsWith(`/${short}`) || (Math.max(one.length, other.length) > 2 && closeness(one, other) >= 0.8);
+  const isShortForm = long.endsWith(`/${short}`) || (short.length > 2 && long.startsWith(short));
+  return isShortForm || (Math.max(one.length, other.length) > 2 && closeness(one, other) >= 0.8);
 }
 
 export interface Attempt {
@@ -31,12 +35,14 @@ export interface Attempt {
  */
 export function fitAsCorrection(failed: Attempt, passed: string, isNext: boolean): number {
   if (masksIn(passed) > masksIn(failed.command)) return 0;
+  const complaints = tellingLinesOf(failed.error).filter((line) => MISUSE.test(line));
+  // Where checks ran and failed, other arguments pass only by checking something else. Other surroundings may fix it.
+  if (complaints.length === 0 && FAILED_CHECKS.test(failed.error) && !passed.endsWith(` ${failed.command}`)) return 0;
   const [before, after] = [wordsIn(failed.command), wordsIn(passed)];
   const dropped = before.filter((word) => !after.includes(word));
   const added = after.filter((word) => !before.includes(word));
   if (added.some((word) => /^(?:--help|-h|--version|--dry-run|help)$/.test(word))) return 0;
 
-  const complaints = tellingLinesOf(failed.error).filter((line) => MISUSE.test(line));
   const respelt = dropped.filter((word) => added.some((other) => isRespelling(word, other)));
   const blamed = dropped.filter((word) => complaints.some((line) => line.includes(word)));
   const unexplained = dropped.filter(
@@ -45,5 +51,6 @@ export function fitAsCorrection(failed: Attempt, passed: string, isNext: boolean
   const fit = (before.length - dropped.length + respelt.length) / Math.max(before.length, after.length);
 
   if (unexplained.length === 0) return fit >= (dropped.length === respelt.length ? 0.2 : 1 / 3) ? fit : 0;
-  return isNext && unexplained.length === 1 && fit > 0.5 ? fit / 2 : 0;
+  const isSuggested = added.length > 0 && added.every((word) => failed.error.includes(word));
+  return isNext && unexplained.length === 1 && (fit > 0.5 || (fit === 0.5 && isSuggested)) ? fit / 2 : 0;
 }

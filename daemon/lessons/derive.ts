@@ -52,6 +52,8 @@ function changesIn(steps: Step[], root: string): { files: string[]; by: Step[] }
 
 function correctionAmong(later: Step[], failed: Command): Command | undefined {
   const attempt = { command: failed.command, error: failed.call.error ?? "" };
+  // A search that finds nothing fails in silence, and nothing was wrong with it.
+  if (!failed.changes && tellingLinesOf(attempt.error).length === 0) return undefined;
   // A look at a file corrects only another look.
   const tried = later.filter(({ changes }) => changes || !failed.changes).slice(0, LIMITS.correctionDistance);
   let best: { step?: Command; fit: number } = { fit: 0 };
