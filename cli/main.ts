@@ -7,7 +7,11 @@ async function ranProxy(): Promise<boolean> {
   return runAsProxy(words.slice(1));
 }
 
-if (words[0] !== "mcp" || !(await ranProxy())) {
+// The host waits for this hook at each session's start and each Stop, so it too loads no other command.
+if (words[0] === "lessons" && words[1] === "hook") {
+  const { runHook } = await import("./lessons/hook.ts");
+  await runHook(words.slice(2));
+} else if (words[0] !== "mcp" || !(await ranProxy())) {
   const { runCli } = await import("./run.ts");
   await runCli(words);
 }

@@ -6,6 +6,7 @@ import { control } from "./control.ts";
 import { forgetting } from "./forgetting.ts";
 import { gaps } from "./gaps.ts";
 import { gate } from "./gate/gate.ts";
+import { lessons } from "./lessons.ts";
 import { mcp } from "./mcp/feature.ts";
 import { recording } from "./recording.ts";
 import { rotation } from "./rotation.ts";
@@ -26,4 +27,5 @@ export const FEATURES: readonly StartFeature[] = [
   transcripts,
   httpHook,
   statements,
+  lessons,
 ];
