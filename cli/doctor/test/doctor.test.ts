@@ -3,19 +3,8 @@ import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from "node:f
 import { join } from "node:path";
 import t from "tap";
 import { CLI } from "../../../test-support/home.ts";
-import { readJson, User, write } from "../../setup/test/support.ts";
-
-async function problemsOf(user) {
-  const { code, stdout } = await user.cli("doctor", "--json");
-  const problems = JSON.parse(stdout).findings.filter(({ level, check }) => level !== "ok" && check !== "disk");
-  return { code, problems, checks: problems.map(({ check }) => check) };
-}
-
-async function setUp(t) {
-  const user = new User(t);
-  await user.setup();
-  return user;
-}
+import { User } from "../../setup/test/support.ts";
+import { problemsOf, setUp } from "./support.ts";
 
 /** Runs the first command that a fix quotes. */
 function follow(user, { fix }) {
@@ -50,30 +39,6 @@ t.test("a stopped daemon, its gaps, open modes and a lost hook are mended by the
   t.same([code, checks], [1, ["daemon", "hook", "files", "chain"]]);
   for (const problem of problems) follow(user, problem);
   t.match(await problemsOf(user), { code: 0, problems: [{ level: "warning", message: "1 gap not recovered" }] });
-});
-
-t.test("settings that switch hooks off, drop them or double them are named", async (t) => {
-  const user = await setUp(t);
-  const { hooks } = readJson(user.settings);
-  const withStop = (entry) => ({ hooks: { ...hooks, Stop: [...hooks.Stop, { hooks: [entry] }] } });
-  for (const [settings, message] of [
-    [{ hooks, disableAllHooks: true }, /sets "disableAllHooks"/],
-    [withStop({ type: "command", command: "true", timeout: "5" }), /mistyped "timeout"/],
-    [withStop({ type: "command", command: "receipts-hook" }), /Stop would be recorded twice/],
-    [{ hooks: { ...hooks, PreToolUse: [{ ...hooks.PreToolUse[0], matcher: "Bash" }] } }, /every PreToolUse event/],
-    ["{", /settings\.json:1:2/],
-  ]) {
-    write(user.settings, settings);
-    t.match((await problemsOf(user)).problems[0], { check: "settings", message });
-  }
-});
-
-t.test("a project's settings are examined too, and the same hook in both is no fault", async (t) => {
-  const user = await setUp(t);
-  const project = join(user.folder, "app");
-  write(join(project, ".claude", "settings.json"), { disableAllHooks: true });
-  t.match((await user.setup("--project", project)).stdout, /Warning: .*disableAllHooks/);
-  t.same((await problemsOf(user)).checks, ["settings"]);
 });
 
 t.test("a damaged store is set aside whole by its fix", async (t) => {
