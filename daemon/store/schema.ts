@@ -21,7 +21,7 @@ export const SCHEMA: readonly string[] = [
   "CREATE INDEX facts_by_call ON facts (session, call) WHERE call IS NOT NULL",
   "CREATE INDEX facts_by_event ON facts (event) WHERE call IS NULL AND tool IS NULL",
   "CREATE INDEX facts_with_secrets ON facts (time) WHERE secrets IS NOT NULL",
-  "CREATE INDEX facts_notable ON facts (time) WHERE status = 'failure' OR ending IS NOT NULL OR egress IS NOT NULL OR rule IS NOT NULL",
+  "CREATE INDEX facts_notable ON facts (time, status, ending, egress, rule) WHERE status = 'failure' OR ending IS NOT NULL OR egress IS NOT NULL OR rule IS NOT NULL",
   // The root of each complete block of leaves, by its last sequence.
   "CREATE TABLE blocks (sequence INTEGER PRIMARY KEY, root TEXT NOT NULL) STRICT",
   // The signed checkpoint, with the tree before the last receipt and that receipt, which together give its root.
