@@ -23,7 +23,7 @@ export function isLoopback({ hostname }: URL): boolean {
 /** Read at each use, so that a renewed certificate or password counts without a restart. */
 export function readSettingFile(path: string): string {
   try {
-    return new TextDecoder().decode(readFileSync(path)).trim();
+    return new TextDecoder().decode(readFileSync(path)).replaceAll("\r\n", "\n").trim();
   } catch (cause) {
     throw new Error(`${path} can't be read (${codeOf(cause)}).`, { cause });
   }

@@ -17,8 +17,10 @@ export const FLEET = {
   quietAfter: "24h",
   /** How many separate pieces of one machine's chain the reader follows. A sound chain is one piece. */
   pieces: 256,
+  /** How many of a machine's latest failures, egresses and verdicts are remembered, to count each call once. */
+  countedCalls: 256,
   /** The reader saves its progress after this many receipts or messages. */
-  savedEvery: 10_000,
+  savedEvery: 4000,
 };
 
 export function serverUrl(server: string): URL {

@@ -1,0 +1,91 @@
+import type { Argv } from "yargs";
+import { FLEET } from "../../daemon/fleet/settings.ts";
+import { defineCommand, homePaths } from "../command.ts";
+import { command, daemonStatus } from "../daemon-process.ts";
+import { JSON_OPTION, PERIOD_OPTIONS, single, textOption, wholeNumber } from "../options.ts";
+import { counted, print } from "../terminal.ts";
+import { parseTime } from "../time.ts";
+
+const reading = (): Promise<typeof import("../fleet/reading.ts")> => import("../fleet/reading.ts");
+const enrolment = (): Promise<typeof import("../fleet/enrolment.ts")> => import("../fleet/enrolment.ts");
+
+const QUIET_OPTION = {
+  "quiet-after": {
+    ...textOption("How long a silence makes a machine quiet, such as 12h or 4d"),
+    default: FLEET.quietAfter,
+    coerce: (text: string): number => parseTime(single(text)),
+  },
+};
+
+function withMachine(yargs: Argv): Argv<{ machine: string }> {
+  return yargs.positional("machine", { type: "string", demandOption: true, describe: "Its name or id" });
+}
+
+async function resend(): Promise<void> {
+  const paths = homePaths();
+  if (!(await daemonStatus(paths)))
+    throw new Error("The daemon is not running. Start it with `receipts daemon start`.");
+  const { receipts } = await command<{ receipts: number }>(paths, "resend");
+  await print(
+    `The daemon is sending its ${counted(receipts, "receipt")} again. See \`receipts daemon status --json\`.`,
+  );
+}
+
+export default defineCommand({
+  command: "fleet",
+  describe: "Verify and report across the chains that a team's machines forward to NATS",
+  builder: (yargs) =>
+    yargs
+      .command(
+        ["report", "$0"],
+        "Verify what is new in the stream, and report on every machine",
+        (inner: Argv) => inner.options({ ...PERIOD_OPTIONS, ...QUIET_OPTION, json: JSON_OPTION }),
+        async (options) => (await reading()).audit(options),
+      )
+      .command(
+        "init",
+        "Create the stream on the server",
+        (inner: Argv) =>
+          inner.options({
+            replicas: {
+              type: "number",
+              default: 1,
+              coerce: wholeNumber("--replicas"),
+              describe: "Copies in a cluster",
+            },
+            "keep-days": { type: "number", coerce: wholeNumber("--keep-days"), describe: "Default: for ever" },
+          }),
+        async ({ replicas, keepDays }) => (await reading()).createStream(replicas, keepDays),
+      )
+      .command(
+        ["enrol <keys..>", "enroll"],
+        "Trust machines' keys, as `receipts key show` prints them",
+        (inner: Argv) =>
+          inner
+            .positional("keys", { type: "string", array: true, demandOption: true, describe: "PEM files" })
+            .options({ name: textOption("The machine's name. Default: its file's") }),
+        async ({ keys, name }) => (await enrolment()).enrolKeys(keys, name),
+      )
+      .command(
+        "accept <machine>",
+        "Stop a machine's present findings from failing the report",
+        (inner: Argv) => withMachine(inner).options(QUIET_OPTION),
+        async ({ machine, quietAfter }) => (await enrolment()).acceptFindings(machine, quietAfter),
+      )
+      .command("remove <machine>", "Stop trusting a machine's key", withMachine, async ({ machine }) =>
+        (await enrolment()).removeMachine(machine),
+      )
+      .command(
+        "export <machine>",
+        "Print the receipts that a machine signed and sent, as JSON Lines",
+        (inner: Argv) =>
+          withMachine(inner).options({
+            details: { type: "boolean", default: false, describe: "With those that it sent" },
+          }),
+        async ({ machine, details }) => (await reading()).exportMachine(machine, details),
+      )
+      .command("resend", "On a machine: forward its whole chain again", {}, resend)
+      .example("$0 fleet enrol keys/*.pem", "Each machine is named after its file")
+      .example("$0 fleet --since 7d", "This week's activity, and every finding"),
+  handler() {},
+});

@@ -1,0 +1,26 @@
+import { Refusal } from "../errors.ts";
+import type { Daemon, Feature } from "../feature.ts";
+import type { ResendRequest } from "../fleet/forwarder.ts";
+import { Outbox } from "../outbox.ts";
+
+const load = (): Promise<typeof import("../fleet/forwarder.ts")> => import("../fleet/forwarder.ts");
+
+export function fleet(daemon: Daemon): Feature {
+  const resend: ResendRequest = { isDue: false };
+  const outbox = new Outbox(daemon, {
+    section: "fleet",
+    settingsOf: (config) => config.fleet,
+    open: async (settings, wake) => new (await load()).Forwarder(daemon, settings, wake, resend),
+  });
+  return {
+    ...outbox.feature,
+    commands: {
+      async resend() {
+        if (!daemon.config.current.fleet) throw new Refusal("failed", "config.toml has no [fleet] section.");
+        resend.isDue = true;
+        outbox.wake();
+        return { receipts: daemon.chain.durableSize };
+      },
+    },
+  };
+}

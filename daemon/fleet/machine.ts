@@ -1,0 +1,66 @@
+// What the reader knows of one machine. It is stored as JSON.
+
+/** Receipts that link one to the next. A sound chain is one piece; a gap or a fork begins another. */
+export interface Piece {
+  first: number;
+  last: number;
+  /** The hash that its first receipt links to, and that of its last. */
+  before: string | null;
+  hash: string;
+  /** The `did:key` that signs what follows. */
+  key: string;
+  /** By the machine's own clock: its first receipt, and its last receipt or heartbeat. */
+  from: number;
+  to: number;
+  /** The Merkle tree, for a piece that has been followed without a pause from receipt 1. */
+  frontier?: readonly string[];
+}
+
+export interface Machine {
+  id: string;
+  /** Absent until it is enrolled. Until then nothing that it sends is read. */
+  name?: string;
+  enrolledAt?: number;
+  /** Sequences of the stream: its first message, and the last one that was taken into account. */
+  firstMessage?: number;
+  lastMessage: number;
+  /** Each key that has been in force, and the receipts that it may sign. */
+  keys: { key: string; from: number; to?: number }[];
+  pieces: Piece[];
+  heardAt?: number;
+  /** The signed checkpoint that came last, and the most receipts that any has covered. */
+  checkpoint?: string;
+  claimed: number;
+  /** The size of the first signed checkpoint that disagreed with the signed receipts. */
+  contradiction?: number;
+  /** The `break` receipts. */
+  breaks: number[];
+  /** Marks of what was counted lately, so that a call's later receipts do not count it again. */
+  counted: string[];
+  duplicates: number;
+  /** Messages and receipts that are unreadable, or that no key of this machine signed. */
+  rejected: number;
+  /** The findings that someone has looked into. */
+  accepted: string[];
+}
+
+export function newMachine(id: string): Machine {
+  return {
+    id,
+    lastMessage: 0,
+    keys: [],
+    pieces: [],
+    claimed: 0,
+    breaks: [],
+    counted: [],
+    duplicates: 0,
+    rejected: 0,
+    accepted: [],
+  };
+}
+
+export function enrol(machine: Machine, name: string): void {
+  machine.name = name;
+  machine.enrolledAt ??= Date.now();
+  if (machine.keys.length === 0) machine.keys.push({ key: `did:key:${machine.id}`, from: 1 });
+}
