@@ -3,11 +3,13 @@ import { httpHook } from "../http/feature.ts";
 import { checkpoints } from "./checkpoints.ts";
 import { configChanges } from "./config-changes.ts";
 import { control } from "./control.ts";
+import { fleet } from "./fleet.ts";
 import { forgetting } from "./forgetting.ts";
 import { gaps } from "./gaps.ts";
 import { gate } from "./gate/gate.ts";
 import { lessons } from "./lessons.ts";
 import { mcp } from "./mcp/feature.ts";
+import { opentelemetry } from "./opentelemetry.ts";
 import { recording } from "./recording.ts";
 import { rotation } from "./rotation.ts";
 import { statements } from "./statements.ts";
@@ -28,4 +30,6 @@ export const FEATURES: readonly StartFeature[] = [
   httpHook,
   statements,
   lessons,
+  fleet,
+  opentelemetry,
 ];
