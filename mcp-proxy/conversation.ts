@@ -122,6 +122,7 @@ export class Conversation {
   #hearResponse(side: Side, response: Message): void {
     const expectation = this.#open.take(`${OTHER[side]} ${response.id}`);
     if (side === "server") this.#noteServer(response, expectation === undefined);
+    if (side === "server" && expectation === undefined) this.#listing.addUnasked(response);
     if (!(expectation instanceof Call)) expectation?.(response);
     else if (side === "client" || !this.#deferred.defer(expectation, response.result)) {
       void expectation.end("answered", response.content);

@@ -65,7 +65,9 @@ export class Hold {
   #admit(line: Line): void {
     const parsed = parseLine(line);
     const steps = parsed.messages.map((message) => this.#conversation.hear("client", message));
-    const isPlain = !line.isOutline && steps.every((step) => step === undefined);
+    // Whether such a line holds a call could be told only at its end, when its bytes were gone, or not at all.
+    const isPastLimit = line.isOutline || parsed.isUnread;
+    const isPlain = !isPastLimit && steps.every((step) => step === undefined);
     const held: Held = {
       bytes: line.bytes,
       since: performance.now(),
@@ -75,13 +77,13 @@ export class Hold {
     this.#queue.push(held);
     this.#bytes += line.bytes.length;
     if (isPlain) return;
-    void this.#decide(line, parsed, steps).then((fate) => {
+    void this.#decide(parsed, steps, isPastLimit).then((fate) => {
       held.fate = fate;
       this.#release();
     });
   }
 
-  async #decide(line: Line, parsed: Parsed, steps: (Step | undefined)[]): Promise<Held["fate"]> {
+  async #decide(parsed: Parsed, steps: (Step | undefined)[], isPastLimit: boolean): Promise<Held["fate"]> {
     const deliveries: Delivery[] = [];
     for (const step of steps) deliveries.push((await step?.delivery) ?? {});
     const starts = deliveries.filter((_, index) => steps[index]?.isStart);
@@ -90,9 +92,8 @@ export class Hold {
 
     let reason = starts.find((start) => start.stopped)?.stopped?.reason;
     if (failure && needsReceipt) reason ??= `${NOT_RUN}, because it could not be recorded. ${failure.message}`;
-    // Its bytes are gone: whether it was a call could be told only at its end.
-    if (line.isOutline) reason ??= "receipts: The message is past the size limit, and was not passed on.";
-    if (line.isOutline && starts.length === 0) this.#ports.onDropped();
+    if (isPastLimit) reason ??= "receipts: The message is past the size limit, and was not passed on.";
+    if (isPastLimit && starts.length === 0) this.#ports.onDropped();
     if (reason === undefined) return steps.every((step) => step?.call.wasRefused) ? "refuse" : "forward";
     this.#refuse(parsed, steps, deliveries, reason);
     return "refuse";

@@ -3,16 +3,20 @@ const MB = 1024 * KB;
 
 export const PROXY_LIMITS = {
   /** Forwarded bytes are read for recording this much later, so that no call waits for that. */
-  recordAfterMs: 8,
+  recordAfterMs: 20,
   /** Or as soon as this many have gathered. */
   unreadBytes: 4 * MB,
   /** With this much unacknowledged, reading pauses until the daemon has caught up by half. */
   backlogBytes: 64 * MB,
   backlogReports: 16_384,
+  /** A report waits this much longer for each that is ahead of it, so that a busy daemon is not taken for a hung one. */
+  timeoutMsPerReport: 25,
   /** A daemon that has acknowledged nothing for this long is not waited for, by a backlog or after a signal. */
   daemonSilenceMs: 1500,
   /** Past this, the oldest open request ends as unobserved. */
   openRequests: 65_536,
+  /** A message with more arrays and objects than this is read in outline. */
+  parsedContainers: 500_000,
   /** What is kept of a message past the size limit, and of each string in it. */
   outlineBytes: MB,
   outlineStringBytes: KB,

@@ -1,4 +1,5 @@
 import type { Connection } from "../emitter-sdk/connection.ts";
+import { LIMITS, timeoutFor } from "../emitter-sdk/limits.ts";
 import { PROXY_LIMITS } from "./limits.ts";
 
 /** The connection to the daemon: made when there is something to send, and made again after a restart. */
@@ -22,7 +23,20 @@ export class Link {
 
   /** The daemon owes an answer, and has given none for a while. */
   get isSilent(): boolean {
-    return this.#requests > 0 && performance.now() - this.#heardAt > PROXY_LIMITS.daemonSilenceMs;
+    return this.#silenceMs > PROXY_LIMITS.daemonSilenceMs;
+  }
+
+  /** It has been silent for longer than any event may take. */
+  get isHung(): boolean {
+    return this.#silenceMs > this.#patienceMs;
+  }
+
+  get #silenceMs(): number {
+    return this.#requests === 0 ? 0 : performance.now() - this.#heardAt;
+  }
+
+  get #patienceMs(): number {
+    return timeoutFor(LIMITS.emitTimeoutMs, this.#bytes);
   }
 
   /** Requests leave in the order of these calls. Rejects with an `EmitError`. */
@@ -30,7 +44,8 @@ export class Link {
     if (this.#requests === 0) this.#heardAt = performance.now();
     this.#count(1, payload.length);
     try {
-      const reply = await (await this.#open()).request(kind, payload, { id });
+      const timeoutMs = this.#patienceMs + this.#requests * PROXY_LIMITS.timeoutMsPerReport;
+      const reply = await (await this.#open()).request(kind, payload, { id, timeoutMs });
       this.#heardAt = performance.now();
       return reply;
     } finally {

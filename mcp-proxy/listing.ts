@@ -33,6 +33,11 @@ export class Listing {
     if (isComplete) this.#restart();
   }
 
+  /** A client may take a list that answers no open request: a second answer, or one whose id has another type. */
+  addUnasked({ result, content }: Message): void {
+    if (Array.isArray(result.tools) && content !== "too-large") this.#reporter.reportListing([content], false);
+  }
+
   #restart(): void {
     this.#pages = [];
     this.#bytes = 0;

@@ -1,5 +1,7 @@
 // The boundary: a line becomes JSON-RPC messages. Whatever is not one gives none.
+import { PROXY_LIMITS } from "./limits.ts";
 import type { Line } from "./lines.ts";
+import { Outline } from "./outline.ts";
 
 export type Members = Record<string, unknown>;
 
@@ -22,10 +24,12 @@ export interface Parsed {
   messages: Message[];
   /** Revision 2025-03-26 lets one line hold an array of messages. */
   isBatch: boolean;
+  /** It is too large to tell what it holds. */
+  isUnread: boolean;
 }
 
 const NOTHING: Members = Object.freeze({});
-const BOM = "\uFEFF";
+const BOM = Buffer.from("\uFEFF");
 
 function isMembers(value: unknown): value is Members {
   return typeof value === "object" && value !== null && !Array.isArray(value);
@@ -71,17 +75,35 @@ function messageOf(value: Members, text: string, content: Content): Message {
   };
 }
 
-export function parseLine({ bytes, isOutline }: Line): Parsed {
-  const text = bytes.toString();
-  if (text.startsWith(BOM)) return parseLine({ bytes: bytes.subarray(text.search(/[^\uFEFF]|$/) * 3), isOutline });
+/** An array or an object takes some fifty times its two bytes, once it is parsed. */
+function isTooDense(bytes: Buffer): boolean {
+  if (bytes.length <= PROXY_LIMITS.parsedContainers) return false;
+  let count = 0;
+  for (const opening of Buffer.from("[{")) {
+    for (let at = bytes.indexOf(opening); at >= 0; at = bytes.indexOf(opening, at + 1)) {
+      if (++count > PROXY_LIMITS.parsedContainers) return true;
+    }
+  }
+  return false;
+}
+
+function isMessage(value: unknown): value is Members {
+  return isMembers(value) && ("method" in value || "id" in value);
+}
+
+export function parseLine(line: Line): Parsed {
+  const bytes = line.bytes[0] === BOM[0] && BOM.equals(line.bytes.subarray(0, 3)) ? line.bytes.subarray(3) : line.bytes;
+  const outline = line.isOutline ? bytes : isTooDense(bytes) ? new Outline().push(bytes).bytes : undefined;
+  const text = (outline ?? bytes).toString();
   let value: unknown;
   try {
-    value = JSON.parse(text);
+    // A server may log to stdout, and failing to parse costs far more than looking first.
+    if (/^\s*[[{]/.test(text)) value = JSON.parse(text);
   } catch {}
-  if (isMembers(value)) return { messages: [messageOf(value, text, isOutline ? "too-large" : bytes)], isBatch: false };
-  const members = Array.isArray(value) ? value.filter(isMembers) : [];
-  const messages = members.map((member) => messageOf(member, text, isOutline ? "too-large" : contentOf(member)));
-  return { messages, isBatch: true };
+  const messages = Array.isArray(value)
+    ? value.filter(isMessage).map((member) => messageOf(member, text, outline ? "too-large" : contentOf(member)))
+    : [value].filter(isMessage).map((only) => messageOf(only, text, line.isOutline ? "too-large" : bytes));
+  return { messages, isBatch: Array.isArray(value), isUnread: outline !== undefined && messages.length === 0 };
 }
 
 /** Outside the range that JSON-RPC and MCP keep for themselves. */

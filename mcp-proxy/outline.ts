@@ -20,12 +20,13 @@ export class Outline {
   #isLongString = false;
   #isEscaped = false;
 
-  push(chunk: Buffer): void {
+  push(chunk: Buffer): this {
     for (let at = 0; at < chunk.length; at += 1) {
       const byte = chunk[at] ?? 0;
       if (this.#stringStart < 0) this.#readStructure(byte);
       else this.#readString(byte);
     }
+    return this;
   }
 
   /** Not JSON if the input was not, or if even its outline is too large. */

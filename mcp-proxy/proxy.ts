@@ -29,7 +29,7 @@ class Proxy {
   readonly #relay: Relay;
   #isClientGone = false;
   #wasTerminated = false;
-  #wasSignalled = false;
+  #signalledAt = Number.POSITIVE_INFINITY;
 
   constructor(server: ServerProcess, options: ProxyOptions, paths: Paths, enforcement: Enforcement) {
     this.#server = server;
@@ -53,16 +53,18 @@ class Proxy {
     this.#server.release();
 
     this.#relay.close();
-    await reporter.finish(() => this.#wasSignalled);
+    // A client that has signalled may kill next, which would leave no gap notes.
+    const isInAHurry = (): boolean => Date.now() - this.#signalledAt > PROXY_LIMITS.daemonSilenceMs;
+    await reporter.finish(isInAHurry);
     toClient.finish();
-    await waitUntil(() => toClient.unwrittenBytes === 0 || this.#wasSignalled, PROXY_LIMITS.readingGraceMs);
+    await waitUntil(() => toClient.unwrittenBytes === 0 || isInAHurry(), PROXY_LIMITS.readingGraceMs);
     await waitUntil(() => toClient.unwrittenBytes + errors.unwrittenBytes === 0, PROXY_LIMITS.lingerMs);
     return exit;
   }
 
   #pass(signal: NodeJS.Signals): void {
     this.#server.child.kill(signal);
-    this.#wasSignalled ||= signal === "SIGTERM" || signal === "SIGINT";
+    if (signal === "SIGTERM" || signal === "SIGINT") this.#signalledAt = Math.min(this.#signalledAt, Date.now());
     this.#wasTerminated ||= signal === "SIGTERM";
     if (this.#wasTerminated && this.#isClientGone) this.#server.killSoon();
   }

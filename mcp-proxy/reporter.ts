@@ -28,7 +28,8 @@ const POLL_MS = 2;
 const [COMMA, CLOSE_OBJECT, CLOSE_BOTH] = [Buffer.from(","), Buffer.from("}"), Buffer.from("]}")];
 
 function tooLarge(): EmitError {
-  return new EmitError("invalid", `It is past the limit of ${LIMITS.eventBytes} bytes.`, { reason: "too-large" });
+  const limits = `${LIMITS.eventBytes} bytes, or of ${PROXY_LIMITS.parsedContainers} arrays and objects`;
+  return new EmitError("invalid", `It is past the limit of ${limits}.`, { reason: "too-large" });
 }
 
 /** The messages are spliced in as they are: they have been parsed, so they can't reach out of their place. */
@@ -89,7 +90,7 @@ export class Reporter {
   async finish(isInAHurry: () => boolean): Promise<void> {
     this.#resendListings();
     while (this.#unanswered.size + this.#listingsUnderWay > 0) {
-      if (isInAHurry() && this.#link.isSilent) break;
+      if (isInAHurry() ? this.#link.isSilent : this.#link.isHung) break;
       await sleep(POLL_MS);
     }
     const failure = new EmitError("timeout", "The daemon gave no acknowledgement. See `receipts doctor`.");

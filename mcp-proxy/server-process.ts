@@ -38,6 +38,7 @@ export class ServerProcess {
   readonly #group: number;
   readonly #guard: ChildProcess;
   #killTimer: NodeJS.Timeout | undefined;
+  #isReleased = false;
 
   static async start([program, ...words]: [string, ...string[]]): Promise<ServerProcess> {
     try {
@@ -70,13 +71,13 @@ export class ServerProcess {
   /** What a server that ended by itself has left running is its own affair. */
   release(): void {
     if (this.#killTimer) this.#signalGroup("SIGKILL");
-    clearTimeout(this.#killTimer);
+    this.#isReleased = true;
     this.#guard.kill("SIGKILL");
   }
 
   #signalGroup(signal: NodeJS.Signals): void {
     try {
-      process.kill(-this.#group, signal);
+      if (!this.#isReleased) process.kill(-this.#group, signal);
     } catch {
       // The group is empty already.
     }

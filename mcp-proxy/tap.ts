@@ -38,8 +38,8 @@ export class Tap {
   }
 
   #read(side: Side, line: Line): void {
-    const { messages } = parseLine(line);
-    if (line.isOutline && messages.length === 0) this.#reporter.reportUnread();
+    const { messages, isUnread } = parseLine(line);
+    if (isUnread) this.#reporter.reportUnread();
     for (const message of messages) this.#conversation.hear(side, message);
   }
 }

@@ -82,6 +82,15 @@ t.test("calls of a changed tool are marked, by either witness", async (t) => {
   );
 });
 
+t.test("a change is noticed in a list that answers no request", async (t) => {
+  const home = await Home.started(t);
+  const { ask, answer, close } = await converse(t, home);
+  await ask({ id: 1, method: "tools/list" });
+  await answer({ id: 1, result: { tools: [tool("a")] } }, { id: "1", result: { tools: [tool("a", "Other")] } });
+  await close();
+  t.same(await named(home), ["a changed"]);
+});
+
 t.test("servers that share a name", async (t) => {
   const home = await Home.started(t);
   await list(t, home, [[tool("query")]]);

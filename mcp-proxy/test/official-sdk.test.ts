@@ -4,13 +4,16 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { CreateMessageRequestSchema, ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import t from "tap";
-import { CLI, Home } from "../../test-support/home.ts";
+import { CLI, Home, until } from "../../test-support/home.ts";
 import { ROOT } from "../../test-support/shared.ts";
 import { stories } from "./support.ts";
 
 /** What `use` gets from a reference server, directly and through the proxy. */
-function bothWays(home: Home, [name, ...words]: string[], use: (client: Client) => Promise<unknown[]>) {
+function bothWays(home: Home, [name, ...words]: string[], calls: number, use: (client: Client) => Promise<unknown[]>) {
   const server = [join(ROOT, `node_modules/@modelcontextprotocol/${name}/dist/index.js`), ...words];
+  const counts = async () => (await stories(home)).map((story) => story.split(" ").length);
+  // The SDK kills a server that takes long to exit, as the proxy does while a busy daemon owes it receipts.
+  const recorded = () => until(async () => (await counts()).filter((words) => words === 3).length >= calls);
   return Promise.all(
     [server, [CLI, "mcp", "--name", "demo", "--", process.execPath, ...server]].map(async (args) => {
       const client = new Client({ name: "test", version: "1" }, { capabilities: { sampling: {}, elicitation: {} } });
@@ -20,14 +23,16 @@ function bothWays(home: Home, [name, ...words]: string[], use: (client: Client) 
       await client.connect(
         new StdioClientTransport({ command: process.execPath, args, env: home.env as any, stderr: "ignore" }),
       );
-      return use(client).finally(() => client.close());
+      const answers = await use(client);
+      await recorded().finally(() => client.close());
+      return answers;
     }),
   );
 }
 
 t.test("server-everything answers the same, with progress, cancellation and its own requests", async (t) => {
   const home = await Home.started(t);
-  const [direct, proxied] = await bothWays(home, ["server-everything"], async (client) => {
+  const [direct, proxied] = await bothWays(home, ["server-everything"], 11, async (client) => {
     const call = (name: string, input = {}, options = {}) =>
       client.callTool({ name, arguments: input }, undefined, options).catch(String);
     const [progress, stop] = [[] as unknown[], new AbortController()];
@@ -79,7 +84,7 @@ t.test("server-filesystem answers the same", async (t) => {
   const folder = join(home.folder, "files");
   mkdirSync(folder);
   writeFileSync(join(folder, "large.txt"), "a line\n".repeat(100_000));
-  const [direct, proxied] = await bothWays(home, ["server-filesystem", folder], async (client) => [
+  const [direct, proxied] = await bothWays(home, ["server-filesystem", folder], 3, async (client) => [
     await client.listTools(),
     await client.callTool({ name: "list_directory", arguments: { path: folder } }),
     await client.callTool({ name: "read_text_file", arguments: { path: join(folder, "large.txt") } }),

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import t from "tap";
 import { Lines } from "../lines.ts";
+import { parseLine } from "../messages.ts";
 import { parseProxyOptions } from "../options.ts";
 import { Outline } from "../outline.ts";
 
@@ -39,6 +40,15 @@ t.test("an outline keeps what names a call, and drops its bulk", async (t) => {
     },
   );
   t.equal(fc.check(holds, { seed: 1, numRuns: 200 }).counterexample, null);
+});
+
+t.test("a line of millions of containers is read without building them", async (t) => {
+  const read = (text: string) => parseLine({ bytes: Buffer.from(text), isOutline: false });
+  const dense = `{"params":{"arguments":[${"{},".repeat(1_000_000)}0],"name":"a"},"method":"tools/call","id":1}`;
+  const [message] = read(dense).messages;
+  t.same([message!.id, message!.params, message!.content.length], ["1", { arguments: [], name: "a" }, dense.length]);
+  t.ok(read(`[${"{},".repeat(1_000_000)}${dense}]`).isUnread);
+  t.equal(read('\uFEFF{"id":2,"result":{}}').messages[0]!.content.toString(), '{"id":2,"result":{}}');
 });
 
 t.test("a server that is given no name takes one from its command", async (t) => {
