@@ -1,8 +1,11 @@
 import { type ChainCheck, checkScope } from "../daemon/store/audit/chain-check.ts";
 import { callsAt } from "../daemon/store/calls.ts";
-import { entryAt } from "../daemon/store/entries.ts";
+import { entryAt, extentOf } from "../daemon/store/entries.ts";
 import type { Call } from "../daemon/store/fold.ts";
+import { provedRows } from "../daemon/store/session-proofs.ts";
+import { parseCheckpoint } from "../receipt/checkpoint.ts";
 import { digestOf, signedText } from "../receipt/digest.ts";
+import { leafHash } from "../receipt/merkle.ts";
 import type { Entry } from "../receipt/types.ts";
 import { type CallRow, rowOf } from "./call-row.ts";
 import { type Context, HttpError, reading } from "./reading.ts";
@@ -15,7 +18,7 @@ export interface ReceiptView extends Entry {
   /** Of its call's receipts against the signed checkpoint. */
   check: ChainCheck;
   /** The RFC 6962 path from this receipt to the root of that signed checkpoint. Only where the check passed. */
-  inclusion?: { path: string[]; checkpoint: string };
+  inclusion?: { leaf: string; path: string[]; checkpoint: string };
 }
 
 export function receiptAt({ paths }: Context, sequence: number): Promise<ReceiptView> {
@@ -30,6 +33,11 @@ export function receiptAt({ paths }: Context, sequence: number): Promise<Receipt
       hash: digestOf(signedText(entry.receipt)),
       check,
     };
+    if (!check.valid) return view;
+    const checkpoint = (await extentOf(database)).head?.checkpoint ?? "";
+    for await (const [row] of provedRows(database, [sequence], parseCheckpoint(checkpoint)?.size ?? 0)) {
+      view.inclusion = row && { leaf: leafHash(row.body), path: row.inclusion, checkpoint };
+    }
     return view;
   });
 }

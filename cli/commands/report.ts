@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { InputError } from "../../daemon/errors.ts";
+import { sessionsStartingWith } from "../../daemon/store/calls.ts";
 import type { Database } from "../../daemon/store/database.ts";
 import { type Scope, sessionsWorkingIn } from "../../daemon/store/scope.ts";
 import { messageOf } from "../../emitter-sdk/errors.ts";
@@ -16,6 +17,13 @@ import { reconcileIfRunning } from "../transcripts/reconcile.ts";
 
 const iso = (time: number | undefined): string | undefined =>
   time === undefined ? time : new Date(time).toISOString();
+
+/** A report of nothing, for a mistyped id, would read as a quiet night. */
+async function knownSession(database: Database, text: string): Promise<string> {
+  const session = await resolveSession(database, text);
+  if ((await sessionsStartingWith(database, session)).length > 0) return session;
+  throw new InputError(`There is no session ${text}. See \`receipts list\`.`);
+}
 
 function sessionsOfProject(database: Database, folder: string, scope: Scope): Promise<string[]> {
   return sessionsWorkingIn(database, existsSync(folder) ? [folder, realpathSync(folder)] : [folder], scope);
@@ -56,7 +64,7 @@ export default defineCommand({
     const notes = await reconcileFirst(homePaths());
 
     await withStore(async (database, paths) => {
-      const session = sessionStart === undefined ? undefined : await resolveSession(database, sessionStart);
+      const session = sessionStart === undefined ? undefined : await knownSession(database, sessionStart);
       const project = folder === undefined ? undefined : resolve(folder);
       const scope: Scope = { since, until, session };
       if (project !== undefined) scope.session = await sessionsOfProject(database, project, scope);

@@ -46,7 +46,7 @@ export async function countCalls(database: Database, scope: Scope): Promise<Call
 /** Most used first. */
 export function countByTool(database: Database, scope: Scope): Promise<ToolCounts[]> {
   const { table, where, parameters } = scoped(scope, "facts_by_time");
-  const sql = `SELECT ifnull(tool, 'unknown') AS tool, sum(opens) AS calls, count(*) FILTER (WHERE ${IS_FAILURE}) AS failures
+  const sql = `SELECT ifnull(tool, event) AS tool, sum(opens) AS calls, count(*) FILTER (WHERE ${IS_FAILURE}) AS failures
     FROM ${table} WHERE ${where} AND (opens OR ${IS_FAILURE}) GROUP BY 1 ORDER BY 2 DESC, 1`;
   return database.all(sql, parameters);
 }
@@ -73,9 +73,9 @@ export function changedFiles(database: Database, scope: Scope): Promise<ChangedF
 }
 
 export async function gapsOf(database: Database, scope: Scope): Promise<Gaps> {
-  const { table, where, parameters } = scoped(scope, "facts_notable");
+  const { table, where, parameters } = scoped(scope, "facts_by_event");
   const sql = `WITH gaps AS MATERIALIZED (SELECT sequence, session FROM ${table}
-      WHERE ${where} AND f.status = 'failure' AND event = 'gap' AND channel = 'daemon'),
+      WHERE ${where} AND event = 'gap' AND channel = 'daemon' AND call IS NULL AND tool IS NULL),
     recovered AS (SELECT value FROM facts CROSS JOIN receipts USING (sequence) CROSS JOIN json_each(body, '$.issuer.runtime.recovers')
       WHERE channel = 'transcript' AND session IN (SELECT session FROM gaps))
     SELECT body ->> '$.issuer.runtime.missed.cause' AS cause, count(*) AS missed, sum(sequence IN recovered) AS recovered

@@ -12,8 +12,8 @@ export interface Scope {
   before?: number;
 }
 
-/** Indexes of `facts` by time. A query has to repeat one of the conditions of a partial one. */
-type TimeIndex = "facts_by_time" | "facts_notable" | "facts_with_secrets";
+/** Indexes of `facts`. A query has to repeat one of the conditions of a partial one. */
+type Index = "facts_by_time" | "facts_by_event" | "facts_notable" | "facts_with_secrets";
 
 /** The other receipts `e` of the call that the row `f` of `facts` belongs to, itself included. */
 export const SAME_CALL = "FROM facts e INDEXED BY facts_by_call WHERE e.session = f.session AND e.call = f.call";
@@ -23,8 +23,11 @@ export function isFirstWith(condition: string): string {
   return `NOT EXISTS (SELECT 1 ${SAME_CALL} AND e.sequence < f.sequence AND ${condition})`;
 }
 
+/** That `f` belongs to a call, and is no other event. */
+export const IS_OF_CALL = "(f.call IS NOT NULL OR f.opens)";
+
 /** That `f` is the ending which says how its call stands, by the rule of `fold`: the agent's side over the proxy's. */
-export const IS_STANDING = `(f.call IS NOT NULL OR f.opens) AND NOT EXISTS (SELECT 1 ${SAME_CALL}
+export const IS_STANDING = `${IS_OF_CALL} AND NOT EXISTS (SELECT 1 ${SAME_CALL}
   AND e.sequence != f.sequence AND e.status != 'pending' AND (e.channel != 'mcp', e.sequence) > (f.channel != 'mcp', f.sequence))`;
 
 /** How the call of `f` stands, by the same rule. */
@@ -38,7 +41,7 @@ export interface Scoped {
   parameters: Record<string, SqlValue>;
 }
 
-export function scoped(scope: Scope, index: TimeIndex): Scoped {
+export function scoped(scope: Scope, index: Index): Scoped {
   const { since = Number.MIN_SAFE_INTEGER, until = Number.MAX_SAFE_INTEGER, session } = scope;
   const { after = 0, before = Number.MAX_SAFE_INTEGER } = scope;
   const where = "f.time >= $since AND f.time < $until AND f.sequence > $after AND f.sequence < $before";

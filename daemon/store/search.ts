@@ -3,7 +3,7 @@ import type { EgressClass, Status } from "../../receipt/types.ts";
 import { boundsOf } from "./calls.ts";
 import type { Database, SqlValue } from "./database.ts";
 import { extentOf, KEPT_DETAILS } from "./entries.ts";
-import { CALL_STATUS, isFirstWith, SAME_CALL } from "./scope.ts";
+import { CALL_STATUS, IS_OF_CALL, isFirstWith, SAME_CALL } from "./scope.ts";
 
 /** A call matches if it meets all of these, though not all need be on one of its receipts. */
 export interface Search {
@@ -52,7 +52,7 @@ const MARKS = {
 function roughPattern(word: string): string {
   return `%${JSON.stringify(word)
     .slice(1, -1)
-    .replace(/[^ -~]/gu, "_")}%`;
+    .replace(/[^ -~]|%/gu, "_")}%`;
 }
 
 function exactPattern(word: string): string {
@@ -106,12 +106,13 @@ function queryFor(search: Search): { sql: string; parameters: Record<string, Sql
   const isScan = text.length > 0 && facts.length === 0 && search.session === undefined;
   const conditions = [
     isScan ? candidatesFor(places) : IN_STRETCH,
+    ...(search.status === "pending" ? ["f.status = 'pending'"] : []),
     found("f"),
+    ...given({ status: `${IS_OF_CALL} AND ${CALL_STATUS} = $status` }),
     isFirstWith(found("e")),
     ...others.map(
       (sql) => `(${sql.replaceAll("@", "f")} OR EXISTS (SELECT 1 ${SAME_CALL} AND ${sql.replaceAll("@", "e")}))`,
     ),
-    ...given({ status: `${CALL_STATUS} = $status` }),
   ];
   return {
     sql: `SELECT sequence FROM facts f WHERE ${conditions.join(" AND ")} ORDER BY 1 DESC LIMIT $limit`,

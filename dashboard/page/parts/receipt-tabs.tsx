@@ -117,6 +117,7 @@ export function ProofTab({ view: { receipt, hash, check, inclusion } }: Props): 
       <Facts rows={digests.map(([name, value]) => [name, value && <code>{printable(value)}</code>])} />
       {inclusion && (
         <>
+          <Block title="Leaf" value={inclusion.leaf} />
           <Block title="Inclusion proof (RFC 6962), from the leaf to the root" value={inclusion.path.join("\n")} />
           <Block title="Signed checkpoint" value={inclusion.checkpoint} />
         </>

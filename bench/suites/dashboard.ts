@@ -1,0 +1,74 @@
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { type Browser, chromium } from "playwright-core";
+import { CLI_PATH } from "../../cli/daemon-process.ts";
+import type { Bench, BenchHome } from "../harness.ts";
+import { describeTiming, elapsed, interleave, report, reportRatio, timingOf } from "../measure.ts";
+
+const ROUNDS = 5;
+const TARGET = { atMost: 1000 };
+/** Every panel has its answer. */
+const ALL_SHOWN = "body:has(.card):not(:has([aria-busy=true]))";
+
+/** One that matches nothing reads every receipt. */
+const PAGES = {
+  "first page": "",
+  "overview of all time": "period=all",
+  "search, common words": "view=calls&q=npm+test",
+  "search, no match": "view=calls&q=terraform+destroy",
+  "search, failures with no match": "view=calls&q=terraform&status=failure",
+  sessions: "view=sessions",
+  "a receipt and its proof": "view=sessions&receipt=500&tab=proof",
+};
+
+/** From asking for the page until all of it is shown, with a new server and its check of the chain under way. */
+async function loadOnce(browser: Browser, home: BenchHome, query: string): Promise<number> {
+  const ui = spawn(process.execPath, [CLI_PATH, "ui"], { env: home.env, stdio: ["ignore", "pipe", "inherit"] });
+  const [[printed], page] = await Promise.all([once(ui.stdout, "data"), browser.newPage()]);
+  try {
+    const ms = await elapsed(async () => {
+      await page.goto(`${/http\S+/.exec(String(printed))?.[0]}?${query}`, { waitUntil: "commit" });
+      await page.locator(ALL_SHOWN).waitFor({ state: "attached" });
+    });
+    const alerts = await page.getByRole("alert").allTextContents();
+    if (alerts.length > 0) throw new Error(`The dashboard says: ${alerts.join()}`);
+    return ms;
+  } finally {
+    await page.close();
+    ui.kill();
+    await once(ui, "close");
+  }
+}
+
+async function timePages(browser: Browser, home: BenchHome, store: string): Promise<void> {
+  for (const [name, query] of Object.entries(PAGES)) {
+    const samples: number[] = [];
+    while (samples.length < ROUNDS) samples.push(await loadOnce(browser, home, query));
+    const timing = timingOf(samples);
+    report(`ui, ${name}, ${store}`, timing.median, "ms", TARGET, describeTiming(timing));
+  }
+}
+
+export default async function dashboardSuite(bench: Bench): Promise<void> {
+  const receipts = bench.large ? 1_000_000 : 100_000;
+  const size = receipts.toLocaleString("en");
+  const [year, day] = [bench.filledHome(receipts, 365), bench.filledHome(receipts, 1)];
+
+  await year.start();
+  // A fixed period, since a cached store grows old.
+  const oneDay = ["--since", "101d", "--until", "100d"];
+  const timings = await interleave(15, { list: () => year.cli("list"), report: () => year.cli("report", ...oneDay) });
+  await year.stop();
+  reportRatio(`report for a day, over list, ${size} in a year`, timings.report, timings.list, 3);
+  report(`report for all ${size}`, await elapsed(() => year.cli("report", "--all")), "ms");
+
+  const executablePath = spawnSync("which", ["chromium"], { encoding: "utf8" }).stdout.trim();
+  if (executablePath === "") return console.log("The dashboard was skipped: there is no chromium on PATH.");
+  const browser = await chromium.launch({ executablePath });
+  try {
+    await timePages(browser, year, `${size} in a year`);
+    await timePages(browser, day, `${size} in a day`);
+  } finally {
+    await browser.close();
+  }
+}
