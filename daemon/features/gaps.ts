@@ -62,9 +62,9 @@ export function gaps({ chain, paths, pipeline, preparer, store }: Daemon): Featu
     watcher = watch(paths.gaps, () => throttle.ask()).on("error", () => throttle.ask());
 
     const found: { path: string; note: GapNote }[] = [];
-    for (const name of await readdir(paths.gaps)) {
-      const path = join(paths.gaps, name);
-      if (name.endsWith(NOTE_SUFFIX)) found.push({ path, note: await readGapNote(path) });
+    for (const entry of await readdir(paths.gaps, { withFileTypes: true })) {
+      const path = join(paths.gaps, entry.name);
+      if (entry.name.endsWith(NOTE_SUFFIX) && !entry.isDirectory()) found.push({ path, note: await readGapNote(path) });
     }
     if (found.length > 0) await pipeline.settled();
     found.sort((one, other) => one.note.time.localeCompare(other.note.time));

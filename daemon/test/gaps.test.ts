@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
 import { Home, until } from "../../test-support/home.ts";
@@ -43,6 +43,7 @@ t.test("events that a stopped daemon missed become signed gaps, once, even acros
 
 t.test("a running daemon signs a note by itself, even one that it can't read", async (t) => {
   const home = await Home.started(t);
+  mkdirSync(join(home.paths.gaps, "a-folder.json"));
   await home.hook("{ broken");
   writeFileSync(join(home.paths.gaps, "torn.json"), '{"id":');
   await until(async () => (await missed(home)).length === 2);
