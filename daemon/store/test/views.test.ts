@@ -114,12 +114,8 @@ t.test("counts are those of the folded calls, however many witnesses saw each", 
         const isPush = (call: Call) => call.egress?.includes("push");
         const isToB = (call: Call) => call.hosts?.includes("b.example");
         const inS1 = (call: Call) => call.session_id === "s1";
-        const {
-          calls: total = 0,
-          failures = 0,
-          warnings = 0,
-          egress: sent = 0,
-        } = (await summariesOf(database, ["s1"]))[0] ?? {};
+        const summaries = await summariesOf(database, ["s1"]);
+        const [summary = { calls: 0, failures: 0, warnings: 0, egress: 0 }] = summaries;
         t.strictSame(
           {
             all: await countCalls(database, {}),
@@ -130,7 +126,13 @@ t.test("counts are those of the folded calls, however many witnesses saw each", 
             toB: egress.hosts.find((row) => row.host === "b.example")?.calls ?? 0,
             enforced: (await warningsOf(database, {})).reduce((sum, row) => sum + row.enforced, 0),
             notable: sequences(await callsAt(database, await notableOf(database, {}, 100))),
-            session: [total, failures, warnings, sent, (await countCalls(database, { session: "s1" })).calls],
+            session: [
+              summary.calls,
+              summary.failures,
+              summary.warnings,
+              summary.egress,
+              (await countCalls(database, { session: "s1" })).calls,
+            ],
           },
           {
             all: { calls: calls.length, failures: count(isFailure), unobserved },
