@@ -1,7 +1,7 @@
-import { createInterface } from "node:readline/promises";
 import { InputError } from "../../daemon/errors.ts";
 import { READ_ONLY } from "../../daemon/lessons/limits.ts";
 import { defineCommand, homePaths } from "../command.ts";
+import { isConfirmed } from "../confirm.ts";
 import { type Project, placeholderAdvice, readProject } from "../lessons/project.ts";
 import { currentRoot, PROJECT_FILE } from "../lessons/root.ts";
 import { ProjectState } from "../lessons/state.ts";
@@ -29,16 +29,9 @@ function descriptionOf({ root, settings }: Project): string[] {
   ];
 }
 
-async function agrees(): Promise<boolean> {
-  if (!process.stdin.isTTY)
-    throw new InputError("Nothing is trusted: there is no terminal to ask at. Run this in one, or add --yes.");
-  const terminal = createInterface({ input: process.stdin, output: process.stdout });
-  const answer = await new Promise<string>((resolve) => {
-    terminal.on("close", () => resolve(""));
-    terminal.question("Trust it? [y/N] ").then(resolve, () => resolve(""));
-  });
-  terminal.close();
-  return /^y(?:es)?$/i.test(answer.trim());
+function agrees(): Promise<boolean> {
+  if (process.stdin.isTTY) return isConfirmed("Trust it? [y/N] ");
+  throw new InputError("Nothing is trusted: there is no terminal to ask at. Run this in one, or add --yes.");
 }
 
 export default defineCommand({

@@ -25,7 +25,7 @@ export class Library {
   readonly #path: string;
   #index: SearchIndex | undefined;
   #shelf: Shelf | undefined;
-  #forgotten: Range[] = [];
+  readonly #forgotten = new Set<number>();
 
   constructor(source: Source, path: string) {
     this.#source = source;
@@ -64,11 +64,12 @@ export class Library {
 
   /** The store still shows these receipts' details for a moment, and nothing may be derived from them meanwhile. */
   beginForgetting(ranges: Range[]): void {
-    this.#forgotten = ranges;
+    this.#forgotten.clear();
+    for (const [first, last] of ranges) for (let at = first; at <= last; at += 1) this.#forgotten.add(at);
   }
 
   isForgotten(sequence: number): boolean {
-    return this.#forgotten.some(([first, last]) => first <= sequence && sequence <= last);
+    return this.#forgotten.has(sequence);
   }
 
   /** Deletes the index, and with it all that its segments and free pages held. The next search builds it anew. */

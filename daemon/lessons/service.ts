@@ -72,7 +72,7 @@ export function startService(daemon: Daemon): Service {
       "lessons-export": handler(REQUESTS["lessons-export"], noteExport),
     },
     reply: (recorded) => recall(desk, recorded),
-    forget: (ranges) => lane.run(() => forgetDerived(desk, ranges)),
+    forget: (ranges) => lane.run(() => forgetDerived(desk, ranges)).then(prepareIndex),
     drain: () => lane.idle(),
     close: () => lane.run(() => library.close()),
   };
