@@ -1,10 +1,10 @@
-import { createInterface } from "node:readline";
 import { InputError } from "../../daemon/errors.ts";
 import { type Approved, obstacleTo } from "../../daemon/features/gate/approvals.ts";
 import { LIMITS } from "../../daemon/policy/limits.ts";
 import { entryAt } from "../../daemon/store/entries.ts";
 import type { Entry } from "../../receipt/types.ts";
 import { defineCommand, homePaths, withStore } from "../command.ts";
+import { isConfirmed } from "../confirm.ts";
 import { command, withDaemon } from "../daemon-process.ts";
 import { wholeNumber } from "../options.ts";
 import { columns, jsonBlock, print, printable } from "../terminal.ts";
@@ -24,12 +24,6 @@ function describe({ receipt, details }: Entry): string[] {
     ...columns(rows.map((row) => row.map(printable))),
     details?.sealed ? "Its arguments are sealed." : jsonBlock(details?.input ?? {}),
   ];
-}
-
-async function isConfirmed(question: string): Promise<boolean> {
-  process.stdout.write(question);
-  for await (const line of createInterface({ input: process.stdin })) return /^y(?:es)?$/i.test(line.trim());
-  return false;
 }
 
 export default defineCommand({
