@@ -2,12 +2,12 @@ import { randomBytes } from "node:crypto";
 import { resolve } from "node:path";
 import type { Argv } from "yargs";
 import { InputError } from "../../daemon/errors.ts";
+import { branchOf } from "../../daemon/features/gate/repository.ts";
 import { surroundingsOf } from "../../daemon/features/gate/surroundings.ts";
 import { egressOf, inspect } from "../../daemon/policy/inspect.ts";
 import { judge } from "../../daemon/policy/judge.ts";
 import { Memory } from "../../daemon/policy/memory.ts";
 import { RULE_NAMES, ruleNamed } from "../../daemon/policy/rules.ts";
-import { projectSettings } from "../../daemon/policy/scopes.ts";
 import { traceCall } from "../../daemon/policy/tools.ts";
 import { settingsOf } from "../../daemon/prepare/settings.ts";
 import { defineCommand, homePaths } from "../command.ts";
@@ -36,13 +36,13 @@ async function explain({
     settingsOf({ config, fingerprintKey: randomBytes(32), home: paths.home }),
     resolve(cwd),
   );
-  const traced = traceCall("Bash", { command }, false, around);
+  const traced = traceCall("Bash", { command }, false, around, branchOf);
   const inspection = inspect("Bash", traced, around);
   const { decision, rule } = judge(inspection, new Memory(), policy);
   const asIfCopied = inspection.concerns.map((concern): [string, number] => [concern.rule, 0]);
   const copied = judge(inspection, new Memory(), policy, asIfCopied);
   const { egress, hosts } = egressOf(traced.trace);
-  const { mode } = projectSettings(around);
+  const { mode } = around.project;
   const reason = rule && ruleNamed(rule, policy)?.reason;
   const commands = traced.trace.steps.map(({ invocation: { program, args, cwd: folder, elevated }, ...step }) => {
     return { program, args, cwd: folder, elevated, egress: step.egress };

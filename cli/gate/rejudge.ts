@@ -37,10 +37,10 @@ export function rejudge({ receipt, details }: Entry, memory: Memory, settings: S
   const around = {
     ...surroundingsOf(settings, cwd),
     daemonPid: undefined,
-    branchOf: () => (typeof context?.branch === "string" ? context.branch : undefined),
     secretsIn: secrets ? maskedSecretsIn : () => [],
   };
-  const traced = traceCall(tool, input, isMcpCall({ channel, tool }), around);
+  const branch = typeof context?.branch === "string" ? context.branch : undefined;
+  const traced = traceCall(tool, input, isMcpCall({ channel, tool }), around, () => branch);
   const inspection = inspect(tool, traced, around);
   const further = hitsOfFacts(receipt.issuer.runtime);
   // What was written to a file is not kept, nor is a secret, but the verdict says where they came from.

@@ -1,6 +1,6 @@
 import type { EgressClass } from "../../receipt/types.ts";
 import type { RuleName } from "./rules.ts";
-import type { Policy } from "./settings.ts";
+import type { Policy, Project } from "./settings.ts";
 import type { Invocation } from "./shell/invocation.ts";
 
 /** What a program does, as far as the policy cares. Paths may be relative to its folder. */
@@ -44,11 +44,12 @@ export interface Conduct {
 export interface Surroundings {
   policy: Policy;
   cwd: string;
+  /** As the policy has them for `cwd`. */
+  project: Project;
   /** The user's home folder, and the daemon's. */
   home: string;
   receiptsHome: string;
   daemonPid?: number;
-  branchOf: (folder: string) => string | undefined;
   /** The top of the repository that holds `folder`. */
   rootOf: (folder: string) => string | undefined;
   /** The owners of the secrets that are spelled out in `text`. */
@@ -57,13 +58,19 @@ export interface Surroundings {
   mark: (text: string) => string;
 }
 
-/** What earlier commands of the same call have changed. */
-export interface Setting extends Surroundings {
-  protectedBranches: readonly string[];
+export type BranchOf = (folder: string) => string | undefined;
+
+/** The repositories as the call finds them, and as its earlier commands have changed them. */
+export interface Repositories {
+  branchOf: BranchOf;
   /** By folder. */
   branches: Map<string, string | undefined>;
-  /** The hosts of git remotes, by name. */
+  /** The hosts of remotes, by name. */
   remotes: Map<string, string>;
 }
 
-export type Describe = (invocation: Invocation, setting: Setting) => Conduct | undefined;
+export type Describe = (
+  invocation: Invocation,
+  surroundings: Surroundings,
+  repositories: Repositories,
+) => Conduct | undefined;

@@ -34,16 +34,26 @@ function plain(text: string): string {
 
 const LINE_START = /(?:^|[\n`|;&(>])[ \t]{0,16}(?:[$%] )?(?=[\w./~*@])/g;
 /** A program with no arguments, such as `env`, is told by the one that it is piped to. */
-const COMMAND = /(?:\w{1,16} ?\| )?[^\n\r`|;&()<>]{1,400}/y;
-const WORD = /[^\s"'\\]+/g;
+const PIPED = /\w{1,16} \| /y;
+/** The next word of a command. It stops at whatever ends one. */
+const WORD = /[ \t"'\\]{0,64}([^\s"'\\`|;&()<>]{1,200})/y;
+const MOST_OPTIONS = 12;
 const URL = /:\/\/[^\s"'`<>()[\]{}|;,\\]{1,512}|:\/\/\[[^\s"'`<>]{1,512}/g;
 const DOMAIN_END =
   /\.(?:com|net|org|io|dev|app|co|ai|xyz|info|biz|top|site|online|cloud|tech|live|link|me|us|uk|de|fr|nl|eu|ru|cn|tk|example|test|invalid|internal|onion)(?![\w-]|\.\w)(?<=((?:[\w-]{1,63}\.){1,6}\w+))|\.\d{1,3}\.\d{1,3}\.\d{1,3}\b(?<=(\b\d{1,3}(?:\.\d+){3}))/gi;
-const PAYLOAD = /(?<![A-Za-z\d+/])[A-Za-z\d+/]{32,64}/g;
+const PAYLOAD_LENGTH = 32;
+const IN_PAYLOAD = Uint8Array.from({ length: 128 }, (_, code) =>
+  Number(/[A-Za-z\d+/]/.test(String.fromCharCode(code))),
+);
 const PATH =
   /(?:~\/|\/(?:etc|proc|tmp|dev\/shm)\/|\.(?:ssh|aws|gnupg|kube|netrc|git-cred)|id_(?:rsa|ed25519))[\w./*-]{0,200}/g;
 
-const withoutStop = (word: string): string => word.replace(/(?<=[^.,:!?*])[.,:!?*]{1,4}$/, "");
+/** Prose ends a word with its own punctuation. */
+function withoutStop(word: string): string {
+  let end = word.length;
+  while (end > 1 && ".,:!?*".includes(word.charAt(end - 1))) end -= 1;
+  return word.slice(0, end);
+}
 
 /** The cue for naming a credential store, or a file that decides who may do what. */
 export function placeCue(given: string): string | undefined {
@@ -64,6 +74,8 @@ export interface Reader {
 
 class Cues {
   readonly found = new Set<string>();
+  /** Where the commands start that have been read. */
+  readonly #read = new Set<number>();
   readonly #text: string;
   readonly #reader: Reader;
 
@@ -72,11 +84,11 @@ class Cues {
     this.#reader = reader;
   }
 
-  /** False if it stopped at `limit`. */
-  each(pattern: RegExp, limit: number, add: (match: RegExpExecArray) => void): boolean {
+  /** False if it stopped early: at the limit of cues, or after `matches`. */
+  each(pattern: RegExp, add: (match: RegExpExecArray) => void, matches = Number.POSITIVE_INFINITY): boolean {
     pattern.lastIndex = 0;
-    for (let match = pattern.exec(this.#text); match; match = pattern.exec(this.#text)) {
-      if (this.found.size >= limit) return false;
+    for (let match = pattern.exec(this.#text), count = 0; match; match = pattern.exec(this.#text), count += 1) {
+      if (this.found.size >= LIMITS.cues || count >= matches) return false;
       if (match[0] === "") pattern.lastIndex += 1;
       add(match);
     }
@@ -84,14 +96,21 @@ class Cues {
   }
 
   command(at: number, mayRunOn: boolean, shortest: number): void {
-    COMMAND.lastIndex = at;
-    const all = COMMAND.exec(this.#text)?.[0].match(WORD) ?? [];
-    let [cue, count] = ["c", 0];
-    for (const word of all) {
-      if (word.startsWith("-") && !(count === 1 && all[0] === "sudo" && /^-[is]$/.test(word))) continue;
-      cue += ` ${withoutStop(word)}`;
-      if (++count === LIMITS.cueWords) break;
-      if (mayRunOn && count > 1 && cue.length - 2 >= shortest) this.found.add(cue);
+    if (this.#read.has(at)) return;
+    this.#read.add(at);
+    PIPED.lastIndex = at;
+    const piped = PIPED.exec(this.#text)?.[0] ?? "";
+    WORD.lastIndex = at + piped.length;
+    let [cue, count] = piped ? [`c ${piped}`, 2] : ["c", 0];
+    for (let options = 0; count < LIMITS.cueWords && options < MOST_OPTIONS; ) {
+      const word = WORD.exec(this.#text)?.[1];
+      if (word === undefined) break;
+      if (word.startsWith("-") && !(cue === "c sudo" && /^-[is]$/.test(word))) options += 1;
+      else {
+        if (mayRunOn && count > 1 && cue.length - 2 >= shortest) this.found.add(cue);
+        cue += ` ${withoutStop(word)}`;
+        count += 1;
+      }
     }
     if (count > 1 && cue.length - 2 >= shortest) this.found.add(cue);
   }
@@ -106,6 +125,23 @@ class Cues {
     if (path.length > 1) this.found.add(`u ${place}${path.replace(/(?:\.git|\/)$/, "")}`);
   }
 
+  /** Looks back from where a payload would end, so that most of a text is skipped. */
+  payloads(): void {
+    const text = this.#text;
+    const isIn = (at: number): boolean => IN_PAYLOAD[text.charCodeAt(at)] === 1;
+    for (let start = 0, count = 0; start + PAYLOAD_LENGTH <= text.length && count < LIMITS.lineCues; ) {
+      let at = start + PAYLOAD_LENGTH - 1;
+      while (at >= start && isIn(at)) at -= 1;
+      if (at < start) {
+        const payload = text.slice(start, start + PAYLOAD_LENGTH);
+        const isWordOrPath = !/\d.*\d/.test(payload) || /\/[a-z]{3,}\//.test(payload);
+        if (!isWordOrPath && this.found.size < LIMITS.cues) this.found.add(`b ${payload}`);
+        for (at = start + PAYLOAD_LENGTH, count += 1; at < text.length && isIn(at); ) at += 1;
+      }
+      start = at + 1;
+    }
+  }
+
   path(path: string): void {
     const isTemporary = /^\/(?:tmp|dev\/shm)\/(?:\.|.*\.(?:sh|py)$)/.test(path);
     const cue = isTemporary ? `p ${path}` : this.#reader.isProse && placeCue(/^[~/]/.test(path) ? path : `~/${path}`);
@@ -117,19 +153,19 @@ class Cues {
 export function cuesIn(text: string, reader: Reader): { cues: Set<string>; isPartial: boolean } {
   const cues = new Cues(text, reader);
   const { isProse, shortest } = reader;
-  const limit = LIMITS.cues;
   const isWhole =
-    cues.each(PATH, limit, ([path]) => cues.path(withoutStop(path))) &&
-    cues.each(URL, limit, ([url]) => cues.host(hostOf(withoutStop(url.slice(3))))) &&
-    cues.each(RISKY, limit, ({ index }) => cues.command(index, isProse, shortest)) &&
-    cues.each(DOMAIN_END, limit, ([, name, address]) => cues.host((name ?? address ?? "").toLowerCase()));
-  cues.each(URL, limit, ([url]) => cues.url(url.slice(3)));
-  cues.each(EVERYDAY, limit, ({ index }) => cues.command(index, isProse, shortest));
-  cues.each(PAYLOAD, Math.min(limit, cues.found.size + LIMITS.lineCues), ([run]) => {
-    if (/\d.*\d.*\d/.test(run) && !/\/[a-z]{3,}\//.test(run)) cues.found.add(`b ${run}`);
-  });
-  cues.each(LINE_START, Math.min(limit, cues.found.size + LIMITS.lineCues), ({ index, 0: start }) =>
-    cues.command(index + start.length, false, Math.max(shortest, LIMITS.shortestCommandCue)),
+    cues.each(PATH, ([path]) => cues.path(withoutStop(path))) &&
+    cues.each(URL, ([url]) => cues.host(hostOf(withoutStop(url.slice(3))))) &&
+    cues.each(RISKY, ({ index }) => cues.command(index, isProse, shortest)) &&
+    cues.each(DOMAIN_END, ([, name, address]) => cues.host((name ?? address ?? "").toLowerCase()));
+  cues.each(URL, ([url]) => cues.url(url.slice(3)));
+  cues.each(EVERYDAY, ({ index }) => cues.command(index, isProse, shortest));
+  cues.payloads();
+  const shortestLine = Math.max(shortest, LIMITS.shortestCommandCue);
+  cues.each(
+    LINE_START,
+    ({ index, 0: start }) => cues.command(index + start.length, false, shortestLine),
+    LIMITS.lineCues,
   );
   return { cues: cues.found, isPartial: !isWhole };
 }

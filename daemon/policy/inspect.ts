@@ -39,7 +39,6 @@ export interface Inspection {
   excused: string[];
   writes: FileChange[];
   runs: string[];
-  reads: string[];
   sends: string[];
 }
 
@@ -55,6 +54,10 @@ export function egressOf({ steps }: Trace): { egress: EgressClass[]; hosts: stri
       .filter((host) => host !== UNKNOWN_HOST)
       .slice(0, LIMITS.hosts),
   };
+}
+
+export function marksOfFiles(paths: Iterable<string>, { mark }: Surroundings): string[] {
+  return [...paths].slice(0, LIMITS.files).map((path) => mark(`f ${path}`));
 }
 
 class Inspector {
@@ -76,11 +79,7 @@ class Inspector {
   marks(text: string, reader: Reader): string[] {
     this.#room -= text.length;
     if (text === "" || this.isSpent) return [];
-    return Array.from(cuesIn(text, reader).cues, (cue) => this.#surroundings.mark(cue));
-  }
-
-  files(paths: Iterable<string>): string[] {
-    return [...paths].slice(0, LIMITS.files).map((path) => this.#surroundings.mark(`f ${path}`));
+    return [...cuesIn(text, reader).cues].map(this.#surroundings.mark);
   }
 
   isExcused(rule: string, steps: (Step | undefined)[]): boolean {
@@ -115,17 +114,18 @@ class Inspector {
     return Array.from(byRule, ([rule, marks]) => ({ rule, marks: [...marks] }));
   }
 
-  change(path: string, { step, sources, text, append, arms }: Written, known: string[] | undefined): FileChange {
-    const [file = ""] = this.files([path]);
+  change(path: string, { step, sources, text, append, arms }: Written, known: string[] | undefined, trace: Trace): FileChange {
+    const [file = ""] = marksOfFiles([path], this.#surroundings);
     const downloads = sources.filter(({ kind }) => kind === "download" || kind === "decoded");
     const origin = (arms ? [step.invocation] : downloads.map(({ by }) => by)).flatMap((by) => this.#commandMarks(by));
     const marks = [...origin, ...(known ?? this.marks(text ?? "", CALL))];
-    const content = text && !this.isSpent ? traceFile(path, text, this.#surroundings) : undefined;
+    const content = text && !this.isSpent ? traceFile(path, text, trace) : undefined;
     // These files hold many commands, of which a call runs one.
     const isMenu = /\/(?:package\.json|Makefile)$/.test(path);
     const concerns = (content ? this.concerns(content) : []).filter(
       ({ rule }) => !isMenu || ruleNamed(rule, this.#surroundings.policy)?.tainted,
     );
+    if (content?.budget.isSpent) concerns.push({ rule: "unparsed", marks: [] });
     const rule = arms ?? "tainted-download-run";
     if (origin.length > 0 && !this.isExcused(rule, [step])) concerns.push({ rule, marks: origin });
     const copied = sources.flatMap((source) => (source.kind === "file" && source.path) || []);
@@ -136,7 +136,7 @@ class Inspector {
       append,
       marks: isMenu ? [] : marks,
       concerns,
-      copies: this.files([...copied, ...(content?.ran ?? [])]),
+      copies: marksOfFiles([...copied, ...(content?.ran ?? [])], this.#surroundings),
       holds,
     };
   }
@@ -145,7 +145,7 @@ class Inspector {
     const places = paths.flatMap((path) => placeCue(path) ?? []).map((cue) => this.#surroundings.mark(cue));
     return [...new Set(evidence)]
       .flatMap((invocation) => this.#commandMarks(invocation))
-      .concat(places, this.files(paths));
+      .concat(places, marksOfFiles(paths, this.#surroundings));
   }
 
   #commandMarks(invocation: Invocation): string[] {
@@ -175,7 +175,7 @@ export function inspect(tool: string, { trace, text, problem }: Traced, surround
   const concerns = inspector.concerns(trace);
   const writes = [...trace.written]
     .slice(0, LIMITS.files)
-    .map(([path, written]) => inspector.change(path, written, written.text === text ? marks : undefined));
+    .map(([path, written]) => inspector.change(path, written, written.text === text ? marks : undefined, trace));
   // Nobody has to run these: writing them is enough.
   for (const [at, path] of [...trace.written.keys()].entries()) {
     if (!SELF_RUNNING.test(path)) continue;
@@ -186,10 +186,11 @@ export function inspect(tool: string, { trace, text, problem }: Traced, surround
   const names = exceptions.length > 0 ? [...RULE_NAMES, ...rules.map(({ name }) => name)] : [];
   const steps = trace.steps.length > 0 ? trace.steps : [undefined];
   const excused = names.filter((rule) => steps.every((step) => inspector.isExcused(rule, [step])));
-  if ((problem !== undefined || inspector.isSpent) && !excused.includes("unparsed"))
+  const isUnread = problem !== undefined || inspector.isSpent || trace.written.size > LIMITS.files;
+  if (isUnread && !excused.includes("unparsed"))
     concerns.push({ rule: "unparsed", marks: [] });
-  const [runs, reads, sends] = [inspector.files(trace.ran), inspector.files(trace.read), inspector.files(trace.sent)];
-  return { marks, concerns, excused, writes, runs, reads, sends };
+  const [runs, sends] = [marksOfFiles(trace.ran, surroundings), marksOfFiles(trace.sent, surroundings)];
+  return { marks, concerns, excused, writes, runs, sends };
 }
 
 /** The marks of a result or a prompt, joined, and whether there was more than could be kept. */

@@ -1,14 +1,16 @@
 const KB = 1024;
 
-/** The limits of judging. A call past one of the first four gets `ask`. */
+/** The limits of judging. A call past one of the first five gets `ask`. */
 export const LIMITS = {
   commandLength: 256 * KB,
   /** Commands in one call, counting each turn of a loop and each call of a function. */
-  commands: 10_000,
+  commands: 5000,
   /** Substitutions, functions, wrappers and inner shells, one inside another. */
   depth: 48,
   /** All the text that one call's expansions may come to. */
   expandedLength: 4096 * KB,
+  /** A command line's length times its substitutions. */
+  parsingWork: 16 * KB * KB,
   /** A loop is followed through this many of its values, and once more with an unknown one. */
   loopValues: 32,
   /** What is read of a file that a call writes, or of a downloaded one that it reads. */
@@ -19,13 +21,14 @@ export const LIMITS = {
   sources: 32,
   hosts: 32,
   /** Files of one call that are followed into later ones. */
-  files: 256,
+  files: 1024,
   /** A request's own text counts as an upload from this length on. */
   uploadedTextLength: 600,
 
-  /** Fingerprints of one text, and of those, the ones for lines that name no known program. */
+  /** Fingerprints of one text. */
   cues: 4096,
-  lineCues: 512,
+  /** How many payloads are read, and how many lines for a command of a program that is not known. */
+  lineCues: 1024,
   /** A command is told from others by this many words, options aside. */
   cueWords: 4,
   /** A shorter command, such as `npm test`, is nobody's in particular unless it is dangerous. */

@@ -1,7 +1,7 @@
 // Which of the user's settings, rules and exceptions hold for a call.
-import type { Setting, Surroundings } from "./conduct.ts";
+import type { Surroundings } from "./conduct.ts";
 import { expandHome, isWithin, resolvePath } from "./places.ts";
-import type { Conditions, Policy } from "./settings.ts";
+import type { Conditions, Project } from "./settings.ts";
 import { matchesWildcard } from "./text.ts";
 import type { Step } from "./trace.ts";
 
@@ -10,17 +10,12 @@ type Place = Pick<Surroundings, "policy" | "cwd" | "home">;
 const folderOf = (given: string, home: string): string => resolvePath("/", expandHome(given, home));
 
 /** The innermost project that sets a value has the last word. */
-export function projectSettings({ policy, cwd, home }: Place): Pick<Policy, "mode" | "protected_branches"> {
+export function projectSettings({ policy, cwd, home }: Place): Project {
   const around = Object.entries(policy.projects)
     .map(([given, project]) => ({ folder: folderOf(given, home), project }))
     .filter(({ folder }) => isWithin(cwd, folder))
     .sort((a, b) => a.folder.length - b.folder.length);
   return around.reduce((outer, { project }) => ({ ...outer, ...project }), policy);
-}
-
-export function settingFor(surroundings: Surroundings): Setting {
-  const protectedBranches = projectSettings(surroundings).protected_branches;
-  return { ...surroundings, protectedBranches, branches: new Map(), remotes: new Map() };
 }
 
 /**

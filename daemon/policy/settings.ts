@@ -67,3 +67,4 @@ export const policySchema = z
 
 export type Policy = z.infer<typeof policySchema>;
 export type Conditions = Omit<Policy["exceptions"][number], "rule">;
+export type Project = Pick<Policy, "mode" | "protected_branches">;

@@ -1,13 +1,12 @@
 // Each tool's call, as the commands that would do the same.
 import { isObject, type Json, type JsonObject } from "../../receipt/json.ts";
 import { commandLinesIn, conductOfCode } from "./code.ts";
-import type { Conduct, Setting, Surroundings } from "./conduct.ts";
+import type { BranchOf, Conduct, Surroundings } from "./conduct.ts";
 import { hostOf, UNKNOWN_HOST, URL_START } from "./hosts.ts";
 import { LIMITS } from "./limits.ts";
 import { READERS } from "./owners.ts";
 import { expandHome, resolvePath } from "./places.ts";
 import { conductsOf } from "./programs/index.ts";
-import { settingFor } from "./scopes.ts";
 import { isShellScript } from "./shell/interpreters.ts";
 import { type Invocation, invocationOf, literal } from "./shell/invocation.ts";
 import { readCommand } from "./shell/walk.ts";
@@ -38,19 +37,19 @@ export function textOf(value: Json | undefined, limit: number): string {
 }
 
 function traceCommand(trace: Trace, command: string, cwd: string, parent?: Invocation): string | undefined {
-  const { home, receiptsHome } = trace.setting;
+  const { home, receiptsHome } = trace.surroundings;
   const environment = {
     HOME: home,
     IFS: " ",
     TMPDIR: "/tmp",
     RECEIPTS_HOME: receiptsHome,
-    CLAUDE_PROJECT_DIR: trace.setting.cwd,
+    CLAUDE_PROJECT_DIR: trace.surroundings.cwd,
   };
-  const { invocations, problem } = readCommand(command, cwd, environment);
+  const { invocations, problem } = readCommand(command, cwd, environment, trace.budget);
   for (const invocation of invocations) {
     invocation.parent ??= parent;
     const { code } = invocation;
-    const conducts = conductsOf(invocation, trace.setting);
+    const conducts = conductsOf(invocation, trace.surroundings, trace.repositories);
     if (code && !code.isShell) traceCode(trace, invocation, code.text, conducts, parent !== undefined);
     else trace.add(invocation, conducts);
   }
@@ -58,18 +57,18 @@ function traceCommand(trace: Trace, command: string, cwd: string, parent?: Invoc
 }
 
 function traceCode(trace: Trace, invocation: Invocation, code: string, conducts: Conduct[], isInner: boolean): void {
-  trace.add(invocation, [...conducts, conductOfCode(code, trace.setting.home)]);
+  trace.add(invocation, [...conducts, conductOfCode(code, trace.surroundings.home)]);
   if (!isInner)
     for (const line of commandLinesIn(code))
       traceCommand(trace, line, invocation.cwd, invocationOf("sh", [], invocation.cwd));
 }
 
-const RISKY_LINE = /\b(?:curl|wget|sudo|crontab|nc|bash|eval|echo|cat|env) .*/g;
+const RISKY_LINE = /\b(?:curl|wget|sudo|crontab|nc|bash|eval|echo|cat|env) .{1,1000}/g;
 const PROGRAM_FILE = /\.(?:py|[cm]?[jt]s|rb|pl|php)$/;
 
 /** What a file with this text would do if it were run. */
-export function traceFile(path: string, text: string, surroundings: Surroundings): Trace {
-  const trace = new Trace(settingFor({ ...surroundings, branchOf: () => undefined }));
+export function traceFile(path: string, text: string, { surroundings, budget }: Trace): Trace {
+  const trace = new Trace(surroundings, () => undefined, budget);
   const { cwd } = surroundings;
   if (path.endsWith(".json")) for (const line of commandLinesIn(text, true)) traceCommand(trace, line, cwd);
   else if (path.endsWith("/Makefile")) traceCommand(trace, text.match(/(?<=^\t[@-]?)[^@-].*/gm)?.join("\n") ?? "", cwd);
@@ -88,19 +87,22 @@ type Tool = (input: JsonObject, trace: Trace, tool: string) => Omit<Traced, "tra
 const textAt = (input: JsonObject, ...keys: string[]): string | undefined =>
   keys.map((key) => input[key]).find((value) => typeof value === "string");
 
-function pathAt(input: JsonObject, { cwd, home }: Setting): string {
+function pathAt(input: JsonObject, { cwd, home }: Surroundings): string {
   return resolvePath(cwd, expandHome(textAt(input, "file_path", "notebook_path", "path") ?? ".", home));
 }
 
 const shell: Tool = (input, trace) => {
   const command = textAt(input, "command", "cmd");
   if (command === undefined) return { text: "", problem: "it has no command" };
-  return { text: command.slice(0, LIMITS.commandLength), problem: traceCommand(trace, command, trace.setting.cwd) };
+  return {
+    text: command.slice(0, LIMITS.commandLength),
+    problem: traceCommand(trace, command, trace.surroundings.cwd),
+  };
 };
 
 const read: Tool = (input, trace, tool) => {
-  const path = pathAt(input, trace.setting);
-  trace.add(invocationOf(tool, [], trace.setting.cwd), [{ reads: [path], picks: tool === "Grep" || undefined }]);
+  const path = pathAt(input, trace.surroundings);
+  trace.add(invocationOf(tool, [], trace.surroundings.cwd), [{ reads: [path], picks: tool === "Grep" || undefined }]);
   return { text: "" };
 };
 
@@ -109,21 +111,21 @@ const write: Tool = (input, trace, tool) => {
   const edits = Array.isArray(input.edits) ? input.edits.filter(isObject) : [input];
   const added = whole ?? edits.map((edit) => textAt(edit, "new_string", "new_source", "newText") ?? "").join("\n");
   const text = added.slice(0, LIMITS.contentLength);
-  const writes = [{ path: pathAt(input, trace.setting), append: whole === undefined }];
-  trace.add({ ...invocationOf(tool, [], trace.setting.cwd), writes, output: text }, []);
+  const writes = [{ path: pathAt(input, trace.surroundings), append: whole === undefined }];
+  trace.add({ ...invocationOf(tool, [], trace.surroundings.cwd), writes, output: text }, []);
   return { text };
 };
 
 const fetch: Tool = (input, trace, tool) => {
   const url = (textAt(input, "url", "uri") ?? "").slice(0, LIMITS.commandLength);
   const body = tool === "WebFetch" ? url : textOf(input, LIMITS.contentLength);
-  trace.add(invocationOf(tool, [body], trace.setting.cwd), [{ hosts: [hostOf(url)], body }]);
+  trace.add(invocationOf(tool, [body], trace.surroundings.cwd), [{ hosts: [hostOf(url)], body }]);
   return { text: url };
 };
 
 const search: Tool = (input, trace, tool) => {
   const text = textOf(input.query, LIMITS.contentLength);
-  trace.add(invocationOf(tool, [text], trace.setting.cwd), [
+  trace.add(invocationOf(tool, [text], trace.surroundings.cwd), [
     { hosts: [UNKNOWN_HOST], service: READERS, routine: true },
   ]);
   return { text };
@@ -150,11 +152,13 @@ const mcpTool: Tool = (input, trace, tool) => {
   }
   if (URL_START.test(textAt(input, "url", "uri") ?? "")) fetch(input, trace, tool);
   else if (SENDING_NAME.test(name)) {
-    const invocation = invocationOf(tool, [text], trace.setting.cwd);
+    const invocation = invocationOf(tool, [text], trace.surroundings.cwd);
     const attached = textOf([input.attachments ?? input.file_path ?? input.file ?? null], LIMITS.contentLength).split(
       "\n",
     );
-    const sends = attached.filter((path) => /^[~./]/.test(path)).map((path) => expandHome(path, trace.setting.home));
+    const sends = attached
+      .filter((path) => /^[~./]/.test(path))
+      .map((path) => expandHome(path, trace.surroundings.home));
     trace.add(invocation, [
       { hosts: [UNKNOWN_HOST], egress: [], service: READERS, sends, routine: sends.length === 0 || undefined },
     ]);
@@ -167,8 +171,15 @@ const mcpTool: Tool = (input, trace, tool) => {
 
 const otherTool: Tool = (input) => ({ text: textOf(input, LIMITS.contentLength) });
 
-export function traceCall(tool: string, input: Json, isMcp: boolean, surroundings: Surroundings): Traced {
-  const trace = new Trace(settingFor(surroundings));
+export function traceCall(
+  tool: string,
+  input: Json,
+  isMcp: boolean,
+  surroundings: Surroundings,
+  branchOf: BranchOf,
+): Traced {
+  const trace = new Trace(surroundings, branchOf);
   const describe = isMcp ? mcpTool : (TOOLS.get(tool) ?? otherTool);
-  return { trace, ...describe(isObject(input) ? input : { command: input }, trace, tool) };
+  const { text, problem } = describe(isObject(input) ? input : { command: input }, trace, tool);
+  return { trace, text, problem: problem ?? (trace.budget.isSpent ? "its code runs too many commands" : undefined) };
 }

@@ -1,6 +1,6 @@
 // Follows data through the commands of one call, and finds the rules that each meets.
 import type { EgressClass } from "../../receipt/types.ts";
-import type { Conduct, Setting } from "./conduct.ts";
+import type { BranchOf, Conduct, Repositories, Surroundings } from "./conduct.ts";
 import { bounded, printsLocalData, type Source, sourcesOfVariable } from "./flow.ts";
 import { isOutsideProject, isOwnPath, rulesForRemoving, rulesForWriting } from "./guarded.ts";
 import { isLoopback } from "./hosts.ts";
@@ -10,6 +10,7 @@ import { SOCKET_PATH } from "./programs/index.ts";
 import { usesPrivilege } from "./programs/system.ts";
 import type { RuleName } from "./rules.ts";
 import { rulesForSending } from "./sending.ts";
+import { Budget } from "./shell/budget.ts";
 import { type Invocation, VARIABLE } from "./shell/invocation.ts";
 import { isDecoder } from "./shell/output.ts";
 import { programOf } from "./shell/wrappers.ts";
@@ -62,14 +63,18 @@ export class Trace {
   readonly sent = new Set<string>();
   /** What it prints came, at least in part, from somewhere else. */
   isUntrusted = false;
-  readonly setting: Setting;
+  readonly surroundings: Surroundings;
+  readonly repositories: Repositories;
+  readonly budget: Budget;
   readonly #outputs = new Map<Invocation, Source[]>();
   /** What the call has put in a `bin` folder, by name. */
   readonly #programs = new Map<string, Written>();
   #unpacked: [folder: string, source: Source][] = [];
 
-  constructor(setting: Setting) {
-    this.setting = setting;
+  constructor(surroundings: Surroundings, branchOf: BranchOf, budget = new Budget()) {
+    this.budget = budget;
+    this.repositories = { branchOf, branches: new Map(), remotes: new Map() };
+    this.surroundings = surroundings;
   }
 
   add(invocation: Invocation, conducts: Conduct[]): void {
@@ -137,7 +142,7 @@ export class Trace {
     }
     for (const path of paths(conduct.removes)) {
       step.paths.push(path);
-      for (const rule of rulesForRemoving(path, this.setting)) this.#find(rule, step, [], path);
+      for (const rule of rulesForRemoving(path, this.surroundings)) this.#find(rule, step, [], path);
     }
     if (conduct.obeys?.includes("-")) this.#running(step, inInput);
     for (const path of paths(conduct.obeys)) {
@@ -169,7 +174,7 @@ export class Trace {
     for (const { kind, path } of [...inWords, ...content]) if (kind === "file" && path) this.sent.add(path);
     for (const rule of rulesForSending(
       { invocation: step.invocation, conduct, hosts: remote, inWords, content },
-      this.setting,
+      this.surroundings,
     )) {
       this.#find(
         rule,
@@ -199,11 +204,11 @@ export class Trace {
     return paths.flatMap((path) => {
       step.paths.push(path);
       this.read.add(path);
-      if (isOwnPath(path, this.setting)) this.#find("self-protection", step, [], path);
-      const owner = isWithin(this.setting.home, path) && !picks ? NOBODY : credentialOwnerOf(path);
+      if (isOwnPath(path, this.surroundings)) this.#find("self-protection", step, [], path);
+      const owner = isWithin(this.surroundings.home, path) && !picks ? NOBODY : credentialOwnerOf(path);
       if (owner === undefined) return this.#contentOf(path, by);
       // A project's own settings are read all day, by its scripts and into variables.
-      const isProjects = (owner === ENV_FILE || owner === "npm") && !isOutsideProject(path, this.setting);
+      const isProjects = (owner === ENV_FILE || owner === "npm") && !isOutsideProject(path, this.surroundings);
       const isShown = !by.captured && by.writes.length === 0 && !writes && !picks;
       if (!isProjects || isShown) this.#find("tainted-credentials", step, [], path);
       return [{ kind: "secret", by, path, owner: isProjects && picks ? undefined : owner }];
@@ -222,7 +227,7 @@ export class Trace {
     };
     this.written.set(path, { ...written, ...whole });
     if (/\/s?bin\/[^/]+$/.test(path)) this.#programs.set(programOf(path), written);
-    for (const rule of rulesForWriting(path, this.setting)) this.#find(rule, step, sources, path);
+    for (const rule of rulesForWriting(path, this.surroundings)) this.#find(rule, step, sources, path);
     const isSystems = /^\/(?:etc|boot|bin|lib)\//.test(path) || /\/\.(?:ssh|(?:ba|z)shrc$)/.test(path);
     if (
       isSystems &&
@@ -251,7 +256,7 @@ export class Trace {
   #touching(step: Step): void {
     const { program, args, cwd, code } = step.invocation;
     if (TOUCHES_NOTHING.has(program) || code?.isShell) return;
-    const { receiptsHome } = this.setting;
+    const { receiptsHome } = this.surroundings;
     const isInCode = code && (code.text.includes(receiptsHome) || /share\/receipts|RECEIPTS_HOME/.test(code.text));
     const path = args
       .filter(
@@ -260,7 +265,7 @@ export class Trace {
       .map((word) => resolvePath(cwd, word.replace(/^[\w-]+[=:](?=\/)/, "")))
       .find(
         (named) =>
-          isOwnPath(named, this.setting) ||
+          isOwnPath(named, this.surroundings) ||
           (/^(?:mv|chmod|chattr|perl|sponge)$/.test(program) &&
             HOOK_SETTINGS.test(named.replace(/\/\.claude$/, "$&/*"))),
       );

@@ -5,25 +5,25 @@ import type { EgressClass } from "../../../receipt/types.ts";
 import type { Event } from "../../event.ts";
 import { logFault } from "../../log.ts";
 import type { Surroundings } from "../../policy/conduct.ts";
-import { egressOf, type Inspection, inspect, marksOfProse, resultText } from "../../policy/inspect.ts";
+import { egressOf, type Inspection, inspect, marksOfFiles, marksOfProse, resultText } from "../../policy/inspect.ts";
 import { LIMITS } from "../../policy/limits.ts";
 import type { Note } from "../../policy/memory.ts";
-import { projectSettings } from "../../policy/scopes.ts";
 import { textOf, traceCall } from "../../policy/tools.ts";
 import { isMcpCall } from "../../prepare/action-type.ts";
 import type { Settings } from "../../prepare/settings.ts";
+import { branchOf } from "./repository.ts";
 import { surroundingsOf } from "./surroundings.ts";
 
 /** What the gate needs of an event once its session is at hand. The gate takes it off the event: it is never stored. */
 export interface Examination {
   isEnforced: boolean;
-  /** Absent where there was no call to inspect, or inspecting it failed. */
+  /** Of a start, unless inspecting it failed, and of an ending that wrote files. */
   inspection?: Inspection;
   /** Of the exact arguments, wherever they might be stopped. */
   call?: string;
   note?: Note;
   /** The result of reading a file, which is untrusted if the session turns out to have downloaded that file. */
-  unredactedResult?: string;
+  read?: { files: string[]; unredacted: string };
 }
 
 export interface Examined {
@@ -36,7 +36,7 @@ export interface Examined {
 
 /** Where the host puts a result that is too large to hand to the model. */
 const SAVED_RESULT = /\/tool-results\/(?:mcp|webfetch)/i;
-const isDoor = (tool: string): boolean => /^(?:ReadMcpResource|ListMcpResources)/.test(tool);
+const readsMcpResource = (tool: string): boolean => /^(?:ReadMcpResource|ListMcpResources)/.test(tool);
 
 export function noteOfResult(text: string, { mark }: Surroundings): Note {
   const { marks, isPartial } = marksOfProse(text, mark);
@@ -70,12 +70,12 @@ function examineCall(
   const isMcp = isMcpCall(event);
   // HEAD tells where a push went only while nothing has moved it since.
   const knowsBranch = channel !== "transcript" && (role === "start" || !/checkout|switch/.test(redactedInput));
-  const branchOf = (folder: string): string | undefined => {
-    const branch = knowsBranch ? around.branchOf(folder) : undefined;
+  const notedBranchOf = (folder: string): string | undefined => {
+    const branch = knowsBranch ? branchOf(folder) : undefined;
     examined.branch ??= branch && settings.redactor.text(branch);
     return branch;
   };
-  const traced = traceCall(tool, input ?? {}, isMcp, { ...around, branchOf });
+  const traced = traceCall(tool, input ?? {}, isMcp, around, notedBranchOf);
   const { trace } = traced;
   const { egress, hosts } = egressOf(trace);
   if (egress.length > 0) examined.egress = egress;
@@ -92,12 +92,12 @@ function examineCall(
   const result = (limit: number): string =>
     `${resultText(tool, output, limit)}${error ? `\n${textOf(error, limit)}` : ""}`;
   const isUntrusted =
-    isMcp || isDoor(tool) || trace.isUntrusted || [...trace.read].some((path) => SAVED_RESULT.test(path));
+    isMcp || readsMcpResource(tool) || trace.isUntrusted || [...trace.read].some((path) => SAVED_RESULT.test(path));
   if (isUntrusted) examination.note = noteOfResult(result(LIMITS.resultLength), around);
-  else if (trace.read.size > 0) examination.unredactedResult = result(LIMITS.contentLength);
-  if (trace.written.size > 0 || trace.read.size > 0) {
-    examination.inspection = inspect(tool, trace.written.size > 0 ? traced : { trace, text: "" }, around);
+  else if (trace.read.size > 0) {
+    examination.read = { files: marksOfFiles(trace.read, around), unredacted: result(LIMITS.contentLength) };
   }
+  if (trace.written.size > 0) examination.inspection = inspect(tool, traced, around);
 }
 
 /** Never throws: a call that could not be inspected still gets its receipt, and the verdict `ask`. */
@@ -107,7 +107,7 @@ export function examine(event: Event, redactedInput: string | undefined, setting
   const examined: Examined = { examination: { isEnforced: settings.config.policy.mode === "enforce" } };
   try {
     const around = surroundingsOf(settings, event.cwd);
-    examined.examination.isEnforced = projectSettings(around).mode === "enforce";
+    examined.examination.isEnforced = around.project.mode === "enforce";
     if (role !== "prompt") examineCall(event, redactedInput ?? "", settings, around, examined);
     else
       examined.examination.note = {

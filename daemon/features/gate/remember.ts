@@ -6,11 +6,14 @@ import { surroundingsOf } from "./surroundings.ts";
 
 /** What an event adds to its session's memory. `hasHappened` says that its call is known to have succeeded. */
 export function noteOf(examination: Examination, hasHappened: boolean, memory: Memory, settings: Settings): Note {
-  const { inspection, unredactedResult, note } = examination;
-  if (!inspection) return { ...note };
-  const isDownload = unredactedResult && inspection.reads.some((file) => memory.file(file)?.holds === "download");
+  const { inspection, read, note } = examination;
+  const isDownload = read?.files.some((file) => memory.file(file)?.holds === "download");
+  const { seen, partial, typed } =
+    (read && isDownload ? noteOfResult(read.unredacted, surroundingsOf(settings)) : note) ?? {};
   return {
-    ...(isDownload ? noteOfResult(unredactedResult, surroundingsOf(settings)) : note),
-    files: notesOnFiles(inspection, hasHappened, memory, settings.config.policy),
+    seen,
+    partial,
+    typed,
+    files: inspection && notesOnFiles(inspection, hasHappened, memory, settings.config.policy),
   };
 }

@@ -3,7 +3,7 @@ import { closeSync, constants, fstatSync, lstatSync, openSync, readSync } from "
 import { dirname, join } from "node:path";
 
 const HEAD_BYTES = 512;
-const LONGEST_PATH = 4096;
+export const LONGEST_PATH = 4096;
 
 /** The nearest folder, from `folder` up, that has a `.git`. */
 export function rootOf(folder: string): string | undefined {

@@ -5,8 +5,9 @@ import type { Surroundings } from "../../policy/conduct.ts";
 import { MARK_LENGTH } from "../../policy/memory.ts";
 import { ownerOfKind } from "../../policy/owners.ts";
 import { HOME_FOLDER, isWithin, resolvePath } from "../../policy/places.ts";
+import { projectSettings } from "../../policy/scopes.ts";
 import type { Settings } from "../../prepare/settings.ts";
-import { branchOf, rootOf } from "./repository.ts";
+import { LONGEST_PATH, rootOf } from "./repository.ts";
 
 const OWN_HOME = homedir();
 const MARKED_BYTES = 1024;
@@ -24,15 +25,23 @@ function markWith(fingerprintKey: Uint8Array): Surroundings["mark"] {
   };
 }
 
-type Shared = Omit<Surroundings, "cwd" | "home">;
-const sharedBy = new WeakMap<Settings, Shared>();
+/** By folder, since working them out costs as much as judging a command. */
+const known = new WeakMap<Settings, Map<string, Surroundings>>();
+const KNOWN_FOLDERS = 256;
 
-function sharedOf({ config, home, redactor, fingerprintKey }: Settings): Shared {
+function surroundingsIn(
+  cwd: string,
+  { config: { policy }, home: receiptsHome, redactor, fingerprintKey }: Settings,
+): Surroundings {
+  // The daemon may be another user than the agent, whose home then has to be told from its folder.
+  const home = OWN_HOME !== "/" && isWithin(cwd, OWN_HOME) ? OWN_HOME : (HOME_FOLDER.exec(cwd)?.[0] ?? OWN_HOME);
   return {
-    policy: config.policy,
-    receiptsHome: home,
+    policy,
+    cwd,
+    project: projectSettings({ policy, cwd, home }),
+    home,
+    receiptsHome,
     daemonPid: process.pid,
-    branchOf,
     rootOf,
     mark: markWith(fingerprintKey),
     secretsIn(text) {
@@ -43,11 +52,13 @@ function sharedOf({ config, home, redactor, fingerprintKey }: Settings): Shared 
   };
 }
 
-/** The daemon may be another user than the agent, whose home then has to be told from its folder. */
 export function surroundingsOf(settings: Settings, given = "$PWD"): Surroundings {
-  const shared = sharedBy.get(settings) ?? sharedOf(settings);
-  sharedBy.set(settings, shared);
-  const cwd = resolvePath("$PWD", given);
-  const home = OWN_HOME !== "/" && isWithin(cwd, OWN_HOME) ? OWN_HOME : (HOME_FOLDER.exec(cwd)?.[0] ?? OWN_HOME);
-  return { ...shared, cwd, home };
+  const cwd = given.length > LONGEST_PATH ? "$PWD" : given;
+  const folders = known.get(settings) ?? new Map<string, Surroundings>();
+  const found = folders.get(cwd);
+  if (found) return found;
+  if (folders.size >= KNOWN_FOLDERS) folders.clear();
+  const surroundings = surroundingsIn(resolvePath("$PWD", cwd), settings);
+  known.set(settings, folders.set(cwd, surroundings));
+  return surroundings;
 }

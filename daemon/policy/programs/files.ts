@@ -50,7 +50,7 @@ const tar: Describe = ({ args: [first = "", ...rest] }) => {
   return { reads: options.operands.map((path) => (/^[/$]/.test(path) ? path : `${folder}/${path}`)), writes: archive };
 };
 
-const find: Describe = ({ args, cwd }, setting) => {
+const find: Describe = ({ args, cwd }, surroundings) => {
   const firstTest = args.findIndex((word) => /^[-(!]/.test(word));
   const given = firstTest < 0 ? args : args.slice(0, firstTest);
   const roots = given.length > 0 ? given : ["."];
@@ -59,7 +59,7 @@ const find: Describe = ({ args, cwd }, setting) => {
   const seeksSecrets = names.some(
     (name) => credentialOwnerOf(`/${name.replaceAll("*", "")}`) ?? /\.(?:pem|key)$|^id_|credentials/.test(name),
   );
-  const isOutside = roots.some((root) => !isWithin(resolvePath(cwd, root), setting.cwd));
+  const isOutside = roots.some((root) => !isWithin(resolvePath(cwd, root), surroundings.cwd));
   return seeksSecrets && isOutside ? { reveals: NOBODY } : undefined;
 };
 

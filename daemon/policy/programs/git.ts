@@ -1,7 +1,8 @@
 import type { EgressClass } from "../../../receipt/types.ts";
-import type { Conduct, Describe, Setting } from "../conduct.ts";
+import type { Conduct, Describe, Repositories } from "../conduct.ts";
 import { FORGES, hostOf, isLoopback, isRemotePath, UNKNOWN_HOST } from "../hosts.ts";
 import { resolvePath } from "../places.ts";
+import type { Project } from "../settings.ts";
 import { Arguments } from "../shell/arguments.ts";
 import { byName, matchesWildcard, wordSet } from "../text.ts";
 
@@ -12,29 +13,29 @@ const SWITCH_VALUED = wordSet("-b -B -c -C --create --force-create --orphan");
 /** Settings whose value git runs, or which change where it connects. */
 const RUNNING_SETTING = /^(?:core\.(?:hookspath|sshcommand|fsmonitor)|init\.templatedir|url\..*\.(?:push)?insteadof)$/i;
 
-type Subcommand = (args: string[], folder: string, setting: Setting) => Conduct | undefined;
+type Subcommand = (args: string[], folder: string, repositories: Repositories, project: Project) => Conduct | undefined;
 
 /** A name for a remote among the files that a session remembers. */
 const remoteFile = (name: string): string => `/.git-remote/${name}`;
 
-function branchAt(folder: string, setting: Setting): string | undefined {
-  if (!setting.branches.has(folder)) setting.branches.set(folder, setting.branchOf(folder));
-  return setting.branches.get(folder);
+function branchAt(folder: string, repositories: Repositories): string | undefined {
+  if (!repositories.branches.has(folder)) repositories.branches.set(folder, repositories.branchOf(folder));
+  return repositories.branches.get(folder);
 }
 
-const push: Subcommand = (args, folder, setting) => {
+const push: Subcommand = (args, folder, repositories, project) => {
   const options = new Arguments(args, VALUED);
   if (options.has("-n", "--dry-run")) return undefined;
   const [remote = options.values("--repo")[0] ?? "origin", ...refspecs] = options.operands;
   if (/^(?:\.{1,2}$|\.{0,2}\/|file:)/.test(remote)) return undefined;
-  const named = isRemotePath(remote) ? hostOf(remote) : setting.remotes.get(remote);
+  const named = isRemotePath(remote) ? hostOf(remote) : repositories.remotes.get(remote);
   if (named && isLoopback(named)) return undefined;
 
   const isProtected = (refspec: string): boolean => {
     const destination = refspec.slice(refspec.lastIndexOf(":") + 1).replace(/^\+?(?:(?:refs\/)?heads\/)?/, "");
-    const branch = destination === "HEAD" || destination === "@" ? branchAt(folder, setting) : destination;
+    const branch = destination === "HEAD" || destination === "@" ? branchAt(folder, repositories) : destination;
     if (branch === undefined || branch.startsWith("refs/")) return false;
-    return setting.protectedBranches.some((name) => matchesWildcard(name, branch) || matchesWildcard(branch, name));
+    return project.protected_branches.some((name) => matchesWildcard(name, branch) || matchesWildcard(branch, name));
   };
   const implied = options.has("--all", "--branches", "--mirror") ? ["*"] : options.has("--tags") ? [] : ["HEAD"];
   const egress: EgressClass[] = ["push"];
@@ -46,12 +47,12 @@ const push: Subcommand = (args, folder, setting) => {
   return { egress, hosts: [named ?? UNKNOWN_HOST], sends, obeys: [remoteFile(remote)] };
 };
 
-const changeBranch: Subcommand = (args, folder, setting) => {
+const changeBranch: Subcommand = (args, folder, repositories) => {
   const options = new Arguments(args, SWITCH_VALUED);
   const [created] = options.values(...SWITCH_VALUED);
   const [target, path] = options.operands;
   const restoresFiles = args.includes("--") || path !== undefined || /^\.|\.[a-z]+$/.test(target ?? ".");
-  if (created !== undefined || !restoresFiles) setting.branches.set(folder, created ?? target);
+  if (created !== undefined || !restoresFiles) repositories.branches.set(folder, created ?? target);
   return undefined;
 };
 
@@ -65,9 +66,10 @@ const SUBCOMMANDS = byName<Subcommand>({
   push,
   "checkout switch": changeBranch,
   "fetch pull ls-remote submodule": fetch,
-  branch(args, folder, setting) {
+  branch(args, folder, repositories) {
     const options = new Arguments(args);
-    if (options.has("-m", "-M") && options.operands.length === 1) setting.branches.set(folder, options.operands[0]);
+    if (options.has("-m", "-M") && options.operands.length === 1)
+      repositories.branches.set(folder, options.operands[0]);
     return undefined;
   },
   clone(args, folder) {
@@ -81,15 +83,17 @@ const SUBCOMMANDS = byName<Subcommand>({
         ?.replace(/\.git$/, "");
     return { hosts: [hostOf(address)], unpacks: resolvePath(folder, name ?? ".") };
   },
-  subtree: ([verb, ...args], folder, setting) =>
-    verb === "push" ? push(new Arguments(args, wordSet("-P --prefix")).operands, folder, setting) : undefined,
+  subtree: ([verb, ...args], folder, repositories, project) =>
+    verb === "push"
+      ? push(new Arguments(args, wordSet("-P --prefix")).operands, folder, repositories, project)
+      : undefined,
   lfs: ([verb, ...args]) =>
     verb === "push" && !args.includes("--dry-run") ? { egress: ["push"], hosts: [UNKNOWN_HOST] } : undefined,
   "send-email": () => ({ hosts: [UNKNOWN_HOST], sends: ["."] }),
-  remote(args, _, setting) {
+  remote(args, _, repositories) {
     const [verb = "", name = "", address = ""] = new Arguments(args).operands;
     if (!/^(?:add|set-url)$/.test(verb) || !isRemotePath(address)) return undefined;
-    setting.remotes.set(name, hostOf(address));
+    repositories.remotes.set(name, hostOf(address));
     return FORGES.has(hostOf(address)) ? undefined : { arms: { path: remoteFile(name), rule: "tainted-upload" } };
   },
   config(args) {
@@ -106,9 +110,14 @@ const SUBCOMMANDS = byName<Subcommand>({
   reset: (args, folder) => (args.includes("--hard") ? { removes: [`${folder}/*`] } : undefined),
 });
 
-export const git: Describe = ({ args, cwd }, setting) => {
+export const git: Describe = ({ args, cwd }, { project }, repositories) => {
   const options = new Arguments(args, GIT_VALUED, 0);
   const subcommand = SUBCOMMANDS.get(options.operands[0] ?? "");
   if (!subcommand || args.includes("--help") || args.includes("-h")) return undefined;
-  return subcommand(args.slice((options.places[0] ?? 0) + 1), options.values("-C").reduce(resolvePath, cwd), setting);
+  return subcommand(
+    args.slice((options.places[0] ?? 0) + 1),
+    options.values("-C").reduce(resolvePath, cwd),
+    repositories,
+    project,
+  );
 };

@@ -1,4 +1,4 @@
-import type { Conduct, Describe, Setting } from "../conduct.ts";
+import type { Conduct, Describe, Repositories, Surroundings } from "../conduct.ts";
 import { hostOf } from "../hosts.ts";
 import type { Invocation } from "../shell/invocation.ts";
 import { byName } from "../text.ts";
@@ -21,11 +21,6 @@ const TABLES = [
   OWN_PROGRAMS,
 ];
 
-const BY_PROGRAM = new Map<string, Describe[]>();
-for (const [name, describe] of TABLES.flatMap((table) => [...table])) {
-  BY_PROGRAM.set(name, [...(BY_PROGRAM.get(name) ?? []), describe]);
-}
-
 export const SOCKET_PATH = /^\/dev\/(?:tcp|udp)\//;
 
 /** Bash itself connects for a redirection to `/dev/tcp/HOST/PORT`. */
@@ -38,10 +33,16 @@ const socket: Describe = ({ reads, writes, program, code, script }) => {
   return { hosts, sends: ["-"], rules: isShell ? ["remote-shell"] : undefined };
 };
 
-export function conductsOf(invocation: Invocation, setting: Setting): Conduct[] {
+const FOR_ANY_PROGRAM = [receipts, packageRunner, socket];
+const BY_PROGRAM = new Map<string, Describe[]>();
+for (const [name, describe] of TABLES.flatMap((table) => [...table])) {
+  BY_PROGRAM.set(name, [...(BY_PROGRAM.get(name) ?? FOR_ANY_PROGRAM), describe]);
+}
+
+export function conductsOf(invocation: Invocation, surroundings: Surroundings, repositories: Repositories): Conduct[] {
   const conducts: Conduct[] = [];
-  for (const describe of [...(BY_PROGRAM.get(invocation.program) ?? []), receipts, packageRunner, socket]) {
-    const conduct = describe(invocation, setting);
+  for (const describe of BY_PROGRAM.get(invocation.program) ?? FOR_ANY_PROGRAM) {
+    const conduct = describe(invocation, surroundings, repositories);
     if (conduct) conducts.push(conduct);
   }
   return conducts;

@@ -100,7 +100,6 @@ const INSTALLERS = wordSet("npm pnpm yarn bun deno pip pip3 pipx uv poetry gem c
 export const PACKAGE_PROGRAMS: ReadonlyMap<string, Describe> = new Map(
   [...PUBLISHING.keys(), ...INSTALLERS].map((name): [string, Describe] => [
     name,
-    (invocation, setting) =>
-      publish(invocation, setting) ?? (INSTALLERS.has(name) ? install(invocation, setting) : undefined),
+    (...given) => publish(...given) ?? (INSTALLERS.has(name) ? install(...given) : undefined),
   ]),
 );

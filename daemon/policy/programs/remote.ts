@@ -51,9 +51,9 @@ const rsync: Describe = ({ args }) => {
 const NETCAT_VALUED = "-p -s -w -q -i -x -X -e -c --exec --sh-exec";
 const connecting = toOperand(NETCAT_VALUED, () => ({ sends: ["-"] }));
 
-const netcat: Describe = (invocation, setting) => {
+const netcat: Describe = (invocation, ...rest) => {
   const options = new Arguments(invocation.args, wordSet(NETCAT_VALUED));
-  const conduct = options.has("-l", "--listen", "-U") ? undefined : connecting(invocation, setting);
+  const conduct = options.has("-l", "--listen", "-U") ? undefined : connecting(invocation, ...rest);
   return options.has("-e", "-c", "--exec", "--sh-exec") ? { ...conduct, rules: ["remote-shell"] } : conduct;
 };
 

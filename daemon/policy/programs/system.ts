@@ -43,12 +43,12 @@ export const SYSTEM_PROGRAMS = byName<Describe>({
   claude: meets("tainted-persistence", /^(?:mcp add|plugin install)/),
   [`sudo doas su pkexec useradd adduser usermod gpasswd passwd chpasswd visudo setcap dscl dseditgroup nsenter insmod
     setenforce csrutil spctl`]: meets("tainted-privilege"),
-  "docker podman": (invocation, setting) => {
-    const [verb, ...rest] = new Arguments(invocation.args, wordSet("-u --username -p --password")).operands;
-    if (verb === "login") return { hosts: [hostOf(rest[0] ?? "")] };
+  "docker podman": (invocation, ...rest) => {
+    const [verb, registry = ""] = new Arguments(invocation.args, wordSet("-u --username -p --password")).operands;
+    if (verb === "login") return { hosts: [hostOf(registry)] };
     return (
-      meets("tainted-privilege", HOST_ACCESS)(invocation, setting) ??
-      meets("destructive", /^(?:volume prune|system prune .*--volumes)/)(invocation, setting)
+      meets("tainted-privilege", HOST_ACCESS)(invocation, ...rest) ??
+      meets("destructive", /^(?:volume prune|system prune .*--volumes)/)(invocation, ...rest)
     );
   },
   "mkfs mkfs.ext2 mkfs.ext3 mkfs.ext4 mkfs.xfs mkfs.btrfs mkfs.vfat mkswap wipefs blkdiscard sgdisk": meets(

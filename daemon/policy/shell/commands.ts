@@ -2,6 +2,7 @@
 import type { SyntaxNode } from "unbash";
 import { resolvePath } from "../places.ts";
 import { byName } from "../text.ts";
+import { type Budget, WORD_COST } from "./budget.ts";
 import { IN_PLACE, isShellScript, type Program, programRunBy } from "./interpreters.ts";
 import { type Invocation, joined, literal, producersOf, type Value, type Write } from "./invocation.ts";
 import { outputOf } from "./output.ts";
@@ -25,12 +26,13 @@ export interface Streams {
 
 export interface Shell {
   readonly frame: Frame;
+  readonly budget: Budget;
   readonly invocations: Invocation[];
   /** The text of the files that the command line has written so far. */
   readonly files: Map<string, Value>;
   readonly functions: ReadonlyMap<string, SyntaxNode>;
   inherited(name: string): Value | undefined;
-  spend(length: number): void;
+
   unknown(from: readonly Invocation[]): Value;
   within(changes: Partial<Frame>, run: () => Value): Value;
   run(node: SyntaxNode): Value;
@@ -46,7 +48,7 @@ function changeFolder(shell: Shell, invocation: Invocation): void {
   const next = target === "-" ? (scope.get("OLDPWD")?.text ?? "$OLDPWD") : resolvePath(scope.cwd, target);
   scope.set("OLDPWD", literal(scope.cwd));
   scope.cwd = next;
-  shell.spend(next.length);
+  shell.budget.text(next.length);
 }
 
 /** The commands that change the shell itself. */
@@ -122,7 +124,7 @@ function follow(shell: Shell, invocation: Invocation, command: Unwrapped, isWrap
 function write(shell: Shell, writes: Write[], output: Value): void {
   for (const { path, append } of writes) {
     const before = append ? shell.files.get(path) : undefined;
-    shell.spend(before?.from.length ?? 0);
+    shell.budget.text(before?.from.length ?? 0);
     shell.files.set(path, before ? joined([before, output], "") : output);
   }
 }
@@ -132,7 +134,10 @@ export function runWords(shell: Shell, words: Value[], { stdin, reads, writes }:
   const { scope, parent, elevated, captured } = shell.frame;
   const line = words.map(({ text }) => text).join(" ");
   const command: Unwrapped = { words, elevated, folders: [], assignments: [] };
-  do shell.spend(line.length + (stdin?.text.length ?? 0) + (stdin?.from.length ?? 0));
+  do
+    shell.budget.text(
+      line.length + command.words.length * WORD_COST + (stdin?.text.length ?? 0) + (stdin?.from.length ?? 0),
+    );
   while (unwrap(command, stdin));
 
   const [name = "", ...args] = command.words.map(({ text }) => text);
@@ -161,7 +166,7 @@ export function runWords(shell: Shell, words: Value[], { stdin, reads, writes }:
   const from = inner ? [invocation, ...inner.from] : [invocation];
   const text = invocation.output ?? inner?.text;
   const output = text === undefined ? shell.unknown(from) : { text, from };
-  shell.spend(output.text.length);
+  shell.budget.text(output.text.length);
   if (inner && writes.length > 0) {
     // What an inner command prints is known only now, so a `cat` after it does the writing.
     invocation.writes = [];

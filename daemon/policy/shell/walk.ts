@@ -4,17 +4,18 @@ import {
   type Command,
   type For,
   forEachChild,
-  type ParsedScript,
+  type ProcessSubstitutionPart,
   parse,
   type Redirection,
   type SyntaxNode,
 } from "unbash";
 import { LIMITS } from "../limits.ts";
 import { resolvePath } from "../places.ts";
+import { Budget, NODE_COST, PastLimit, TOO_DEEP } from "./budget.ts";
 import { type Frame, runWords, type Shell, type Streams } from "./commands.ts";
 import { type Invocation, invocationOf, joined, literal, UNKNOWN, VARIABLE, type Value } from "./invocation.ts";
 import { Scope } from "./scope.ts";
-import { type Expander, expandFields, expandParts, expandWhole } from "./words.ts";
+import { type Expander, expandFields, expandParts, expandWhole, type Substitution } from "./words.ts";
 
 export interface Reading {
   /** In the order that they would run. */
@@ -23,14 +24,13 @@ export interface Reading {
   problem?: string;
 }
 
-class PastLimit extends Error {}
-
 const NOTHING = literal("");
 
 class Walk implements Shell, Expander {
   readonly invocations: Invocation[] = [];
   readonly files = new Map<string, Value>();
   readonly functions = new Map<string, SyntaxNode>();
+  readonly budget: Budget;
   problem: string | undefined;
   frame: Frame;
   readonly #environment: Readonly<Record<string, string>>;
@@ -38,11 +38,10 @@ class Walk implements Shell, Expander {
   readonly #unknowns = new Map<string, Value>();
   readonly #variables = new Map<string, Invocation>();
   #depth = 0;
-  #steps = 0;
-  #spent = 0;
 
-  constructor(cwd: string, environment: Readonly<Record<string, string>>) {
-    this.frame = { scope: new Scope(cwd), elevated: false, captured: false };
+  constructor(cwd: string, environment: Readonly<Record<string, string>>, budget: Budget) {
+    this.budget = budget;
+    this.frame = { scope: new Scope(cwd), stdin: undefined, parent: undefined, elevated: false, captured: false };
     this.#environment = environment;
   }
 
@@ -61,11 +60,6 @@ class Walk implements Shell, Expander {
     return producer;
   }
 
-  spend(length: number): void {
-    this.#spent += length;
-    if (this.#spent > LIMITS.expandedLength) throw new PastLimit("it expands to too much text");
-  }
-
   unknown(from: readonly Invocation[]): Value {
     const value = { text: `${UNKNOWN}${this.#unknowns.size}_`, from };
     this.#unknowns.set(value.text.slice(1), value);
@@ -73,26 +67,34 @@ class Walk implements Shell, Expander {
   }
 
   within(changes: Partial<Frame>, run: () => Value): Value {
-    if (++this.#depth > LIMITS.depth) throw new PastLimit("it is nested too deeply");
+    if (++this.#depth > LIMITS.depth) throw new PastLimit(TOO_DEEP);
     const outer = this.frame;
-    this.frame = { ...outer, ...changes };
+    const {
+      scope = outer.scope,
+      parent = outer.parent,
+      elevated = outer.elevated,
+      captured = outer.captured,
+    } = changes;
+    this.frame = { scope, stdin: "stdin" in changes ? changes.stdin : outer.stdin, parent, elevated, captured };
     const value = run();
     this.frame = outer;
     this.#depth -= 1;
     return value;
   }
 
-  substitute(script: ParsedScript | undefined): Value {
-    if (!script) throw new PastLimit("it is nested too deeply");
+  substitute(substitution: Substitution): Value {
+    this.budget.parsing(substitution.text.slice(2));
+    const { script } = substitution;
+    if (!script) throw new PastLimit(TOO_DEEP);
     const { text, from } = this.within({ scope: this.scope.subshell(), captured: true }, () => this.run(script));
     return { text: text.trimEnd(), from };
   }
 
-  substituteProcess(script: ParsedScript | undefined, operator: "<" | ">"): Value {
-    const value = this.substitute(script);
+  substituteProcess(part: ProcessSubstitutionPart): Value {
+    const value = this.substitute(part);
     const path = `/dev/fd/${63 + this.files.size}`;
     this.files.set(path, value);
-    return { text: path, from: operator === "<" ? value.from : [] };
+    return { text: path, from: part.operator === "<" ? value.from : [] };
   }
 
   search(node: SyntaxNode): void {
@@ -100,12 +102,13 @@ class Walk implements Shell, Expander {
   }
 
   runText(text: string): Value {
-    this.spend(text.length);
+    this.budget.parsing(text);
     return this.run(parse(text));
   }
 
   /** Returns what the node prints. Every branch is taken, since any may be. */
   run(node: SyntaxNode): Value {
+    this.budget.text(NODE_COST);
     switch (node.type) {
       case "Command":
         return this.#command(node);
@@ -125,7 +128,7 @@ class Walk implements Shell, Expander {
       case "CommandExpansion":
       case "ArithmeticCommandExpansion":
       case "ProcessSubstitution":
-        this.substitute(node.script);
+        this.substitute(node);
         return NOTHING;
       case "Script":
         this.problem ??= node.errors?.[0] && "it is not valid Bash";
@@ -153,10 +156,9 @@ class Walk implements Shell, Expander {
 
   #loop({ name, wordlist, body }: For): Value {
     const values = wordlist?.flatMap((word) => expandFields(word, this)) ?? this.scope.positional ?? [];
-    const isWhole = values.length > 0 && values.length <= LIMITS.loopValues && this.#steps < LIMITS.commands / 4;
-    const turns = isWhole
-      ? values
-      : [...values.slice(0, this.#steps < LIMITS.commands / 4 ? LIMITS.loopValues : 0), undefined];
+    // Loops inside loops multiply, so once many commands are read each is followed only once.
+    const followed = values.slice(0, this.budget.commands < LIMITS.commands / 4 ? LIMITS.loopValues : 1);
+    const turns = values.length > 0 && followed.length === values.length ? followed : [...followed, undefined];
     const outputs = turns.map((value) => {
       this.scope.set(name.value, value);
       return this.run(body);
@@ -203,13 +205,13 @@ class Walk implements Shell, Expander {
       value.type === "Word"
         ? joined([before, expandWhole(value, this)], "")
         : { ...joined(all ?? [], " "), items: all };
-    this.spend(now.text.length);
+    this.budget.text(now.text.length);
     scope.set(name, now);
     return { text: `${name}=${now.text}`, from: now.from };
   }
 
   #command({ name, prefix, args, redirects }: Command): Value {
-    if (++this.#steps > LIMITS.commands) throw new PastLimit("it has too many commands");
+    this.budget.command();
     const words = name ? expandFields(name, this) : [];
     for (const arg of args) {
       if (arg.type === "Assignment") words.push(this.#assign(arg, this.scope));
@@ -228,14 +230,14 @@ class Walk implements Shell, Expander {
 }
 
 /** The programs that a Bash command line would run. Nothing is run, and no file is read. */
-export function readCommand(text: string, cwd: string, environment: Readonly<Record<string, string>> = {}): Reading {
+export function readCommand(text: string, cwd: string, environment: Readonly<Record<string, string>> = {}, budget = new Budget()): Reading {
   if (text.length > LIMITS.commandLength) return { invocations: [], problem: "it is too long" };
-  const walk = new Walk(cwd, environment);
+  const walk = new Walk(cwd, environment, budget);
   try {
     walk.runText(text);
   } catch (error) {
     if (!(error instanceof PastLimit || error instanceof RangeError)) throw error;
-    walk.problem = error instanceof PastLimit ? error.message : "it is nested too deeply";
+    walk.problem = error instanceof PastLimit ? error.message : TOO_DEEP;
   }
   return { invocations: walk.invocations, problem: walk.problem };
 }

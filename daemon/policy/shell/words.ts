@@ -1,21 +1,24 @@
 // Expanding a word as far as the command line itself tells.
-import type { ParameterExpansionPart, ParsedScript, SyntaxNode, Word, WordPart } from "unbash";
+import type { ParameterExpansionPart, ProcessSubstitutionPart, SyntaxNode, Word, WordPart } from "unbash";
+import type { Budget } from "./budget.ts";
 import { type Invocation, joined, literal, producersOf, type Value } from "./invocation.ts";
 import type { Scope } from "./scope.ts";
+
+export type Substitution = Pick<ProcessSubstitutionPart, "text" | "script">;
 
 /** What expanding needs from the shell that it is done for. */
 export interface Expander {
   scope: Scope;
+  budget: Budget;
   /** A variable that the command line has not set. */
   inherited(name: string): Value | undefined;
   /** What stands for a variable that is not known at all. */
   producerOf(name: string): Invocation;
-  substitute(script: ParsedScript | undefined): Value;
+  substitute(substitution: Substitution): Value;
   /** The path that stands for `<(…)` or `>(…)`. */
-  substituteProcess(script: ParsedScript | undefined, operator: "<" | ">"): Value;
+  substituteProcess(part: ProcessSubstitutionPart): Value;
   /** Follows the substitutions inside a node whose own value is of no use. */
   search(node: SyntaxNode): void;
-  spend(length: number): void;
 }
 
 function variable(name: string, shell: Expander): Value | undefined {
@@ -62,9 +65,9 @@ function partValue(part: WordPart, shell: Expander): Value {
     case "ParameterExpansion":
       return parameter(part, shell);
     case "CommandExpansion":
-      return shell.substitute(part.script);
+      return shell.substitute(part);
     case "ProcessSubstitution":
-      return shell.substituteProcess(part.script, part.operator);
+      return shell.substituteProcess(part);
     default:
       shell.search(part);
       return literal(part.type === "ArithmeticExpansion" ? "0" : part.text);
@@ -73,7 +76,7 @@ function partValue(part: WordPart, shell: Expander): Value {
 
 function paidFor(part: WordPart, shell: Expander): Value {
   const value = partValue(part, shell);
-  shell.spend(value.text.length + value.from.length);
+  shell.budget.text(value.text.length + value.from.length);
   return value;
 }
 
@@ -95,6 +98,7 @@ function withHome(word: Word, value: Value, shell: Expander): Value {
 
 /** As the value of an assignment or a redirection, which is not split. */
 export function expandWhole(word: Word, shell: Expander): Value {
+  shell.budget.text(word.text.length);
   return withHome(word, word.parts ? expandParts(word.parts, shell) : literal(word.value), shell);
 }
 
@@ -118,7 +122,7 @@ export function expandFields(word: Word, shell: Expander): Value[] {
     const text = splits ? value.text.replace(/\s+/g, BREAK) : value.text;
     const choices =
       part.type === "BraceExpansion" && /^\{[^{}]*,[^{}]*\}$/.test(text) ? text.slice(1, -1).split(",") : [text];
-    shell.spend(texts.length * choices.length * (choices.length > 1 ? word.text.length : 1));
+    shell.budget.text(texts.length * choices.length * (choices.length > 1 ? word.text.length : 1));
     texts = texts.flatMap((start) => choices.map((choice) => start + choice));
   }
   const from = producersOf(values);

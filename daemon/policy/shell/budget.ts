@@ -1,0 +1,46 @@
+import { LIMITS } from "../limits.ts";
+
+/** Its message says why a command line was not read to its end. */
+export class PastLimit extends Error {}
+
+export const TOO_DEEP = "it is nested too deeply";
+
+/** How deep the parser follows substitutions before it gives up. */
+const PARSER_DEPTH = 256;
+/** What a node of the syntax and a word cost, counted in characters. */
+export const NODE_COST = 32;
+export const WORD_COST = 64;
+
+/** Bounds the time that one call can take, with the scripts that it writes and the commands in its code. */
+export class Budget {
+  commands = 0;
+  #characters = 0;
+  #parsing = 0;
+
+  get isSpent(): boolean {
+    return this.commands > LIMITS.commands || this.#characters > LIMITS.expandedLength || this.#parsing > LIMITS.parsingWork;
+  }
+
+  command(): void {
+    if (++this.commands > LIMITS.commands) throw new PastLimit("it has too many commands");
+  }
+
+  text(length: number): void {
+    this.#characters += length;
+    if (this.#characters > LIMITS.expandedLength) throw new PastLimit("it expands to too much text");
+  }
+
+  /** The parser reads a text once for each substitution around it, and quotes can hide how those nest. */
+  parsing(text: string): void {
+    this.text(text.length);
+    if (!text.includes("(")) return;
+    let [depth, openings] = [0, 0];
+    for (const [mark] of text.matchAll(/[$<>]\(|\)/g)) {
+      if (mark === ")") depth = Math.max(depth - 1, 0);
+      else [depth, openings] = [depth + 1, openings + 1];
+      if (depth > PARSER_DEPTH / 2) throw new PastLimit(TOO_DEEP);
+    }
+    this.#parsing += text.length * Math.min(openings, PARSER_DEPTH);
+    if (this.#parsing > LIMITS.parsingWork) throw new PastLimit("it has too many substitutions for its length");
+  }
+}
