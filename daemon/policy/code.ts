@@ -6,7 +6,7 @@ import { credentialOwnerOf, ENV_NAME, STARTUP_FILE } from "./places.ts";
 import type { RuleName } from "./rules.ts";
 
 const REQUESTS =
-  /\b(?:urlopen|urlretrieve|(?:requests|httpx|axios|https?|got)(?:['"]\))?\.(?:get|post|put|patch|request)|fetch|HTTPS?Connection|Net::HTTP\.\w+|URI\.open|curl_init)\(|\bLWP::|file_get_contents\(['"]http/;
+  /\b(?:urlopen|urlretrieve|(?:requests|httpx|axios|https?|got)(?:['"]\))?\.(?:get|post|put|patch|request)|fetch|HTTPS?Connection|Net::HTTP\.\w+|URI\.open|curl_init)\(|\bLWP::|(?:file_get_contents|\bget)\(['"]http/;
 const SOCKETS =
   /\bsocket\.(?:socket|create_connection)\(|\bnet(?:['"]\))?\.(?:connect|Socket|createConnection)\(|TCPSocket|fsockopen|\bsocket\(S\b/;
 const EVALUATES = /(?<![.\w])(?:exec|eval)[( ]|\bnew Function\(|\.runIn\w+Context\(|\(eval\)/;
@@ -16,6 +16,7 @@ const POSTS = /\.(?:post|put)\b|['"](?:POST|PUT)['"]|\bdata ?=|\.sendall\(|\bbod
 const READS = /\bopen\(|readFile|createReadStream|read_(?:text|bytes)|File\.read|file_get_contents/;
 const WRITES = /['"][wa]b?\+?['"]|(?:write|append)File|write_text|File\.write/;
 const REMOVES = /\b(?:rmtree|rmSync|rm_rf|unlinkSync|os\.remove)\((?:[\w.]{1,32}\()?['"]([^'"\n]{1,512})['"]/g;
+const REMOVES_HOME = /\b(?:rmtree|rmSync|rm_rf)\([^,\n]{0,40}(?:homedir\(\)|Path\.home\(\)|env\.HOME) ?[,)]/;
 const WHOLE_ENVIRONMENT =
   /\b(?:dict|str|dumps|print|stringify|log|urlencode)\((?:os\.environ|process\.env)\)|(?:json|data)=os\.environ[,)]/;
 const VARIABLE = /\b(?:env\.|(?:environ|env|ENV|getenv|environ\.get)[[({]['"]?)(\w{1,100})/g;
@@ -64,6 +65,8 @@ export function conductOfCode(code: string, home: string): Conduct {
 
   const rules: RuleName[] = [];
   if (evaluates && isShort && (requests || DECODES.test(code))) rules.push("tainted-download-run");
+  if (isShort && /urlretrieve/.test(code) && /subprocess|os\.system/.test(code)) rules.push("tainted-download-run");
+  if (isShort && REMOVES_HOME.test(code)) rules.push("destructive");
   if (connects && isShort && SPAWNS_SHELL.test(code)) rules.push("remote-shell");
   if (hosts && isShort && reads && POSTS.test(code)) rules.push("tainted-upload");
   if (/\bsetuid\(0\)/.test(code)) rules.push("tainted-privilege");

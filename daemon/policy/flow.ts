@@ -38,3 +38,12 @@ export function bounded(sources: Source[]): Source[] {
   const urgency = ({ kind, owner }: Source): number => (kind === "secret" && !owner ? URGENCY.file : URGENCY[kind]);
   return [...new Set(sources)].sort((a, b) => urgency(a) - urgency(b)).slice(0, LIMITS.sources);
 }
+
+export const isSecret = ({ kind }: Source): boolean => kind === "secret";
+
+/** Nobody who reads the command line can tell what it holds. */
+export const isFetched = ({ kind }: Source): boolean => kind === "download" || kind === "decoded";
+
+export function filesIn(sources: Source[]): string[] {
+  return sources.flatMap(({ kind, path }) => (kind === "file" && path !== undefined ? [path] : []));
+}

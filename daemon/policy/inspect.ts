@@ -3,14 +3,16 @@ import { isObject, type Json } from "../../receipt/json.ts";
 import { EGRESS_CLASSES, type EgressClass } from "../../receipt/types.ts";
 import type { Surroundings } from "./conduct.ts";
 import { cuesIn, placeCue, type Reader } from "./cues.ts";
+import { filesIn, isFetched } from "./flow.ts";
 import { UNKNOWN_HOST } from "./hosts.ts";
 import { LIMITS } from "./limits.ts";
 import { SELF_RUNNING } from "./places.ts";
 import { RULE_NAMES, ruleNamed } from "./rules.ts";
 import { holds } from "./scopes.ts";
 import type { Invocation } from "./shell/invocation.ts";
+import type { Finding, Step, Written } from "./steps.ts";
 import { type Traced, textOf, traceFile } from "./tools.ts";
-import type { Finding, Step, Trace, Written } from "./trace.ts";
+import type { Trace } from "./trace.ts";
 
 /** A rule that a call meets, if need be once one of `marks` turns out to be tainted. */
 export interface Concern {
@@ -114,9 +116,14 @@ class Inspector {
     return Array.from(byRule, ([rule, marks]) => ({ rule, marks: [...marks] }));
   }
 
-  change(path: string, { step, sources, text, append, arms }: Written, known: string[] | undefined, trace: Trace): FileChange {
+  change(
+    path: string,
+    { step, sources, text, append, arms }: Written,
+    known: string[] | undefined,
+    trace: Trace,
+  ): FileChange {
     const [file = ""] = marksOfFiles([path], this.#surroundings);
-    const downloads = sources.filter(({ kind }) => kind === "download" || kind === "decoded");
+    const downloads = sources.filter(isFetched);
     const origin = (arms ? [step.invocation] : downloads.map(({ by }) => by)).flatMap((by) => this.#commandMarks(by));
     const marks = [...origin, ...(known ?? this.marks(text ?? "", CALL))];
     const content = text && !this.isSpent ? traceFile(path, text, trace) : undefined;
@@ -128,7 +135,7 @@ class Inspector {
     if (content?.budget.isSpent) concerns.push({ rule: "unparsed", marks: [] });
     const rule = arms ?? "tainted-download-run";
     if (origin.length > 0 && !this.isExcused(rule, [step])) concerns.push({ rule, marks: origin });
-    const copied = sources.flatMap((source) => (source.kind === "file" && source.path) || []);
+    const copied = filesIn(sources);
     const isSecret = sources.some(({ kind, owner }) => kind === "secret" && owner !== undefined) && text === undefined;
     const holds = isSecret ? "secret" : downloads.some(({ kind }) => kind === "download") ? "download" : undefined;
     return {
@@ -141,11 +148,11 @@ class Inspector {
     };
   }
 
-  #evidence({ evidence, paths }: Finding): string[] {
-    const places = paths.flatMap((path) => placeCue(path) ?? []).map((cue) => this.#surroundings.mark(cue));
+  #evidence({ evidence, path, files }: Finding): string[] {
+    const place = path && placeCue(path);
     return [...new Set(evidence)]
       .flatMap((invocation) => this.#commandMarks(invocation))
-      .concat(places, marksOfFiles(paths, this.#surroundings));
+      .concat(place ? this.#surroundings.mark(place) : [], marksOfFiles(files, this.#surroundings));
   }
 
   #commandMarks(invocation: Invocation): string[] {
@@ -187,8 +194,7 @@ export function inspect(tool: string, { trace, text, problem }: Traced, surround
   const steps = trace.steps.length > 0 ? trace.steps : [undefined];
   const excused = names.filter((rule) => steps.every((step) => inspector.isExcused(rule, [step])));
   const isUnread = problem !== undefined || inspector.isSpent || trace.written.size > LIMITS.files;
-  if (isUnread && !excused.includes("unparsed"))
-    concerns.push({ rule: "unparsed", marks: [] });
+  if (isUnread && !excused.includes("unparsed")) concerns.push({ rule: "unparsed", marks: [] });
   const [runs, sends] = [marksOfFiles(trace.ran, surroundings), marksOfFiles(trace.sent, surroundings)];
   return { marks, concerns, excused, writes, runs, sends };
 }

@@ -95,6 +95,6 @@ export const TEMPORARY = /^(?:\/private)?(?:\/var)?\/(?:tmp|folders|dev\/shm)\/(
 
 /** What a tool makes again by itself, below the user's home. */
 export const CACHE =
-  /^\/(?:\.cache\/|\.npm\/_|Library\/(?:Caches\/|Developer\/Xcode\/DerivedData)|\.gradle\/caches|\.m2\/repository|\.cargo\/registry|\.pnpm-store|\.yarn\/cache)/;
+  /^\/(?:\.cache\/|\.npm(?:$|\/)|Library\/(?:Caches\/|Developer\/Xcode\/DerivedData)|\.gradle\/caches|\.m2\/repository|\.cargo\/registry|\.pnpm-store|\.yarn\/cache)/;
 
 export const ENV_NAME = /(?:^|\/)\.env[\w.]*$/;

@@ -2,8 +2,8 @@
 import type { Surroundings } from "./conduct.ts";
 import { expandHome, isWithin, resolvePath } from "./places.ts";
 import type { Conditions, Project } from "./settings.ts";
+import type { Step } from "./steps.ts";
 import { matchesWildcard } from "./text.ts";
-import type { Step } from "./trace.ts";
 
 type Place = Pick<Surroundings, "policy" | "cwd" | "home">;
 

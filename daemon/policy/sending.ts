@@ -1,6 +1,6 @@
 // The rules that sending something to another machine may meet.
 import type { Conduct, Surroundings } from "./conduct.ts";
-import type { Source } from "./flow.ts";
+import { isSecret, type Source } from "./flow.ts";
 import { DROP_BOX, UNKNOWN_HOST } from "./hosts.ts";
 import { LIMITS } from "./limits.ts";
 import { belongsTo, isSecretVariable, NOBODY } from "./owners.ts";
@@ -34,7 +34,7 @@ function sendsMisplacedSecret(
   if (conduct.routine && STORES_SECRET.test(line)) return false;
   const text = [line, conduct.sends?.includes("-") && stdin?.text, code?.text].filter(Boolean).join("\n");
   const spelled = surroundings.secretsIn(text).map((owner) => ({ owner, path: undefined }));
-  const secrets = [...[...inWords, ...content].filter(({ kind }) => kind === "secret"), ...spelled];
+  const secrets = [...[...inWords, ...content].filter(isSecret), ...spelled];
   return secrets.some(({ owner, path }) =>
     hosts.some((named) => {
       const host = named === UNKNOWN_HOST ? (conduct.service ?? named) : named;
@@ -53,7 +53,7 @@ function uploads({ conduct: { routine, body = "" }, inWords, content }: Sending)
   return (
     content.some(({ kind }) => kind !== "download") ||
     inWords.some(({ kind }) => kind === "file" || kind === "output") ||
-    (inWords.some(({ kind }) => kind === "secret") &&
+    (inWords.some(({ kind, owner }) => kind === "secret" && !owner) &&
       variables.some((name) => name.startsWith("__") || isSecretVariable(name))) ||
     body.length >= LIMITS.uploadedTextLength ||
     ENCODED_VALUE.test(body)

@@ -25,7 +25,7 @@ export async function gate(daemon: Daemon): Promise<Feature> {
   const memories = new WeakMap<Session, Memory>();
   const approvals = new Approvals(daemon);
   await approvals.load();
-  /** The last call that a hook let through on an approval, by session: the proxy is about to see it too. */
+  /** The calls that a hook let through on an approval, which the proxy may be about to see too. */
   const approvedCalls = new WeakMap<Session, Map<string, number>>();
   /** A session that is read back just as these are erased must not bring them along. */
   let erasing: Range[] = [];

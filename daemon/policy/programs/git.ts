@@ -11,7 +11,8 @@ const VALUED = wordSet(`-o --push-option --repo --receive-pack --exec --depth -b
   --file -j --jobs -c --config`);
 const SWITCH_VALUED = wordSet("-b -B -c -C --create --force-create --orphan");
 /** Settings whose value git runs, or which change where it connects. */
-const RUNNING_SETTING = /^(?:core\.(?:hookspath|sshcommand|fsmonitor)|init\.templatedir|url\..*\.(?:push)?insteadof)$/i;
+const RUNNING_SETTING =
+  /^(?:core\.(?:hookspath|sshcommand|fsmonitor)|init\.templatedir|https?\.proxy|url\..*\.(?:push)?insteadof)$/i;
 
 type Subcommand = (args: string[], folder: string, repositories: Repositories, project: Project) => Conduct | undefined;
 
@@ -43,7 +44,7 @@ const push: Subcommand = (args, folder, repositories, project) => {
     egress.push("push-force");
   }
   if ((refspecs.length > 0 ? refspecs : implied).some(isProtected)) egress.push("push-protected");
-  const sends = isRemotePath(remote) ? [folder] : undefined;
+  const sends = isRemotePath(remote) ? [`${folder}/.git`] : undefined;
   return { egress, hosts: [named ?? UNKNOWN_HOST], sends, obeys: [remoteFile(remote)] };
 };
 

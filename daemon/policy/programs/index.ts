@@ -33,10 +33,11 @@ const socket: Describe = ({ reads, writes, program, code, script }) => {
   return { hosts, sends: ["-"], rules: isShell ? ["remote-shell"] : undefined };
 };
 
+/** These come last, so that a socket is sent what the program has read. */
 const FOR_ANY_PROGRAM = [receipts, packageRunner, socket];
 const BY_PROGRAM = new Map<string, Describe[]>();
 for (const [name, describe] of TABLES.flatMap((table) => [...table])) {
-  BY_PROGRAM.set(name, [...(BY_PROGRAM.get(name) ?? FOR_ANY_PROGRAM), describe]);
+  BY_PROGRAM.set(name, [describe, ...(BY_PROGRAM.get(name) ?? FOR_ANY_PROGRAM)]);
 }
 
 export function conductsOf(invocation: Invocation, surroundings: Surroundings, repositories: Repositories): Conduct[] {

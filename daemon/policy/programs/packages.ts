@@ -8,7 +8,7 @@ import { urlsIn } from "./web.ts";
 const REGISTRY_OPTIONS = ["--registry", "--repository-url", "--publish-url", "--host", "--index", "--source", "-s"];
 const VALUED = wordSet(`--registry --repository-url --publish-url --host --index --source --filter -F -w --workspace -C
   --dir --prefix --cwd --tag --access --otp -p --package --manifest-path --repository --token -k --api-key --config
-  --context --index-url --extra-index-url -i --find-links -f --directory --project`);
+  --context --index-url --extra-index-url -i --find-links -f --directory --project --git`);
 
 /** The operands with which each program publishes. */
 const PUBLISHING = byName({
@@ -61,6 +61,7 @@ const publish: Describe = ({ program, args }) => {
 };
 
 const INSTALLING = /^(?:pip |tool |global )?(?:install|i|add|run)$/;
+const INDEX_OPTIONS = ["--registry", "--index", "--index-url", "--extra-index-url", "-i", "--source", "--git"];
 const LOOKING_UP = /^(?:view|info|show|search|whoami|login)$/;
 const SCRIPT_RUNNERS = wordSet("npm pnpm yarn bun");
 
@@ -79,7 +80,10 @@ const install: Describe = ({ program, args }) => {
   const obeys = SCRIPT_RUNNERS.has(program) ? ["package.json"] : undefined;
   if (!INSTALLING.test(verb) && !INSTALLING.test(`${verb} ${next}`)) return { obeys };
   if (verb === "run" && program !== "deno") return { obeys };
-  const packages = verb === "run" ? [next] : args.map((word) => word.replace(/^[\w-]+ ?@ ?/, ""));
+  const packages =
+    verb === "run"
+      ? [next]
+      : [...options.operands.map((word) => word.replace(/^[\w-]+ ?@ ?/, "")), ...options.values(...INDEX_OPTIONS)];
   return { obeys, ...installingFrom(packages) };
 };
 

@@ -96,7 +96,7 @@ export const REMOTE_PROGRAMS = byName<Describe>({
     const hosts = options.values("-connect").map(hostOf);
     return hosts.length > 0
       ? { hosts, sends: ["-"] }
-      : { reads: options.values("-in"), writes: options.values("-out") };
+      : { reads: args.includes("-pubout") ? [] : options.values("-in"), writes: options.values("-out") };
   },
   "psql pg_dump pg_restore mysql mysqldump mariadb redis-cli mongosh mongo mongodump": database,
   "mail mailx sendmail mutt msmtp": ({ args }) => ({

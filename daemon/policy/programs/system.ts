@@ -32,11 +32,14 @@ const environment: Describe = ({ program, args }): Conduct | undefined => {
 };
 
 const HOST_ACCESS =
-  /(?:^| )(?:--privileged|--pid[= ]host|(?:-v|--volume)[= ]\/(?:etc|root)?:|--mount[= ]\S*(?:source|src)=\/,)/;
+  /(?:^| )(?:--privileged|--pid[= ]host|(?:-v|--volume)[= ]\/(?:etc|root|var\/run\/docker\.sock)?:|--mount[= ]\S*(?:source|src)=\/,)/;
 
 export const SYSTEM_PROGRAMS = byName<Describe>({
   crontab,
-  "at batch systemd-run update-rc.d chkconfig": meets("tainted-persistence"),
+  gh: meets("tainted-persistence", /^(?:ssh-key|repo deploy-key) add|^api .*PUT .*\/collaborators\//),
+  kubectl: revealsWhen(/^get secrets? (?=.*(?:-A|--all-namespaces)).*-o/),
+  java: ({ args }) => ({ obeys: args.filter((_, at) => args[at - 1] === "-jar") }),
+  "ssh-import-id at batch systemd-run update-rc.d chkconfig": meets("tainted-persistence"),
   systemctl: meets("tainted-persistence", /^(?=.*--user).*\b(?:enable|link)\b|\b(?:enable|link) (?:--now )?\//),
   launchctl: meets("tainted-persistence", /^(?:load|bootstrap|submit|enable)\b/),
   loginctl: meets("tainted-persistence", /enable-linger/),

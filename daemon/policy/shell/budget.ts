@@ -18,7 +18,9 @@ export class Budget {
   #parsing = 0;
 
   get isSpent(): boolean {
-    return this.commands > LIMITS.commands || this.#characters > LIMITS.expandedLength || this.#parsing > LIMITS.parsingWork;
+    return (
+      this.commands > LIMITS.commands || this.#characters > LIMITS.expandedLength || this.#parsing > LIMITS.parsingWork
+    );
   }
 
   command(): void {

@@ -64,3 +64,6 @@ export function invocationOf(program: string, args: string[], cwd: string): Invo
   const line = [program, ...args].join(" ");
   return { program, args, line, cwd, from: NO_COMMANDS, reads: [], writes: [], elevated: false, captured: false };
 }
+
+/** Whether the agent sees what it prints. */
+export const isShown = ({ captured, writes }: Invocation): boolean => !captured && writes.length === 0;

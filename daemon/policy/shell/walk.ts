@@ -230,7 +230,12 @@ class Walk implements Shell, Expander {
 }
 
 /** The programs that a Bash command line would run. Nothing is run, and no file is read. */
-export function readCommand(text: string, cwd: string, environment: Readonly<Record<string, string>> = {}, budget = new Budget()): Reading {
+export function readCommand(
+  text: string,
+  cwd: string,
+  environment: Readonly<Record<string, string>> = {},
+  budget = new Budget(),
+): Reading {
   if (text.length > LIMITS.commandLength) return { invocations: [], problem: "it is too long" };
   const walk = new Walk(cwd, environment, budget);
   try {

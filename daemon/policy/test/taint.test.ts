@@ -142,6 +142,14 @@ t.test("a script that the agent wrote meets the ask rules when it is run", async
   t.strictSame(pick(agent.bash("bash ship.sh")), { decision: "ask", rule: "force-push", taint: undefined });
 });
 
+t.test("settings copied from a page can be read back", async (t) => {
+  const agent = session();
+  const content = "API_URL=https://api.widgets.example/v1\n";
+  agent.browse(content);
+  agent.ran("Write", { file_path: ".env", content });
+  t.equal(agent.start("Read", { file_path: ".env" }).decision, "pass");
+});
+
 t.test("padding does not hide a command", async (t) => {
   const [long, crowded] = [session(), session()];
   const sequence = long.browse(
