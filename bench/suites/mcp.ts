@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { createRequire } from "node:module";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { CLI_PATH, daemonStatus } from "../../cli/daemon-process.ts";
@@ -21,9 +22,14 @@ const proxied = (server: string[], ...flags: string[]): string[] => [
   "--",
   ...server,
 ];
+const PIPE = `const server = child_process.spawn(process.argv[1], process.argv.slice(2));
+  process.stdin.pipe(server.stdin); server.stdout.pipe(process.stdout);`;
+/** The least that any proxy on Node costs. */
+const piped = (server: string[]): string[] => [process.execPath, "-e", PIPE, ...server];
 /** It answers at once, so that what is left of a start is the proxy's. */
 const INSTANT_SERVER = ["/bin/cat"];
 
+const WARM_UP_BURSTS = 4;
 const BURSTS = 10;
 const SIZES = [
   { kilobytes: 1, calls: 500, target: 1.7 },
@@ -40,6 +46,10 @@ async function connected(transport: StdioClientTransport): Promise<Client> {
   return client;
 }
 
+function messagesOf(kilobytes: number, count: number): string[] {
+  return Array.from({ length: count }, () => CONTENTS["source code"](kilobytes * 1024));
+}
+
 async function burst(client: Client, messages: string[]): Promise<number[]> {
   const samples: number[] = [];
   for (const message of messages)
@@ -51,24 +61,26 @@ async function receiptsIn(home: BenchHome): Promise<number> {
   return (await daemonStatus(home.paths))?.receipts ?? 0;
 }
 
-/** Calls in bursts, one way and then the other. The daemon finishes in between, so that its work slows only the proxied ones. */
+type Way = "direct" | "piped" | "proxied";
+
+/** Calls in bursts, each way in turn. The daemon finishes in between, so that its work slows only the proxied ones. */
 async function compare(
   home: BenchHome,
-  clients: [Client, Client],
+  clients: Record<Way, Client>,
   kilobytes: number,
   calls: number,
-): Promise<[number[], number[]]> {
-  const samples: [number[], number[]] = [[], []];
-  for (let round = -4; round < BURSTS; round += 1) {
-    const messages = Array.from({ length: calls }, () => CONTENTS["source code"](kilobytes * 1024));
+): Promise<Record<Way, number[]>> {
+  const samples: Record<Way, number[]> = { direct: [], piped: [], proxied: [] };
+  for (let round = -WARM_UP_BURSTS; round < BURSTS; round += 1) {
+    const messages = messagesOf(kilobytes, calls);
     const expected = (await receiptsIn(home)) + 2 * calls;
-    const [direct, through] = [await burst(clients[0], messages), await burst(clients[1], messages)];
-    for (const deadline = Date.now() + 60_000; (await receiptsIn(home)) < expected; ) {
+    for (const way of ["direct", "piped", "proxied"] as const) {
+      const taken = await burst(clients[way], messages);
+      if (round >= 0) samples[way].push(...taken);
+    }
+    for (const deadline = Date.now() + 60_000; (await receiptsIn(home)) < expected; await sleep(20)) {
       if (Date.now() > deadline) throw new Error("Some proxied calls got no receipts.");
     }
-    if (round < 0) continue;
-    samples[0].push(...direct);
-    samples[1].push(...through);
   }
   return samples;
 }
@@ -93,7 +105,7 @@ async function startUp(home: BenchHome): Promise<void> {
   const started: StdioClientTransport[] = [];
   const start = (command: string[]) => async (): Promise<number> => started.push(await firstMessage(home, command));
   const { node, proxy } = await interleave(10, {
-    node: start([process.execPath, "-e", "process.stdin.pipe(process.stdout)"]),
+    node: start(piped(INSTANT_SERVER)),
     proxy: start(proxied(INSTANT_SERVER)),
   });
   reportRatio("Start to the first message, over a bare Node pipe", proxy, node);
@@ -105,19 +117,24 @@ async function startUp(home: BenchHome): Promise<void> {
 export default async function mcpSuite(bench: Bench): Promise<void> {
   const home = await bench.home().start();
   const proxy = transportTo(home, proxied(SERVER));
-  const direct = await connected(transportTo(home, SERVER));
-  const through = await connected(proxy);
-  const strict = await connected(transportTo(home, proxied(SERVER, "--require-receipt")));
+  const clients = {
+    direct: await connected(transportTo(home, SERVER)),
+    piped: await connected(transportTo(home, piped(SERVER))),
+    proxied: await connected(proxy),
+  };
   const total = (samples: number[]): number => samples.reduce((sum, sample) => sum + sample, 0);
-
   for (const { kilobytes, calls, target } of SIZES) {
-    const [without, within] = await compare(home, [direct, through], kilobytes, calls);
-    reportRatio(`${kilobytes} KB each way, over a direct call`, timingOf(within), timingOf(without), target);
-    report("  the same by total time", total(within) / total(without), "×");
+    const samples = await compare(home, clients, kilobytes, calls);
+    const direct = timingOf(samples.direct);
+    reportRatio(`${kilobytes} KB each way, over a direct call`, timingOf(samples.proxied), direct, target);
+    report("  the same by total time", total(samples.proxied) / total(samples.direct), "×");
+    reportRatio("  a bare Node pipe", timingOf(samples.piped), direct);
   }
-  const [, held] = await compare(home, [direct, strict], 1, 50);
-  report("1 KB with --require-receipt", timingOf(held).median, "ms", {}, describeTiming(timingOf(held)));
   report("Memory, after those calls", megabytesOf(proxy), "MB");
-  await Promise.all([direct, through, strict].map((client) => client.close()));
+
+  const strict = await connected(transportTo(home, proxied(SERVER, "--require-receipt")));
+  const held = timingOf(await burst(strict, messagesOf(1, 500)));
+  report("1 KB with --require-receipt", held.median, "ms", {}, describeTiming(held));
+  await Promise.all([...Object.values(clients), strict].map((client) => client.close()));
   await startUp(home);
 }
