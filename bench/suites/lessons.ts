@@ -21,6 +21,8 @@ async function searching(storePath: string, indexPath: string, project: string):
   const store = await Database.open(storePath, "read");
   const library = new Library({ store, chain: { tip: { chainId: "bench" }, durableSize: LESSONS } }, indexPath);
   report(`Indexing ${figure(LESSONS)} lessons from the chain`, await elapsed(() => library.closed()), "ms");
+  const first = await elapsed(() => found(library.withWords(project, wordsOf(promptOfLesson(10)))));
+  report("The first search, with nothing in memory", first, "ms");
   const searches = await interleave(300, {
     "a prompt that matches": (round) => found(library.withWords(project, wordsOf(promptOfLesson(known(round))))),
     "a new prompt of 12 words": (round) => library.withWords(project, wordsOf(promptOf(`short ${round}`, 12))),

@@ -8,9 +8,9 @@ import { LIMITS, READ_ONLY } from "../../daemon/lessons/limits.ts";
 import { digestOf } from "../../receipt/digest.ts";
 import { PROJECT_FILE } from "./root.ts";
 
-const words = z.array(z.string().regex(/^[^\0]+$/, "expected a word that is not empty"), {
-  error: 'expected a list of words, such as ["npm", "test"], since no shell is used',
-});
+const words = z
+  .array(z.string(), { error: 'expected a list of words, such as ["npm", "test"], since no shell is used' })
+  .refine((list) => list[0] !== "" && !list.join().includes("\0"), "expected a program, and no NUL character");
 const names = z.array(z.string().trim().min(1));
 
 const fileSchema = z.strictObject({

@@ -1,5 +1,4 @@
 // The feature, once a home has used it.
-import { randomInt } from "node:crypto";
 import type { ZodType } from "zod";
 import type { Json } from "../../receipt/json.ts";
 import { Refusal } from "../errors.ts";
@@ -7,8 +6,9 @@ import type { Daemon, Feature, Handler, Origin, Request } from "../feature.ts";
 import { parsePayload } from "../hosts/payload.ts";
 import { logFault } from "../log.ts";
 import { Desk } from "./desk.ts";
+import { enrol } from "./enrolment.ts";
 import { LIMITS } from "./limits.ts";
-import { type Asked, type Kind, REQUESTS, type Replies } from "./protocol.ts";
+import { type Kind, REQUESTS } from "./protocol.ts";
 import { recall } from "./recall.ts";
 import { waitingRun } from "./runs.ts";
 import { forgetDerived, noteExport, removeLesson, retireHarmful } from "./upkeep.ts";
@@ -17,20 +17,6 @@ import { recordVerification } from "./verification.ts";
 export type Service = Required<Pick<Feature, "reply" | "forget" | "drain" | "close">> & {
   requests: Record<Kind, Handler>;
 };
-
-const LOTS = 2 ** 32;
-
-async function enrol(
-  desk: Desk,
-  { project, session, root, holdout }: Asked<"lessons-session">,
-  origin: Origin,
-): Promise<Replies["lessons-session"]> {
-  if (!desk.isSealed && !(await desk.enrolmentOf(desk.redacted(session)))) {
-    const arm = randomInt(LOTS) < holdout * LOTS ? "holdout" : "lessons";
-    await desk.sign("lessons-session", { project, arm, holdout }, { sessionId: session, cwd: root, origin });
-  }
-  return { isSealed: desk.isSealed };
-}
 
 function checked<Value>(schema: ZodType<Value>, { payload }: Request): Value {
   if (payload.length > LIMITS.requestBytes)

@@ -35,6 +35,7 @@ const termOf = (project: string, stem: string): string => project.slice(0, 8) + 
 
 export class SearchIndex {
   readonly #database: Database;
+  readonly #rowids = new Map<string, number[]>();
   /** It has every lesson up to this sequence. */
   through: number;
 
@@ -91,24 +92,23 @@ export class SearchIndex {
 
   /** For each lesson that is not `closed`, the witness with the highest cosine, if that is `least` or more. Best first. */
   async withStems(project: string, stems: string[], least: number, closed: number[]): Promise<number[]> {
-    const sql =
-      "SELECT (SELECT json_group_array(rowid) FROM search WHERE search MATCH value) AS list FROM json_each(?)";
-    const terms = stems.map((stem) => `"${termOf(project, stem)}"`);
-    const shared = new Map<number, number>();
-    for (const { list } of await this.#database.all<{ list: string }>(sql, [JSON.stringify(terms)])) {
-      const rowids: number[] = JSON.parse(list);
-      for (const rowid of rowids) shared.set(rowid, (shared.get(rowid) ?? 0) + 1);
+    const lists = await this.#rowidsWith(stems.map((stem) => termOf(project, stem)));
+    const shared = new Uint8Array(Math.floor(Math.max(0, ...lists.map((list) => list.at(-1) ?? 0)) / SIZES) + 1);
+    const cosines = new Map<number, number>();
+    for (const list of lists) {
+      for (const rowid of list) {
+        const sequence = Math.floor(rowid / SIZES);
+        const count = (shared[sequence] ?? 0) + 1;
+        shared[sequence] = count;
+        const cosine = count / Math.sqrt((rowid - sequence * SIZES) * stems.length);
+        if (cosine >= least) cosines.set(sequence, cosine);
+      }
     }
-    const scored: [sequence: number, cosine: number][] = [];
-    for (const [rowid, count] of shared) {
-      const cosine = count / Math.sqrt((rowid % SIZES) * stems.length);
-      if (cosine >= least) scored.push([Math.floor(rowid / SIZES), cosine]);
-    }
-    if (scored.length === 0) return [];
+    if (cosines.size === 0) return [];
     return this.#best(
       `SELECT sequence, max(value ->> 1) AS score FROM json_each($by) CROSS JOIN witnesses ON sequence = value ->> 0
         WHERE project = $project`,
-      { $by: JSON.stringify(scored), $project: project, $closed: JSON.stringify(closed) },
+      { $by: JSON.stringify([...cosines]), $project: project, $closed: JSON.stringify(closed) },
     );
   }
 
@@ -122,6 +122,19 @@ export class SearchIndex {
 
   close(): Promise<void> {
     return this.#database.close();
+  }
+
+  /** Common words cost nearly all of a search. Rowids only ever rise, so of each list only what is new is fetched. */
+  async #rowidsWith(terms: string[]): Promise<number[][]> {
+    const sql = `SELECT key AS term, (SELECT json_group_array(rowid) FROM search
+      WHERE search MATCH '"' || key || '"' AND search.rowid > value) AS news FROM json_each(?)`;
+    const known = Object.fromEntries(terms.map((term) => [term, this.#rowids.get(term)?.at(-1) ?? 0]));
+    for (const { term, news } of await this.#database.all<{ term: string; news: string }>(sql, [
+      JSON.stringify(known),
+    ])) {
+      if (news !== "[]") this.#rowids.set(term, (this.#rowids.get(term) ?? []).concat(JSON.parse(news)));
+    }
+    return terms.map((term) => this.#rowids.get(term) ?? []);
   }
 
   async #best(selection: string, parameters: Record<string, string>): Promise<number[]> {
