@@ -58,7 +58,9 @@ export function reasonOf({ rule = "unjudged", taint }: Verdict, sequence: number
   return [
     `receipts (${rule}): ${ruleNamed(rule, policy)?.reason ?? "The policy stops this call."}`,
     taint && `The untrusted result is receipt ${taint.sequence}.`,
-    rule !== UNLIFTABLE && `The user can let it through once with \`receipts approve ${sequence}\`.`,
+    rule !== UNLIFTABLE &&
+      rule !== "unjudged" &&
+      `The user can let it through once with \`receipts approve ${sequence}\`.`,
   ]
     .filter(Boolean)
     .join(" ");
