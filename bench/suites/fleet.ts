@@ -38,6 +38,10 @@ async function storedBytes(server: NatsServer): Promise<number> {
   return state.bytes;
 }
 
+function stateBytes({ paths }: BenchHome): number {
+  return statSync(join(paths.state, "fleet.db")).size;
+}
+
 /** An agent at its usual pace fills no batch: each receipt travels alone, with a checkpoint and a heartbeat. */
 async function loneReceipts(home: BenchHome, server: NatsServer): Promise<void> {
   const before = await storedBytes(server);
@@ -100,6 +104,7 @@ async function loneMessages(bench: Bench, home: BenchHome): Promise<void> {
       (messages.length * 1000) / (await elapsed(() => reader.cli("fleet"))),
       "/s",
     );
+    report("Fleet: the reader's state, for each of those", stateBytes(reader) / messages.length, "bytes");
   } finally {
     await server.kill();
   }
@@ -130,11 +135,7 @@ async function measure(bench: Bench, server: NatsServer): Promise<void> {
     (total * 1000) / (await elapsed(() => home.cli("fleet"))),
     "receipts/s",
   );
-  report(
-    "Fleet: the reader's state, for each receipt",
-    statSync(join(home.paths.state, "fleet.db")).size / total,
-    "bytes",
-  );
+  report("Fleet: the reader's state, for each receipt", stateBytes(home) / total, "bytes");
   report("Fleet: the reader, with nothing new", await elapsed(() => home.cli("fleet")), "ms");
   await home.stop();
   await loneMessages(bench, home);

@@ -86,13 +86,13 @@ export class Reader {
     const taken: Arrival[] = [];
     // Receipts are looked up and remembered in runs. A sound message is one run.
     let run = { first: 0, last: 0, known: new Set<string>(), added: new Array<string>() };
-    const keepRun = async (): Promise<void> => {
-      if (run.added.length > 0) await this.#ledger.addRun(machine.id, run.first, run.added);
+    const keepRun = (): void => {
+      if (run.added.length > 0) this.#ledger.addRun(machine.id, run.first, run.added);
     };
     for (const line of lines) {
       const arrival = arrivalIn(line, machine.id);
       if (arrival && (arrival.sequence < run.first || arrival.sequence > run.last)) {
-        await keepRun();
+        keepRun();
         const [first, last] = [arrival.sequence, arrival.sequence + lines.length - 1];
         const isBeyondAll = machine.pieces.every((piece) => piece.last < first);
         const known = isBeyondAll ? new Set<string>() : await this.#ledger.hashesBetween(machine.id, first, last);
@@ -105,7 +105,7 @@ export class Reader {
         taken.push(arrival);
       } else machine.rejected += 1;
     }
-    await keepRun();
+    keepRun();
     return taken;
   }
 

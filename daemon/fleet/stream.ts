@@ -2,14 +2,12 @@
 import {
   DeliverPolicy,
   DiscardPolicy,
-  JetStreamApiCodes,
   JetStreamApiError,
   type JetStreamManager,
   type JsMsg,
   jetstreamManager,
   RetentionPolicy,
   StorageType,
-  type StreamConfig,
   type StreamState,
 } from "@nats-io/jetstream";
 import { nanos } from "@nats-io/transport-node";
@@ -21,6 +19,11 @@ import { type ConnectionSettings, FLEET } from "./settings.ts";
 const DAY_MS = 86_400_000;
 /** With the server's default of 1 MB for a message, this bounds what the reader holds. */
 const MESSAGES_PER_FETCH = 128;
+/** By the server's error code. */
+const ADVICE = new Map([
+  [10_058, `The stream ${FLEET.stream} is there with other settings. Change it with NATS's own tools.`],
+  [10_059, `The server has no stream ${FLEET.stream}. Run \`receipts fleet init\`.`],
+]);
 
 export class FleetStream {
   readonly #manager: JetStreamManager;
@@ -34,8 +37,8 @@ export class FleetStream {
     try {
       return await use(new FleetStream(await jetstreamManager(connection, { timeout: FLEET.timeoutMs })));
     } catch (error) {
-      const isAbsent = error instanceof JetStreamApiError && error.code === JetStreamApiCodes.StreamNotFound;
-      throw isAbsent ? new Error(`The server has no stream ${FLEET.stream}. Run \`receipts fleet init\`.`) : error;
+      const advice = error instanceof JetStreamApiError ? ADVICE.get(error.code) : undefined;
+      throw advice === undefined ? error : new Error(advice);
     } finally {
       await connection.close();
     }
@@ -46,8 +49,8 @@ export class FleetStream {
   }
 
   /** Does nothing if the stream is there with these settings, and rejects if it has others. */
-  async create(replicas: number, keepDays: number | undefined): Promise<StreamConfig> {
-    const { config } = await this.#manager.streams.add({
+  async create(replicas: number, keepDays: number | undefined): Promise<void> {
+    await this.#manager.streams.add({
       name: FLEET.stream,
       subjects: [`${FLEET.subjectPrefix}*`],
       storage: StorageType.File,
@@ -60,7 +63,6 @@ export class FleetStream {
       deny_delete: true,
       deny_purge: true,
     });
-    return config;
   }
 
   /** False if the stream was made anew or lost its end, so that its sequences now name other messages. */

@@ -10,7 +10,7 @@ const HASH_BYTES = 32;
 
 const SCHEMA = `
   CREATE TABLE machines (id TEXT PRIMARY KEY, state TEXT NOT NULL) STRICT;
-  -- The hashes of consecutive receipts, in base64. They tell a duplicate from a fork, however late it comes.
+  -- The hashes of receipts from \`first\` on, in base64. They tell a duplicate from a fork, however late it comes.
   CREATE TABLE runs (machine TEXT NOT NULL, first INTEGER NOT NULL, hashes TEXT NOT NULL) STRICT;
   CREATE INDEX runs_by_place ON runs (machine, first);
   CREATE TABLE counts (hour INTEGER, machine TEXT, name TEXT, count INTEGER NOT NULL, PRIMARY KEY (hour, machine, name))
@@ -33,6 +33,8 @@ export interface Count {
 /** Changes count only with `save`, all together. So a reader that is killed goes on from a state that agrees with itself. */
 export class FleetLedger {
   readonly #database: Database;
+  /** Written together, since a trip to the driver costs more than verifying a receipt. */
+  readonly #runs: [machine: string, first: number, hashes: string][] = [];
 
   /** With no path, a ledger that lasts as long as it is open. */
   static async open(path?: string): Promise<FleetLedger> {
@@ -58,6 +60,7 @@ export class FleetLedger {
 
   /** The hashes of the receipts that are known from `first` to `last`, and perhaps of some around them. */
   async hashesBetween(machine: string, first: number, last: number): Promise<Set<string>> {
+    await this.#writeRuns();
     const sql = "SELECT hashes FROM runs WHERE machine = ? AND first BETWEEN ? AND ?";
     const runs = await this.#database.all<{ hashes: string }>(sql, [machine, first - FLEET.messageReceipts, last]);
     const known = new Set<string>();
@@ -70,10 +73,9 @@ export class FleetLedger {
   }
 
   /** `hashes` are of receipts from `first` on, within the length of one message. */
-  async addRun(machine: string, first: number, hashes: string[]): Promise<void> {
+  addRun(machine: string, first: number, hashes: string[]): void {
     const hex = hashes.map((hash) => hash.slice("sha256:".length)).join("");
-    const values = [machine, first, Buffer.from(hex, "hex").toString("base64")];
-    await this.#database.all("INSERT INTO runs VALUES (?, ?, ?)", values);
+    this.#runs.push([machine, first, Buffer.from(hex, "hex").toString("base64")]);
   }
 
   async addCounts(counts: (Count & { hour: number })[]): Promise<void> {
@@ -95,6 +97,7 @@ export class FleetLedger {
   }
 
   async save(machines: Iterable<Machine>, place?: Place): Promise<void> {
+    await this.#writeRuns();
     const sql = "INSERT OR REPLACE INTO machines SELECT value ->> 'id', value FROM json_each(?)";
     await this.#database.all(sql, [JSON.stringify([...machines])]);
     if (place) await this.#database.all("INSERT OR REPLACE INTO place VALUES (1, ?, ?)", [place.sequence, place.time]);
@@ -103,6 +106,11 @@ export class FleetLedger {
 
   close(): Promise<void> {
     return this.#database.close();
+  }
+
+  async #writeRuns(): Promise<void> {
+    const sql = "INSERT INTO runs SELECT value ->> 0, value ->> 1, value ->> 2 FROM json_each(?)";
+    if (this.#runs.length > 0) await this.#database.all(sql, [JSON.stringify(this.#runs.splice(0))]);
   }
 }
 
