@@ -10,18 +10,22 @@ export interface ChainState {
   progress?: number;
 }
 
+const isSmall = (receipts: number): boolean => receipts <= DASHBOARD_LIMITS.fullyVerifiedReceipts;
+
 /** Checks the chain in the background, again and again for as long as someone asks how it stands. */
 export class ChainWatch {
   readonly #home: string;
   #state: ChainState = {};
   #checker: ChildProcess | undefined;
-  #dueAt = 0;
+  #dueAt: number | undefined;
 
   constructor(home: string) {
     this.#home = home;
   }
 
   stateAt(receipts: number): ChainState {
+    // The first page has the disk to itself.
+    this.#dueAt ??= Date.now() + (isSmall(receipts) ? 0 : DASHBOARD_LIMITS.firstCheckDelayMs);
     if (!this.#checker && Date.now() >= this.#dueAt) this.#start(receipts);
     return this.#state;
   }
@@ -35,7 +39,7 @@ export class ChainWatch {
   }
 
   #start(receipts: number): void {
-    const depth = receipts <= DASHBOARD_LIMITS.fullyVerifiedReceipts ? "full" : "hashes";
+    const depth = isSmall(receipts) ? "full" : "hashes";
     const at = Date.now();
     let last: ChainState["last"] = { at, error: "The check ended before it had a result." };
     this.#state.progress = 0;

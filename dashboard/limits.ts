@@ -17,6 +17,8 @@ export const DASHBOARD_LIMITS = {
   refreshRest: 4,
   /** Up to this size, each check of the chain is all of `verify --full`. */
   fullyVerifiedReceipts: 20_000,
+  /** Past it, the first check waits so long. */
+  firstCheckDelayMs: 2000,
   /** While a page is open, the chain is checked again after so many times as long as the last check took. */
   checkRest: 30,
 } as const;

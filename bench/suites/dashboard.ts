@@ -7,8 +7,11 @@ import { describeTiming, elapsed, interleave, report, reportRatio, timingOf } fr
 
 const ROUNDS = 5;
 const TARGET = { atMost: 1000 };
-/** Every panel has its answer. */
-const ALL_SHOWN = "body:has(.card):not(:has([aria-busy=true]))";
+/** Until every panel has its answer. Playwright's own waiting looks only twice a second. */
+const UNTIL_SHOWN = `new Promise(function look(done) {
+  const isShown = document.querySelector("body:has(.card):not(:has([aria-busy=true]))");
+  requestAnimationFrame(() => (isShown ? done() : look(done)));
+})`;
 
 /** One that matches nothing reads every receipt. */
 const PAGES = {
@@ -21,14 +24,14 @@ const PAGES = {
   "a receipt and its proof": "view=sessions&receipt=500&tab=proof",
 };
 
-/** From asking for the page until all of it is shown, with a new server and its check of the chain under way. */
+/** From asking for the page until all of it is shown, with a new server and a new tab. */
 async function loadOnce(browser: Browser, home: BenchHome, query: string): Promise<number> {
   const ui = spawn(process.execPath, [CLI_PATH, "ui"], { env: home.env, stdio: ["ignore", "pipe", "inherit"] });
   const [[printed], page] = await Promise.all([once(ui.stdout, "data"), browser.newPage()]);
   try {
     const ms = await elapsed(async () => {
       await page.goto(`${/http\S+/.exec(String(printed))?.[0]}?${query}`, { waitUntil: "commit" });
-      await page.locator(ALL_SHOWN).waitFor({ state: "attached" });
+      await page.evaluate(UNTIL_SHOWN);
     });
     const alerts = await page.getByRole("alert").allTextContents();
     if (alerts.length > 0) throw new Error(`The dashboard says: ${alerts.join()}`);

@@ -1,5 +1,5 @@
-// Asks the server, and asks again when the store has grown.
-import { useEffect, useState } from "preact/hooks";
+// Asks the server, and asks again when the store has grown. Layout effects, since the others wait for a frame.
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { Answers } from "../api.ts";
 import { DASHBOARD_LIMITS } from "../limits.ts";
 import { type Changes, queryString } from "./route.ts";
@@ -38,7 +38,7 @@ export function checkChainAgain(): void {
 /** For the page's root. Polls while the page is visible, and keeps the last state beside an error. */
 export function useStoreState(): Loaded<Answers["state"]> {
   const [state, setState] = useState<Loaded<Answers["state"]>>({ isLoading: true });
-  useEffect(() => {
+  useLayoutEffect(() => {
     void (async () => {
       for (;;) {
         const loaded = await ask<Answers["state"]>("state");
@@ -57,7 +57,7 @@ export function useStoreState(): Loaded<Answers["state"]> {
 export function useAnswer<Name extends keyof Answers>(name: Name, query: Changes = {}): Loaded<Answers[Name]> {
   const url = name + queryString(query);
   const [loaded, setLoaded] = useState<Loaded<Answers[Name]> & { url?: string }>({ isLoading: true });
-  useEffect(() => {
+  useLayoutEffect(() => {
     const controller = new AbortController();
     const { signal } = controller;
     void (async () => {

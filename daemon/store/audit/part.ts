@@ -3,14 +3,17 @@ import { type Checkpoint, parseCheckpoint } from "../../../receipt/checkpoint.ts
 import { Flaw } from "../../../receipt/flaw.ts";
 import { BLOCK_LEAVES } from "../../../receipt/merkle.ts";
 import { parseJson } from "../../../receipt/parse.ts";
+import { counted } from "../../../receipt/text.ts";
 import type { Receipt } from "../../../receipt/types.ts";
-import { type Verification, Verifier } from "../../../receipt/verifier.ts";
+import { type Anchor, type Verification, Verifier } from "../../../receipt/verifier.ts";
 import type { Database } from "../database.ts";
 import { type Extent, extentOf, pagesOf } from "../entries.ts";
 import { type Scope, scoped } from "../scope.ts";
 import type { AuditOptions } from "./audit.ts";
 import { factsFlaw, STORED_FACTS, storedBlocks } from "./tables.ts";
 
+/** A checkpoint folder gains one each hour. Of the older ones, only those in blocks that are read anyway are checked. */
+const NEWEST_ANCHORS = 4;
 const OWN_EVENTS = "FROM facts WHERE channel = 'daemon' AND call IS NULL AND tool IS NULL";
 const blockOf = (sequence: number): number => Math.floor((sequence - 1) / BLOCK_LEAVES);
 
@@ -41,11 +44,14 @@ class PartAudit {
   readonly #database: Database;
   readonly #options: AuditOptions;
   readonly #verifier: Verifier;
+  /** Those not handed to the verifier, largest first. */
+  #anchorsLeft: Anchor[];
 
   constructor(database: Database, options: AuditOptions) {
     this.#database = database;
     this.#options = options;
-    this.#verifier = new Verifier({ key: options.key, anchors: options.anchors, full: false });
+    this.#verifier = new Verifier({ key: options.key, full: false });
+    this.#anchorsLeft = options.anchors.toSorted((one, other) => other.checkpoint.size - one.checkpoint.size);
   }
 
   async run(scope: Scope): Promise<Verification> {
@@ -53,7 +59,10 @@ class PartAudit {
       // Details that were forgotten while this ran are accounted for by a receipt past the checkpoint that it began with.
       while ((await this.#readToCheckpoint(scope)) && this.#verifier.tally.firstUnexplained !== undefined);
       this.#verifier.finish();
-      return this.#verifier.result();
+      const result = this.#verifier.result();
+      const left = this.#anchorsLeft.length;
+      if (left > 0) result.notChecked.push(`${counted(left, "saved checkpoint")} of other parts of the chain.`);
+      return result;
     } catch (error) {
       if (error instanceof Flaw) return this.#verifier.result(error);
       throw error;
@@ -66,12 +75,11 @@ class PartAudit {
     const checkpoint = coveringCheckpoint(await extentOf(this.#database));
     if (!checkpoint || checkpoint.size <= verifier.size) return false;
     verifier.expect({ name: "the store's checkpoint", checkpoint });
-    const sizes = [
-      verifier.size + 1,
-      checkpoint.size,
-      ...this.#options.anchors.map((anchor) => anchor.checkpoint.size),
-    ];
-    const needed = await blocksNeeded(this.#database, scope, sizes);
+    const newest = this.#anchorsLeft.slice(0, NEWEST_ANCHORS).map((anchor) => anchor.checkpoint.size);
+    const needed = await blocksNeeded(this.#database, scope, [verifier.size + 1, checkpoint.size, ...newest]);
+    const isReached = ({ checkpoint: { size } }: Anchor): boolean => size > verifier.size && needed.has(blockOf(size));
+    for (const anchor of this.#anchorsLeft.filter(isReached)) verifier.expect(anchor);
+    this.#anchorsLeft = this.#anchorsLeft.filter((anchor) => !isReached(anchor));
     const roots = await storedBlocks(this.#database);
 
     while (verifier.size < checkpoint.size) {

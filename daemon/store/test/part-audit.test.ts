@@ -59,6 +59,19 @@ t.test("every edit of what it covers is noticed", async (t) => {
     t.match(await checkAfter(t, sql), { valid: false, flaw: { message: String } }, name);
 });
 
+t.test("a rollback is noticed by the checkpoint file beside the store", async (t) => {
+  const home = new Home(t);
+  cpSync(original.paths.home, home.paths.home, { recursive: true });
+  await home.start();
+  await home.stop();
+  t.match(await checkScope(home.paths, { session: "mine" }), { valid: true });
+  cpSync(original.paths.store, home.paths.store);
+  t.match(await checkScope(home.paths, { session: "mine" }), {
+    valid: false,
+    flaw: { message: /file beside the store covers/ },
+  });
+});
+
 t.test("an edit elsewhere is said to be unchecked, and is noticed once all is in the scope", async (t) => {
   const edit = `UPDATE details SET body = replace(body, 'echo', 'true') WHERE sequence = ${UNREAD}`;
   t.match(await checkAfter(t, edit), { valid: true, not_checked: [/^The other/] });
