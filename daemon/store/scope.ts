@@ -65,6 +65,6 @@ export async function sessionsWorkingIn(database: Database, folders: string[], s
 
 /** The times of the earliest and the latest receipt. `undefined` where there is none. */
 export async function timeSpanOf(database: Database): Promise<{ first: number; last: number } | undefined> {
-  const sql = "SELECT * FROM (SELECT min(time) AS first FROM facts), (SELECT max(time) AS last FROM facts) WHERE last";
+  const sql = "SELECT (SELECT min(time) FROM facts) AS first, (SELECT max(time) FROM facts) AS last WHERE last NOTNULL";
   return database.first(sql);
 }

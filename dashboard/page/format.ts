@@ -1,21 +1,21 @@
 // Times are in the browser's zone and language.
 import { printable } from "../../receipt/text.ts";
 
-const DAY = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" });
-const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
-const MINUTE = new Intl.DateTimeFormat(undefined, { timeStyle: "short", hourCycle: "h23" });
-const SECOND = new Intl.DateTimeFormat(undefined, { timeStyle: "medium", hourCycle: "h23" });
-
 type Time = number | string;
 
-function formatter(format: Intl.DateTimeFormat): (time: Time) => string {
-  return (time) => (Number.isNaN(new Date(time).getTime()) ? "(no time)" : format.format(new Date(time)));
+/** Made on first use: loading a locale would hold up the page's first request. */
+function formatter(options: Intl.DateTimeFormatOptions): (time: Time) => string {
+  let format: Intl.DateTimeFormat | undefined;
+  return (time) => {
+    format ??= new Intl.DateTimeFormat(undefined, options);
+    return Number.isNaN(new Date(time).getTime()) ? "(no time)" : format.format(new Date(time));
+  };
 }
 
-export const day = formatter(DAY);
-export const date = formatter(DATE);
-export const minute = formatter(MINUTE);
-export const second = formatter(SECOND);
+export const day = formatter({ month: "short", day: "numeric" });
+export const date = formatter({ dateStyle: "medium" });
+export const minute = formatter({ timeStyle: "short", hourCycle: "h23" });
+export const second = formatter({ timeStyle: "medium", hourCycle: "h23" });
 export const number = (count: number): string => count.toLocaleString("en");
 
 export function moment(time: Time): string {
