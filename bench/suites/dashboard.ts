@@ -7,10 +7,13 @@ import { describeTiming, elapsed, interleave, report, reportRatio, timingOf } fr
 
 const ROUNDS = 5;
 const TARGET = { atMost: 1000 };
-/** Until every panel has its answer. Playwright's own waiting looks only twice a second. */
-const UNTIL_SHOWN = `new Promise(function look(done) {
-  const isShown = document.querySelector("body:has(.card):not(:has([aria-busy=true]))");
-  requestAnimationFrame(() => (isShown ? done() : look(done)));
+/** Starting a browser context keeps two cores busy for a while, which is no work of the page's. */
+const TAB_SETTLES_MS = 1000;
+/** Until the frame in which every panel has its answer. Playwright's own waiting looks only twice a second. */
+const UNTIL_SHOWN = `new Promise((done) => {
+  const look = () => document.querySelector(".card") && !document.querySelector("[aria-busy=true]") && requestAnimationFrame(done);
+  new MutationObserver(look).observe(document, { subtree: true, childList: true, attributes: true });
+  look();
 })`;
 
 /** One that matches nothing reads every receipt. */
@@ -29,6 +32,7 @@ async function loadOnce(browser: Browser, home: BenchHome, query: string): Promi
   const ui = spawn(process.execPath, [CLI_PATH, "ui"], { env: home.env, stdio: ["ignore", "pipe", "inherit"] });
   const [[printed], page] = await Promise.all([once(ui.stdout, "data"), browser.newPage()]);
   try {
+    await page.waitForTimeout(TAB_SETTLES_MS);
     const ms = await elapsed(async () => {
       await page.goto(`${/http\S+/.exec(String(printed))?.[0]}?${query}`, { waitUntil: "commit" });
       await page.evaluate(UNTIL_SHOWN);
