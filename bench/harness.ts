@@ -1,4 +1,5 @@
-import { execFileSync, type SpawnSyncOptions, spawnSync } from "node:child_process";
+import { type ChildProcess, execFileSync, fork, type SpawnSyncOptions, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { cpSync, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -6,6 +7,8 @@ import { fileURLToPath } from "node:url";
 import { CLI_PATH, startDaemon, stopDaemon } from "../cli/daemon-process.ts";
 import { type Paths, pathsOf } from "../emitter-sdk/paths.ts";
 import { NATIVE_HOOK } from "../hook/native.ts";
+import { Timed } from "./measure.ts";
+import type { Spawn, Spawned } from "./spawner.ts";
 
 export const built = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url));
 
@@ -21,6 +24,7 @@ export class BenchHome {
   readonly paths: Paths;
   readonly env: NodeJS.ProcessEnv;
   pid = 0;
+  #spawner: ChildProcess | undefined;
 
   constructor(folder: string) {
     this.paths = pathsOf(join(folder, "home"));
@@ -33,6 +37,8 @@ export class BenchHome {
   }
 
   async stop(): Promise<void> {
+    this.#spawner?.disconnect();
+    this.#spawner = undefined;
     await stopDaemon(this.paths);
   }
 
@@ -48,8 +54,24 @@ export class BenchHome {
     return Number([...said.matchAll(/peak (\d+)/g)].at(-1)?.[1]) / 1024;
   }
 
-  hook(event: Buffer): void {
-    run([NATIVE_HOOK], { env: this.env, input: event });
+  hook(event: Buffer): Promise<Timed> {
+    return this.#timeSpawn(NATIVE_HOOK, event);
+  }
+
+  /** The baseline of a hook: `cat` on the same stdin. */
+  cat(event: Buffer): Promise<Timed> {
+    return this.#timeSpawn("/bin/cat", event);
+  }
+
+  async #timeSpawn(program: string, input: Buffer): Promise<Timed> {
+    this.#spawner ??= fork(built("bench/spawner.js"), {
+      serialization: "advanced",
+      execArgv: ["--jitless", "--no-expose-wasm", "--max-semi-space-size=1"],
+    });
+    this.#spawner.send({ program, env: this.env, input } satisfies Spawn);
+    const [spawned]: Spawned[] = await once(this.#spawner, "message");
+    if (spawned?.status !== 0) throw new Error(`${program} exited ${spawned?.status}.`);
+    return new Timed(spawned.ms);
   }
 
   /** What the daemon holds now. */

@@ -13,10 +13,19 @@ export function timingOf(samples: number[]): Timing {
   return { median: at(0.5), p99: at(0.99) };
 }
 
+/** What a task returns if it was timed elsewhere. */
+export class Timed {
+  readonly ms: number;
+
+  constructor(ms: number) {
+    this.ms = ms;
+  }
+}
+
 export async function elapsed(task: () => unknown): Promise<number> {
   const start = performance.now();
-  await task();
-  return performance.now() - start;
+  const result = await task();
+  return result instanceof Timed ? result.ms : performance.now() - start;
 }
 
 /** Runs the tasks in turn, round after round, so that a change in the machine's speed hits all alike. A tenth is warm-up. */

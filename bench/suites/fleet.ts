@@ -47,7 +47,7 @@ async function loneReceipts(home: BenchHome, server: NatsServer): Promise<void> 
   const before = await storedBytes(server);
   for (let sent = 0; sent < LONE_EVENTS; sent++) {
     const call = { tool_name: "Bash", tool_use_id: newCallId(), tool_input: { command: ordinaryCommand() } };
-    home.hook(Buffer.from(JSON.stringify(hookPayload("PreToolUse", crypto.randomUUID(), call))));
+    await home.hook(Buffer.from(JSON.stringify(hookPayload("PreToolUse", crypto.randomUUID(), call))));
     await forwarded(home);
   }
   report(

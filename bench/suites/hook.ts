@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Bench, type BenchHome, built, run } from "../harness.ts";
+import { type Bench, type BenchHome, built } from "../harness.ts";
 import { CONTENTS, type Content, hookEvent } from "../inputs.ts";
 import { describeTiming, interleave, report, reportRatio, type Timing } from "../measure.ts";
 
@@ -20,7 +20,7 @@ export function timeHook(
 ): Promise<Record<"hook" | "cat", Timing>> {
   const events = Array.from({ length: Math.ceil(rounds * 1.1) + 1 }, event);
   return interleave(rounds, {
-    cat: (round) => run(["/bin/cat"], { env: home.env, input: events[round] }),
+    cat: (round) => home.cat(events[round] ?? event()),
     hook: (round) => home.hook(events[round] ?? event()),
   });
 }

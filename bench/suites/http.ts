@@ -7,7 +7,7 @@ import { text } from "node:stream/consumers";
 import { daemonStatus } from "../../cli/daemon-process.ts";
 import { HTTP_HOST, hookUrl } from "../../daemon/http/config.ts";
 import { ensureToken } from "../../daemon/http/token.ts";
-import { type Bench, run } from "../harness.ts";
+import type { Bench } from "../harness.ts";
 import { hookEvent } from "../inputs.ts";
 import { interleave, reportRatio } from "../measure.ts";
 
@@ -53,7 +53,7 @@ export default async function httpSuite(bench: Bench): Promise<void> {
     const agent = new Agent({ keepAlive });
     const events = Array.from({ length: rounds * 2 }, () => hookEvent(event, session, kilobytes * 1024));
     const { http, cat } = await interleave(rounds, {
-      cat: (round) => run(["/bin/cat"], { env: home.env, input: events[round] }),
+      cat: (round) => home.cat(events[round] ?? Buffer.alloc(0)),
       http: (round) => post(agent, events[round]),
     });
     agent.destroy();

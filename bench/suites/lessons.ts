@@ -43,7 +43,7 @@ export default async function lessonsSuite(bench: Bench): Promise<void> {
 
   await home.start();
   await ask(home.paths, "lessons-session", { project, root: "/home/dev/project", session: "on", holdout: 0 });
-  const prompt = (session: string, round: number): void =>
+  const prompt = (session: string, round: number): Promise<unknown> =>
     home.hook(
       Buffer.from(
         JSON.stringify({

@@ -72,7 +72,7 @@ export default async function policySuite(bench: Bench): Promise<void> {
   // The gate can't be switched off. The baseline is the same payload as an event that names no tool,
   // which is redacted, digested and stored, and not judged.
   const home = await bench.home().start();
-  for (let count = 0; count < 20; count += 1) home.hook(Buffer.from(JSON.stringify(fetched(20_000))));
+  for (let count = 0; count < 20; count += 1) await home.hook(Buffer.from(JSON.stringify(fetched(20_000))));
   const rounds = 800;
   const calls = Array.from({ length: rounds * 2 }, () => hookEvent("PreToolUse", SESSION, 1024));
   const unjudged = calls.map((call) =>
