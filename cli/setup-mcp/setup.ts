@@ -4,6 +4,7 @@ import { delimiter, join } from "node:path";
 import { prepareHome } from "../../daemon/home.ts";
 import { isSystemHome, type Paths } from "../../emitter-sdk/paths.ts";
 import { installPrograms, prepareRuntime } from "../setup/programs.ts";
+import { noteProxied } from "../setup/proxied.ts";
 import { serviceOf } from "../setup/service.ts";
 import { SettingsFile } from "../setup/settings-file.ts";
 import { ensureDaemon } from "../setup/start.ts";
@@ -106,6 +107,7 @@ export async function setUpMcp(paths: Paths, options: McpSetupOptions): Promise<
   for (const place of places) {
     const plan = planOf(place);
     hasChanged = plan.file.save() || hasChanged;
+    noteProxied(paths, plan.path, hasProxy(plan));
     await say(...reportOf(plan));
   }
   if (drafts.some((plan) => plan.isShared && hasProxy(plan))) notes.push(...adviceOnSharing(paths));

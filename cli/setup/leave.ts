@@ -4,6 +4,7 @@ import { stopDaemon } from "../daemon-process.ts";
 import { ourHooksIn, projectOf, type Registered, removeHooks, settingsPathOf } from "./claude-settings.ts";
 import { activeSetups, endCoverage } from "./coverage.ts";
 import { homeOf, startsDaemon } from "./hook-entries.ts";
+import { hasProxiedServers } from "./proxied.ts";
 import { say } from "./say.ts";
 import { removeService, serviceOf } from "./service.ts";
 import { SettingsFile } from "./settings-file.ts";
@@ -24,7 +25,7 @@ export function otherHomes(hooks: Registered[], paths: Paths): Paths[] {
 export async function leave(home: Paths, settings: string, hooks: Registered[], { start }: Scope): Promise<void> {
   const isLast = activeSetups(home).every((setup) => setup.settings === settings);
   endCoverage(home, settings);
-  if (!start || !isLast) return;
+  if (!start || !isLast || hasProxiedServers(home)) return;
   const startedByHook = hooks.some(({ entry }) => homeOf(entry) === home.home && startsDaemon(entry));
   if (removeService(serviceOf(home)) || (startedByHook && (await stopDaemon(home)))) {
     await say(`The daemon of ${home.home} has stopped. Its receipts and their key stay there.`);

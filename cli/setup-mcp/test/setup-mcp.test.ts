@@ -105,3 +105,17 @@ t.test("a broken or missing file is named, and nothing is written", async (t) =>
   t.match(await setUp(home), { code: 2, stderr: /mcp\.json:2:\d+: not valid JSON/ });
   t.same([good.now(), broken.now()], [good.text, broken.text]);
 });
+
+t.test("taking the hooks out leaves the daemon running while servers are wrapped", async (t) => {
+  const home = await Home.started(t);
+  put(home, ".claude.json", { mcpServers: { a: { command: "a" } } });
+  const isUpWithoutHooks = async () => {
+    t.equal((await home.cli("setup", "claude-code")).code, 0);
+    await home.cli("setup", "claude-code", "--remove");
+    return (await home.cli("daemon", "status")).code === 0;
+  };
+  await setUp(home);
+  t.ok(await isUpWithoutHooks());
+  await setUp(home, "--remove");
+  t.notOk(await isUpWithoutHooks());
+});
