@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { digestOf } from "../receipt/digest.ts";
-import type { Draft } from "../receipt/issue.ts";
+import { blankRuntime, type Draft } from "../receipt/issue.ts";
 import type { Origin } from "./feature.ts";
 import type { Prepared } from "./prepare/prepare.ts";
 
@@ -15,14 +15,13 @@ export function draftOf(event: Prepared, origin: Origin, sessionCount?: number, 
     time: event.time,
     status: event.status,
     principal: `urn:tool-receipts:uid:${origin.peer?.uid ?? OWN_UID}`,
-    runtime: {
-      ...event.facts,
+    runtime: Object.assign(blankRuntime(), event.facts, {
       channel: event.channel,
       details_hash: details === undefined ? undefined : digestOf(details),
       event: event.name,
       session_count: sessionCount,
       tool_name: event.tool,
-    },
+    }),
     sessionId: event.sessionId,
     callId: event.callId,
     model: event.model,

@@ -10,7 +10,7 @@ export const LIMITS = {
   /** The longest session id, call id, tool name or event name. */
   nameLength: 1024,
   /** From this size on an event is prepared in a worker, so that it stalls nobody else. */
-  workerEventBytes: 192 * KB,
+  workerEventBytes: MB,
   workerIdleMs: 20_000,
 
   /** How long the hook waits for an acknowledgement, before the allowance for size. */
@@ -48,6 +48,8 @@ export const LIMITS = {
   keptValueLength: 96 * KB,
   keptErrorLength: 2 * KB,
   keptSecrets: 64,
+  /** A shorter secret is too likely to be part of an ordinary word in an error. */
+  echoedSecretLength: 6,
 };
 
 export function timeoutFor(baseMs: number, bytes: number): number {

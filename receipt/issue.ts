@@ -1,6 +1,5 @@
 import { canonical } from "./canonical.ts";
 import { digestOf } from "./digest.ts";
-import type { JsonObject } from "./json.ts";
 import { toMultibase } from "./multibase.ts";
 import { type Signer, verificationMethodOf } from "./public-key.ts";
 import { type ActionType, RISK_OF_ACTION } from "./taxonomy.ts";
@@ -8,7 +7,8 @@ import type { KeyRotation, PeerCredential, Proof, Receipt, Runtime, Status } fro
 
 export const ISSUER_NAME = "tool-receipts";
 const CONTEXT = ["https://www.w3.org/ns/credentials/v2", "https://agentreceipts.ai/context/v2"];
-const TYPE = ["VerifiableCredential", "AgentReceipt"];
+const AFTER_PROOF = { type: ["VerifiableCredential", "AgentReceipt"], version: "0.5.0" };
+const CLOSING = canonical(AFTER_PROOF).slice(1);
 
 /** All that a receipt says, except its place in the chain. */
 export interface Draft {
@@ -59,11 +59,31 @@ export function proofFor(issuerId: string, issuanceDate: string, proofValue: str
   };
 }
 
-function inKeyOrder(runtime: Runtime): Runtime {
-  const members: JsonObject = runtime;
-  const sorted: JsonObject = {};
-  for (const key of Object.keys(members).sort()) sorted[key] = members[key];
-  return sorted as Runtime;
+/** Every member, absent, in canonical order. Runtimes that start from it have one shape, and need no sorting. */
+export function blankRuntime(): Record<keyof Runtime, undefined> {
+  return {
+    agent_id: undefined,
+    agent_type: undefined,
+    background: undefined,
+    cause: undefined,
+    channel: undefined,
+    damage: undefined,
+    details_hash: undefined,
+    egress: undefined,
+    ending: undefined,
+    erased: undefined,
+    event: undefined,
+    lessons: undefined,
+    mcp: undefined,
+    missed: undefined,
+    policy: undefined,
+    recovers: undefined,
+    secrets: undefined,
+    session_count: undefined,
+    tool_name: undefined,
+    verdict: undefined,
+    version: undefined,
+  };
 }
 
 export function issue(draft: Draft, place: Place, signer: Signer): Issued {
@@ -94,19 +114,16 @@ export function issue(draft: Draft, place: Place, signer: Signer): Issued {
       id: place.issuerId,
       model: draft.model,
       name: ISSUER_NAME,
-      runtime: inKeyOrder(runtime),
+      runtime,
       session_id: draft.sessionId,
     },
   };
-  const afterProof = { type: TYPE, version: "0.5.0" };
   const opening = canonical(beforeProof).slice(0, -1);
-  const closing = canonical(afterProof).slice(1);
-
-  const signed = `${opening},${closing}`;
+  const signed = `${opening},${CLOSING}`;
   const proof = proofFor(place.issuerId, place.time, toMultibase(signer.sign(signed)));
   return {
-    receipt: { ...beforeProof, proof, ...afterProof },
-    body: `${opening},"proof":${canonical(proof)},${closing}`,
+    receipt: Object.assign(beforeProof, { proof }, AFTER_PROOF),
+    body: `${opening},"proof":${canonical(proof)},${CLOSING}`,
     hash: digestOf(signed),
   };
 }

@@ -87,7 +87,6 @@ export type Runtime = {
   mcp?: McpFacts;
   policy?: JsonObject;
   lessons?: JsonObject;
-  setup?: JsonObject;
 };
 
 export type KeyRotation = {

@@ -10,6 +10,7 @@ import type { Event, EventHead } from "../event.ts";
 import { type Examination, examine } from "../features/gate/examine.ts";
 import { HOSTS, type Host } from "../hosts/index.ts";
 import { parsePayload } from "../hosts/payload.ts";
+import { mask } from "../redact/mask.ts";
 import type { OnSecret } from "../redact/redactor.ts";
 import { actionTypeOf, isMcpCall } from "./action-type.ts";
 import { cut, cutText, isNamedIn, keptError, keptInput } from "./keep.ts";
@@ -56,6 +57,15 @@ function sightingsIn(part: string, seen: Map<string, SecretSighting>, settings: 
   };
 }
 
+/** An error often repeats a password, without the flag or name that showed it to be one in the arguments. */
+function withoutEchoes(error: string, seen: Map<string, SecretSighting>): string {
+  let text = error;
+  for (const [value, { kind }] of seen) {
+    if (value.length >= LIMITS.echoedSecretLength) text = text.replaceAll(value, mask(kind));
+  }
+  return text;
+}
+
 export function prepare(event: Event, settings: Settings): Prepared {
   const { redactor, config } = settings;
   const secrets = new Map<string, SecretSighting>();
@@ -68,7 +78,7 @@ export function prepare(event: Event, settings: Settings): Prepared {
 
   const input = redacted("input", event.input);
   const output = redacted("output", event.output);
-  const error = redactedText("error", event.error);
+  const error = ifPresent(redactedText("error", event.error), (text) => withoutEchoes(text, secrets));
   const prompt = redactedText("prompt", event.prompt);
   const context = ifPresent(event.context, (members) =>
     Object.entries(members).map(([key, value]) => [key, cut(redacted(key, value) ?? null, LIMITS.keptArgumentLength)]),
@@ -95,13 +105,12 @@ export function prepare(event: Event, settings: Settings): Prepared {
     time: event.time,
     keyRotation: event.keyRotation,
     sighting: event.sighting,
-    facts: {
-      ...event.facts,
+    facts: Object.assign({}, event.facts, {
       agent_id: ifPresent(event.facts?.agent_id, name),
       agent_type: ifPresent(event.facts?.agent_type, name),
       egress,
       secrets: sightings?.length,
-    },
+    }),
     examination,
     actionType: actionTypeOf(event),
     parametersHash: ifPresent(inputText, (text) => saltedDigest(salt, text)),

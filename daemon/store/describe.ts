@@ -1,5 +1,7 @@
 // A call in words, for every view. The words come from recorded text: each view has to keep them inert.
 import { isObject, type Json } from "../../receipt/json.ts";
+import type { Teaching } from "../lessons/records.ts";
+import { sentenceOf } from "../lessons/wording.ts";
 import type { Call } from "./fold.ts";
 
 /** The argument that says most about a call, in order of preference. */
@@ -20,7 +22,18 @@ export function nameOf({ correlation_id: callId, event, tool_name: tool }: Call)
 }
 
 /** What was done: the command, the path, or the like. */
-export function summaryOf({ input, context, error, missed, erased, damage, details, mcp }: Call): string {
+export function summaryOf({
+  channels,
+  event,
+  input,
+  context,
+  error,
+  missed,
+  erased,
+  damage,
+  details,
+  mcp,
+}: Call): string {
   if (missed) {
     const what = [missed.event, missed.tool_name, ...missed.call_ids].filter((part) => part !== undefined).join(" ");
     return `missed ${what || "an event"} (${missed.cause})`;
@@ -30,6 +43,7 @@ export function summaryOf({ input, context, error, missed, erased, damage, detai
   if (damage !== undefined) return `the store was tampered with or damaged (${damage})`;
   if (mcp?.accepted) return `accepted the tool changes of ${mcp.accepted.join(", ")}`;
   if (mcp?.tools) return `${mcp.name}: ${mcp.tools.map(({ name }) => name).join(", ")} ${mcp.change ?? ""}`.trimEnd();
+  if (event === "lesson" && channels[0] === "daemon" && context) return sentenceOf(context as Teaching);
   const headline = isObject(input)
     ? HEADLINES.map((key) => input[key]).find((value) => typeof value === "string")
     : undefined;

@@ -28,14 +28,16 @@ export interface Head {
   last: string;
 }
 
-const COLUMNS = ["sequence", "body", "details", "block", "rare", ...FACT_NAMES];
+/** These cross to SQLite as one JSON array, since the driver takes far longer to bind them one by one. */
+const SMALL_COLUMNS = ["sequence", "block", "rare", ...FACT_NAMES];
+const COLUMNS = ["body", "details", ...SMALL_COLUMNS];
 
 // A batch is one INSERT into a view of this connection, which these triggers spread over the tables. So a
 // commit is atomic without BEGIN and COMMIT, and costs one trip to the driver's thread instead of seven.
 const INTAKE = `
   CREATE TEMP VIEW intake (${COLUMNS.join()}) AS SELECT ${COLUMNS.map(() => "NULL").join()};
   CREATE TEMP VIEW rare (sequence, body, work) AS SELECT NULL, NULL, NULL;
-  CREATE TEMP TRIGGER spread INSTEAD OF INSERT ON intake WHEN NEW.sequence IS NOT NULL BEGIN
+  CREATE TEMP TRIGGER spread INSTEAD OF INSERT ON intake BEGIN
     INSERT INTO rare SELECT NEW.sequence, NEW.body, NEW.rare WHERE NEW.rare IS NOT NULL;
     INSERT INTO receipts VALUES (NEW.sequence, NEW.body);
     INSERT INTO facts VALUES (NEW.sequence, ${FACT_NAMES.map((name) => `NEW.${name}`).join()}, ${opensCall("NEW")});
@@ -61,9 +63,8 @@ const insertions = new Map<number, string>();
 function insertionOf(rows: number): string {
   const sql =
     insertions.get(rows) ??
-    `INSERT INTO intake VALUES ${Array(rows)
-      .fill(`(${COLUMNS.map(() => "?").join()})`)
-      .join()}`;
+    `INSERT INTO intake SELECT column1, column2, ${SMALL_COLUMNS.map((_, index) => `column3 ->> ${index}`).join()}
+      FROM (VALUES ${Array(rows).fill("(?, ?, ?)").join()}) WHERE column1 IS NOT NULL`;
   insertions.set(rows, sql);
   return sql;
 }
@@ -101,7 +102,7 @@ export class Writer {
       const head = row === rows.at(-1) ? { checkpoint, frontier } : undefined;
       const rare = head || erase || setAside ? JSON.stringify({ ...head, erase, setAside }) : null;
       const { sequence } = receipt.credentialSubject.chain;
-      values.push(sequence, row.body, row.details ?? null, row.block ?? null, rare, ...factsOf(receipt));
+      values.push(row.body, row.details ?? null, JSON.stringify([sequence, row.block, rare, ...factsOf(receipt)]));
     }
     // A few sizes of statement serve every batch: the driver leaves the spare rows NULL.
     await this.#database.all(insertionOf(2 ** Math.ceil(Math.log2(rows.length))), values);

@@ -7,7 +7,7 @@ const call = (command: string) => ({ hook_event_name: "PreToolUse", tool_name: "
 
 t.test("an edit counts from the next event, and a broken file leaves the last good one in force", async (t) => {
   const home = await Home.started(t);
-  const large = (command: string) => call(`${command} # ${"x".repeat(300_000)}`);
+  const large = (command: string) => call(`${command} # ${"x".repeat(1_100_000)}`);
   await home.hook(large("a worker starts"));
   home.configure(PATTERNS);
   await home.hook(call("use ACME-111"));

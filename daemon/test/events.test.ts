@@ -110,6 +110,13 @@ t.test("a receipt holds no content, and details hold no prompt, file content or 
   t.match((await home.entries()).at(-1)!.details, { input: write.tool_input, output: "RESULT" });
 });
 
+t.test("a password that an error repeats is removed there too", async (t) => {
+  const home = await Home.started(t);
+  const call = bash("c", "dbtool --password=plainword7 up");
+  await home.hook({ hook_event_name: "PostToolUseFailure", ...call, error: "login as app/plainword7 refused" });
+  t.match((await home.entries())[1]!.details.error, /^login as app\/\[REDACTED:[\w-]+\] refused$/);
+});
+
 t.test("long values are cut after redaction, with a mark", async (t) => {
   const home = await Home.started(t);
   const token = `ghp_${"a1B2c3".repeat(6)}`;

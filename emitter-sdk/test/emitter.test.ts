@@ -15,7 +15,7 @@ t.test("many calls in flight are signed in the order that they were made", async
   const home = await Home.started(t);
   const emitter = await home.connect();
   const acknowledgements = Array.from({ length: 3000 }, (_, index) =>
-    emitter.emit({ ...call, callId: `c${index}`, output: index === 7 ? "x".repeat(1_000_000) : "" }),
+    emitter.emit({ ...call, callId: `c${index}`, output: index === 7 ? "x".repeat(2_000_000) : "" }),
   );
   await emitter.close();
   const entries = await home.entries();
