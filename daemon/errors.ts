@@ -1,3 +1,5 @@
+import { logFault } from "./log.ts";
+
 export type RefusalReason = "bad-event" | "too-deep" | "too-large" | "bad-frame" | "storage" | "stopping" | "failed";
 
 /** Why a request was not carried out. It goes back to the sender and into the log, so its message holds no content. */
@@ -8,6 +10,12 @@ export class Refusal extends Error {
     super(message);
     this.reason = reason;
   }
+}
+
+export function refusalFor(error: unknown): Refusal {
+  if (error instanceof Refusal) return error;
+  logFault("A request", error);
+  return new Refusal("failed", "The daemon failed at this request. See its log, and `receipts doctor`.");
 }
 
 /** Wrong usage, or input that can't be read. A command prints the message and exits 2. */

@@ -12,6 +12,17 @@ import type { Session } from "./session.ts";
 type Parts = Pick<Daemon, "chain" | "config" | "features" | "preparer" | "sessions">;
 type Signed = Recorded & { durable: Promise<void> };
 
+async function afterCommits<Result>({
+  result,
+  commits,
+}: {
+  result: Result;
+  commits: Promise<void>[];
+}): Promise<Result> {
+  for (const commit of commits) await commit;
+  return result;
+}
+
 /** The one path to a receipt: adapt, redact, judge, sign, commit. Each method resolves only after the commit. */
 export class Pipeline {
   readonly #parts: Parts;
@@ -23,7 +34,15 @@ export class Pipeline {
 
   /** Records what a host sent. */
   submit(host: Host, request: Request): Promise<Recorded[]> {
-    return this.admit(() => this.#parts.preparer.prepare(host, request.payload), request);
+    return this.submitFor(host, request, (recorded) => recorded);
+  }
+
+  /** `submit` for a caller with many events in flight: only what `pick` takes of each is held until the commit. */
+  submitFor<Result>(host: Host, request: Request, pick: (recorded: Recorded[]) => Result): Promise<Result> {
+    const prepared = this.#parts.preparer.prepare(host, request.payload);
+    // It may fail before its lane gets to it.
+    prepared.catch(() => {});
+    return this.#admit(() => prepared, request, pick);
   }
 
   /** Records an event that the daemon itself vouches for. */
@@ -32,20 +51,36 @@ export class Pipeline {
   }
 
   /** Records the events that `produce` gives, when it is their lane's turn. */
-  async admit(produce: () => Promise<Prepared[]>, origin: Origin, options?: AppendOptions): Promise<Recorded[]> {
-    const admission = (origin.lane ?? new Lane()).run(async () => this.#signAll(await produce(), origin, options));
-    this.#admitting.add(admission);
-    const signed = await admission.finally(() => this.#admitting.delete(admission));
-    // An event that needs no receipt rests on earlier ones, which must be durable as well.
-    if (signed.length === 0) await this.#parts.chain.flushed();
-    for (const { durable } of signed) await durable;
-    return signed;
+  admit(produce: () => Promise<Prepared[]>, origin: Origin, options?: AppendOptions): Promise<Recorded[]> {
+    return this.#admit(produce, origin, (recorded) => recorded, options);
   }
 
   /** Resolves once every event that has come so far is durable, or refused. */
   async settled(): Promise<void> {
     await Promise.allSettled(this.#admitting);
     await Promise.allSettled([this.#parts.chain.flushed()]);
+  }
+
+  #admit<Result>(
+    produce: () => Promise<Prepared[]>,
+    origin: Origin,
+    pick: (recorded: Recorded[]) => Result,
+    options?: AppendOptions,
+  ): Promise<Result> {
+    const admission = (origin.lane ?? new Lane()).run(async () => {
+      try {
+        const signed = await this.#signAll(await produce(), origin, options);
+        // An event that needs no receipt rests on earlier ones, which must be durable as well.
+        const commits = new Set(
+          signed.length > 0 ? signed.map(({ durable }) => durable) : [this.#parts.chain.flushed()],
+        );
+        return { result: pick(signed), commits: [...commits] };
+      } finally {
+        this.#admitting.delete(admission);
+      }
+    });
+    this.#admitting.add(admission);
+    return admission.then(afterCommits);
   }
 
   async #signAll(events: Prepared[], origin: Origin, options?: AppendOptions): Promise<Signed[]> {

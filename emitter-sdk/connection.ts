@@ -84,14 +84,19 @@ export class Connection {
 
     const id = options.id ?? randomUUID();
     const timeoutMs = options.timeoutMs ?? timeoutFor(LIMITS.emitTimeoutMs, this.#bytes + payload.length);
+    writeBatched(this.#socket, encodeFrame({ kind, id, payload }));
+    return this.#replyTo(id, payload.length, timeoutMs);
+  }
+
+  /** Apart from `request`, so that its closures do not keep the payload alive. */
+  #replyTo(id: string, bytes: number, timeoutMs: number): Promise<Buffer> {
     return new Promise((resolve, reject) => {
       const timer = setTimeout(() => {
         const message = `The daemon gave no acknowledgement within ${timeoutMs} ms. See \`receipts doctor\`.`;
         this.#take(id)?.reject(new EmitError("timeout", message));
       }, timeoutMs);
-      this.#waiters.set(id, { resolve, reject, timer, bytes: payload.length });
-      this.#bytes += payload.length;
-      writeBatched(this.#socket, encodeFrame({ kind, id, payload }));
+      this.#waiters.set(id, { resolve, reject, timer, bytes });
+      this.#bytes += bytes;
     });
   }
 

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { Connection } from "./connection.ts";
 import { EmitError, messageOf } from "./errors.ts";
-import { writeGapNote } from "./gap-journal.ts";
+import { type GapNote, writeGapNote } from "./gap-journal.ts";
 import { defaultHome, type Paths, pathsOf } from "./paths.ts";
 
 export interface ConnectOptions {
@@ -34,11 +34,11 @@ export interface Acknowledgement {
   hash: string;
 }
 
-function serialise(call: ToolCall): string {
+function serialise(call: ToolCall): string | EmitError {
   try {
     return JSON.stringify(call.error instanceof Error ? { ...call, error: call.error.message } : call);
   } catch (cause) {
-    throw new EmitError("invalid", `The event can't be written as JSON: ${messageOf(cause)}`, { cause });
+    return new EmitError("invalid", `The event can't be written as JSON: ${messageOf(cause)}`, { cause });
   }
 }
 
@@ -46,10 +46,25 @@ function nameOrEmpty(value: unknown): string {
   return typeof value === "string" ? value : "";
 }
 
+function noteOn(id: string, call: Partial<ToolCall> | undefined): Omit<GapNote, "cause"> {
+  return {
+    id,
+    time: new Date().toISOString(),
+    channel: "sdk",
+    session: nameOrEmpty(call?.sessionId),
+    event: "call",
+    tool: nameOrEmpty(call?.tool),
+    calls: typeof call?.callId === "string" ? [call.callId] : [],
+  };
+}
+
+function parseAcknowledgement(reply: Buffer): Acknowledgement {
+  return JSON.parse(reply.toString());
+}
+
 export class Emitter {
   readonly #paths: Paths;
   readonly #options: ConnectOptions;
-  readonly #inFlight = new Set<Promise<unknown>>();
   #connection: Connection;
   #reconnecting: Promise<Connection> | undefined;
   #closed = false;
@@ -63,30 +78,27 @@ export class Emitter {
   /** Resolves once the call's receipt is on disk. Anything else rejects with an `EmitError`. */
   emit(call: ToolCall): Promise<Acknowledgement> {
     if (this.#closed) return Promise.reject(new EmitError("invalid", "The emitter is closed. Connect again."));
-    const sent = this.#send(call).finally(() => this.#inFlight.delete(sent));
-    this.#inFlight.add(sent);
-    return sent;
+    const id = randomUUID();
+    const reply = this.#send(id, call);
+    if (!this.#options.journal) return reply.then(parseAcknowledgement);
+    const note = noteOn(id, call);
+    return reply.then(parseAcknowledgement, (error: EmitError) => this.#noteGap(note, error));
   }
 
   /** Waits for the events in flight, then hangs up. */
   async close(): Promise<void> {
     this.#closed = true;
-    await Promise.allSettled(this.#inFlight);
+    await Promise.allSettled([this.#reconnecting]);
     await this.#connection.close();
   }
 
-  async #send(call: ToolCall): Promise<Acknowledgement> {
-    const id = randomUUID();
-    const sentAt = Date.now();
-    try {
-      const json = serialise(call);
-      const connection = this.#connection.isOpen ? this.#connection : await this.#reconnect();
-      const reply = await connection.request("sdk", json, { id, timeoutMs: this.#options.timeoutMs });
-      return JSON.parse(reply.toString());
-    } catch (error) {
-      if (this.#options.journal && error instanceof EmitError) this.#noteGap(id, sentAt, call, error);
-      throw error;
-    }
+  /** It holds on to nothing of the call, so that many in flight cost little. */
+  #send(id: string, call: ToolCall): Promise<Buffer> {
+    const json = serialise(call);
+    if (json instanceof EmitError) return Promise.reject(json);
+    const request = (connection: Connection): Promise<Buffer> =>
+      connection.request("sdk", json, { id, timeoutMs: this.#options.timeoutMs });
+    return this.#connection.isOpen && !this.#reconnecting ? request(this.#connection) : this.#reconnect().then(request);
   }
 
   #reconnect(): Promise<Connection> {
@@ -96,21 +108,13 @@ export class Emitter {
     return this.#reconnecting;
   }
 
-  #noteGap(id: string, sentAt: number, call: Partial<ToolCall> | undefined, error: EmitError): void {
+  #noteGap(note: Omit<GapNote, "cause">, error: EmitError): never {
     try {
-      writeGapNote(this.#paths.gaps, {
-        id,
-        time: new Date(sentAt).toISOString(),
-        channel: "sdk",
-        session: nameOrEmpty(call?.sessionId),
-        event: "call",
-        tool: nameOrEmpty(call?.tool),
-        calls: typeof call?.callId === "string" ? [call.callId] : [],
-        cause: error.reason,
-      });
+      writeGapNote(this.#paths.gaps, { ...note, cause: error.reason });
     } catch (cause) {
       error.message += ` The gap could not be noted either: ${messageOf(cause)}`;
     }
+    throw error;
   }
 }
 

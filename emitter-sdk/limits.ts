@@ -11,6 +11,9 @@ export const LIMITS = {
   nameLength: 1024,
   /** From this size on an event is prepared in a worker, so that it stalls nobody else. */
   workerEventBytes: MB,
+  /** So many small events at once are prepared in a worker too, while it keeps up, so that a second core helps. */
+  crowdEvents: 8,
+  crowdsInWorker: 16,
   workerIdleMs: 20_000,
 
   /** How long the hook waits for an acknowledgement, before the allowance for size. */
@@ -29,7 +32,7 @@ export const LIMITS = {
   largeEventsBytes: 160 * MB,
   /** How long a connection may stay silent in the middle of a frame. */
   stalledFrameMs: 10_000,
-  batchReceipts: 512,
+  batchReceipts: 256,
   batchBytes: 8 * MB,
   /** The checkpoint file is at most this much older than the store. */
   checkpointFileMs: 500,

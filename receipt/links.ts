@@ -10,9 +10,9 @@ import type { ParsedReceipt } from "./parse.ts";
 const MAX_NOTES = 20;
 
 /** For our own receipts: that the part of the proof which no signature covers is as it was issued. */
-export function checkOwnProof({ whole, issuerId, proof, signature }: ParsedReceipt, sequence: number): void {
+export function checkOwnProof({ whole, issuerId, proofText, signature }: ParsedReceipt, sequence: number): void {
   const date = typeof whole.issuanceDate === "string" ? whole.issuanceDate : "";
-  if (canonical(proof) !== canonical(proofFor(issuerId, date, toMultibase(signature)))) {
+  if (proofText !== canonical(proofFor(issuerId, date, toMultibase(signature)))) {
     throw new Flaw("proof", "its proof was edited", sequence);
   }
 }

@@ -1,3 +1,4 @@
+import { canonical } from "./canonical.ts";
 import { Flaw } from "./flaw.ts";
 import { isObject, type Json, type JsonObject } from "./json.ts";
 import { fromMultibase } from "./multibase.ts";
@@ -11,6 +12,8 @@ export interface ParsedReceipt {
   action: JsonObject;
   chain: JsonObject;
   proof: JsonObject;
+  /** The proof in canonical form. */
+  proofText: string;
   signature: Uint8Array;
 }
 
@@ -45,6 +48,14 @@ export function parseReceipt(whole: Json | undefined, sequence: number): ParsedR
     action: part(subject.action, "credentialSubject.action"),
     chain: part(subject.chain, "credentialSubject.chain"),
     proof,
+    proofText: canonical(proof),
     signature,
   };
+}
+
+/** `signedText`, cut from a receipt's canonical `body`. If the body is spelt any other way, no signature matches. */
+export function withoutProof(body: string, { proofText }: ParsedReceipt): string {
+  const member = `,"proof":${proofText}`;
+  const at = body.lastIndexOf(member);
+  return at < 0 ? body : body.slice(0, at) + body.slice(at + member.length);
 }

@@ -1,10 +1,9 @@
 import { type Checkpoint, isCheckpointSignedBy } from "./checkpoint.ts";
-import { signedText } from "./digest.ts";
 import { Flaw, type FlawCode } from "./flaw.ts";
 import { isObject, type Json } from "./json.ts";
 import { Links } from "./links.ts";
 import { BLOCK_LEAVES, leafHash, MerkleTree } from "./merkle.ts";
-import { type ParsedReceipt, parseJson, parseReceipt } from "./parse.ts";
+import { type ParsedReceipt, parseJson, parseReceipt, withoutProof } from "./parse.ts";
 import { verifySignature } from "./primitives.ts";
 import { didOf, keyFromDid } from "./public-key.ts";
 import { keyAfterRotation } from "./rotation.ts";
@@ -65,9 +64,12 @@ export function checkClaim({ sequence, text, signature, key }: Claim): void {
   if (!verifySignature(signature, text, key)) throw badSignature(sequence);
 }
 
+const CHANNEL = 'channel":"';
+
 /** Whether a receipt says something about the chain itself. Of the others, a check by hashes needs only the bytes. */
 function concernsTheChain(body: string): boolean {
-  return body.includes('channel":"daemon"') || body.includes('recovers":[');
+  const channel = body.indexOf(CHANNEL) + CHANNEL.length;
+  return body.startsWith("daemon", channel) || (body.startsWith("transcript", channel) && body.includes('recovers":['));
 }
 
 /** Takes a chain one receipt at a time, from its first. `add` and `finish` throw a `Flaw`; hand that to `result`. */
@@ -106,7 +108,7 @@ export class Verifier {
   add(body: string, details: string | null | undefined, value?: Json): string | undefined {
     const sequence = this.size + 1;
     if (this.#options.full || sequence === 1 || concernsTheChain(body)) {
-      this.#read(parseReceipt(value ?? parseJson(body, sequence), sequence), sequence);
+      this.#read(parseReceipt(value ?? parseJson(body, sequence), sequence), body, sequence);
     }
     if (details === undefined) this.#detailsWithheld = true;
     else this.tally.addDetails(body, details, sequence);
@@ -165,11 +167,11 @@ export class Verifier {
     return flaw ? withFlaw(result, flaw) : result;
   }
 
-  #read(receipt: ParsedReceipt, sequence: number): void {
+  #read(receipt: ParsedReceipt, body: string, sequence: number): void {
     const key = this.#key ?? this.#begin(receipt);
     const rotation = receipt.subject.keyRotation;
     if (this.#options.full || rotation !== undefined) {
-      const text = signedText(receipt.whole);
+      const text = withoutProof(body, receipt);
       (this.#options.onClaim ?? checkClaim)({ sequence, text, signature: receipt.signature, key });
       if (this.#options.full) this.#links.check(receipt, text, sequence);
     }

@@ -6,7 +6,7 @@ import { type Draft, type Issued, issue } from "../../receipt/issue.ts";
 import { leafHash, MerkleTree } from "../../receipt/merkle.ts";
 import type { Signer } from "../../receipt/public-key.ts";
 import { Refusal } from "../errors.ts";
-import type { Effects, Row, Writer } from "../store/writer.ts";
+import { type Effects, type Row, rowOf, type Writer } from "../store/writer.ts";
 
 /** All that is needed to sign the next receipt. */
 export interface Tip {
@@ -89,19 +89,20 @@ export class Chain extends EventEmitter<ChainEvents> {
     return this.#durable.size;
   }
 
-  append(draft: Draft, details: string | undefined, { handOverTo, erase, setAside }: AppendOptions = {}): Appended {
+  append(draft: Draft, details: string | undefined, options: AppendOptions = {}): Appended {
     const before = this.#tip;
     const { chainId, issuerId, previousHash } = before;
     const place = { chainId, issuerId, previousHash, sequence: before.size + 1, time: new Date().toISOString() };
-    const { receipt, body, hash } = issue(draft, place, before.signer);
+    const issued = issue(draft, place, before.signer);
+    const { receipt, body, hash } = issued;
 
     const tree = new MerkleTree(before.size, before.frontier);
     const block = tree.append(leafHash(body));
-    const signer = handOverTo ?? before.signer;
+    const signer = options.handOverTo ?? before.signer;
     this.#tip = { chainId, issuerId, signer, size: tree.size, frontier: tree.frontier, previousHash: hash };
 
     const batch = this.#openBatch();
-    batch.rows.push({ receipt, body, details, block, erase, setAside });
+    batch.rows.push(rowOf(issued, details, block, options));
     batch.bytes += body.length + (details?.length ?? 0);
     batch.before = before;
     batch.after = this.#tip;
@@ -135,7 +136,7 @@ export class Chain extends EventEmitter<ChainEvents> {
     const { chainId, signer, size, frontier } = batch.after;
     const checkpoint = signCheckpoint(chainId, new MerkleTree(size, frontier), signer);
     try {
-      await this.#writer.commit(batch.rows, { checkpoint, frontier: batch.before.frontier.join() });
+      await this.#writer.commit(batch.rows, size, { checkpoint, frontier: batch.before.frontier.join() });
     } catch (error) {
       this.#rollBack(batch, codeOf(error) ?? "unknown");
       return;

@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from "../../receipt/json.ts";
 import { sequenceOf } from "../../receipt/types.ts";
-import type { Daemon, Feature, Request } from "../feature.ts";
+import type { Daemon, Feature, Recorded, Request } from "../feature.ts";
 import { logFault } from "../log.ts";
 
 function merged(reply: JsonObject, addition: JsonObject): JsonObject {
@@ -29,14 +29,15 @@ export async function answerHook({ pipeline, features }: Daemon, request: Reques
   return reply;
 }
 
+function acknowledgementOf([recorded]: Recorded[]): JsonObject | undefined {
+  return recorded && { sequence: sequenceOf(recorded.receipt), hash: recorded.hash };
+}
+
 export function recording(daemon: Daemon): Feature {
   return {
     requests: {
       "claude-code": (request) => answerHook(daemon, request),
-      async sdk(request) {
-        const [recorded] = await daemon.pipeline.submit("sdk", request);
-        return recorded && { sequence: sequenceOf(recorded.receipt), hash: recorded.hash };
-      },
+      sdk: (request) => daemon.pipeline.submitFor("sdk", request, acknowledgementOf),
     },
   };
 }

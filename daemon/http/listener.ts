@@ -3,9 +3,9 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import { LIMITS } from "../../emitter-sdk/limits.ts";
 import type { JsonObject } from "../../receipt/json.ts";
 import type { RefusalReason } from "../errors.ts";
+import { refusalFor } from "../errors.ts";
 import { logFault } from "../log.ts";
 import { Budget } from "../server/budget.ts";
-import { refusalFor } from "../server/client.ts";
 import { type Rejection, rejectionOf, TOO_LARGE, tokenDigest } from "./admission.ts";
 import { HTTP_HOST, HTTP_LIMITS } from "./config.ts";
 

@@ -4,10 +4,9 @@ import { LIMITS } from "../../emitter-sdk/limits.ts";
 import { DONE, REFUSED } from "../../emitter-sdk/protocol.ts";
 import type { Json } from "../../receipt/json.ts";
 import type { PeerCredential } from "../../receipt/types.ts";
-import { Refusal } from "../errors.ts";
+import { Refusal, refusalFor } from "../errors.ts";
 import type { Request } from "../feature.ts";
 import { Lane } from "../lane.ts";
-import { logFault } from "../log.ts";
 import type { Budget } from "./budget.ts";
 
 export interface Service {
@@ -18,13 +17,6 @@ export interface Service {
 }
 
 const HANG_UP_GRACE_MS = 1000;
-
-export function refusalFor(error: unknown): Refusal {
-  if (error instanceof Refusal) return error;
-  if (error instanceof FrameError) return new Refusal(error.reason, `Bad frame: ${error.message}.`);
-  logFault("A request", error);
-  return new Refusal("failed", "The daemon failed at this request. See its log, and `receipts doctor`.");
-}
 
 /** One accepted connection: reads frames no faster than they can be answered, and writes the replies. */
 export class Client {
@@ -133,7 +125,7 @@ export class Client {
 
   #refuseAll(error: unknown): void {
     if (this.#leaving) return;
-    this.#refuse("", error);
+    this.#refuse("", error instanceof FrameError ? new Refusal(error.reason, `Bad frame: ${error.message}.`) : error);
     this.hangUp();
   }
 

@@ -1,7 +1,8 @@
 // Every write to the store is in this file.
 import { closeSync, openSync } from "node:fs";
-import type { Range, Receipt } from "../../receipt/types.ts";
-import { Database, type SqlValue } from "./database.ts";
+import type { Issued } from "../../receipt/issue.ts";
+import { type Range, sequenceOf } from "../../receipt/types.ts";
+import { Database } from "./database.ts";
 import { FACT_NAMES, factsOf, opensCall } from "./facts.ts";
 import { formatOf, PAGE_BYTES, SCHEMA, STORE_FORMAT } from "./schema.ts";
 
@@ -12,12 +13,18 @@ export interface Effects {
   setAside?: boolean;
 }
 
-export interface Row extends Effects {
-  receipt: Receipt;
-  body: string;
-  details: string | undefined;
-  /** The root of the block that this receipt completes. */
-  block: string | undefined;
+/** Text only, so that a receipt's objects can be collected while it waits for the disk. */
+export type Row = readonly [body: string, details: string | null, small: string];
+
+/** `block` is the root of the block that this receipt completes. */
+export function rowOf(
+  { receipt, body }: Issued,
+  details: string | undefined,
+  block: string | undefined,
+  { erase, setAside }: Effects,
+): Row {
+  const rare = erase || setAside ? JSON.stringify({ erase, setAside }) : null;
+  return [body, details ?? null, JSON.stringify([sequenceOf(receipt), block, rare, ...factsOf(receipt)])];
 }
 
 export interface Head {
@@ -30,22 +37,20 @@ export interface Head {
 
 /** These cross to SQLite as one JSON array, since the driver takes far longer to bind them one by one. */
 const SMALL_COLUMNS = ["sequence", "block", "rare", ...FACT_NAMES];
-const COLUMNS = ["body", "details", ...SMALL_COLUMNS];
+const COLUMNS = ["body", "details", ...SMALL_COLUMNS, "checkpoint", "frontier"];
 
 // A batch is one INSERT into a view of this connection, which these triggers spread over the tables. So a
 // commit is atomic without BEGIN and COMMIT, and costs one trip to the driver's thread instead of seven.
 const INTAKE = `
   CREATE TEMP VIEW intake (${COLUMNS.join()}) AS SELECT ${COLUMNS.map(() => "NULL").join()};
-  CREATE TEMP VIEW rare (sequence, body, work) AS SELECT NULL, NULL, NULL;
+  CREATE TEMP VIEW rare (sequence, work) AS SELECT NULL, NULL;
   CREATE TEMP TRIGGER spread INSTEAD OF INSERT ON intake BEGIN
-    INSERT INTO rare SELECT NEW.sequence, NEW.body, NEW.rare WHERE NEW.rare IS NOT NULL;
+    INSERT INTO rare SELECT NEW.sequence, NEW.rare WHERE NEW.rare IS NOT NULL;
     INSERT INTO receipts VALUES (NEW.sequence, NEW.body);
     INSERT INTO facts VALUES (NEW.sequence, ${FACT_NAMES.map((name) => `NEW.${name}`).join()}, ${opensCall("NEW")});
     INSERT INTO details SELECT NEW.sequence, NEW.details WHERE NEW.details IS NOT NULL;
     INSERT INTO blocks SELECT NEW.sequence, NEW.block WHERE NEW.block IS NOT NULL;
-  END;
-  CREATE TEMP TRIGGER advance INSTEAD OF INSERT ON rare WHEN NEW.work ->> 'checkpoint' IS NOT NULL BEGIN
-    INSERT OR REPLACE INTO head VALUES (1, NEW.work ->> 'checkpoint', NEW.work ->> 'frontier', NEW.body);
+    INSERT OR REPLACE INTO head SELECT 1, NEW.checkpoint, NEW.frontier, NEW.body WHERE NEW.checkpoint IS NOT NULL;
   END;
   CREATE TEMP TRIGGER erase INSTEAD OF INSERT ON rare WHEN NEW.work -> 'erase' IS NOT NULL BEGIN
     UPDATE details SET body = format('%*s', octet_length(body), '') WHERE sequence IN (
@@ -61,10 +66,12 @@ const INTAKE = `
 const insertions = new Map<number, string>();
 
 function insertionOf(rows: number): string {
+  const small = SMALL_COLUMNS.map((_, index) => `json_extract(column3, '$[${index}]')`);
   const sql =
     insertions.get(rows) ??
-    `INSERT INTO intake SELECT column1, column2, ${SMALL_COLUMNS.map((_, index) => `column3 ->> ${index}`).join()}
-      FROM (VALUES ${Array(rows).fill("(?, ?, ?)").join()}) WHERE column1 IS NOT NULL`;
+    `WITH tip (size, checkpoint, frontier) AS (VALUES (?, ?, ?))
+      INSERT INTO intake SELECT column1, column2, ${small.join()}, checkpoint, frontier
+      FROM (VALUES ${Array(rows).fill("(?, ?, ?)").join()}) LEFT JOIN tip ON size = column3 ->> 0 WHERE column1 IS NOT NULL`;
   insertions.set(rows, sql);
   return sql;
 }
@@ -80,7 +87,8 @@ export class Writer {
       const isNew = (await formatOf(database, path)) === 0;
       await database.exec(`
         PRAGMA page_size = ${PAGE_BYTES}; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
-        PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = ${4096 * PAGE_BYTES};`);
+        PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; PRAGMA cache_size = 1024;
+        PRAGMA wal_autocheckpoint = 2048; PRAGMA journal_size_limit = ${4096 * PAGE_BYTES};`);
       if (isNew) await database.exec(`BEGIN; ${SCHEMA.join(";")}; PRAGMA user_version = ${STORE_FORMAT}; COMMIT;`);
       await database.exec(INTAKE);
     } catch (error) {
@@ -95,17 +103,10 @@ export class Writer {
   }
 
   /** Resolves when all of it is on disk. If it rejects, none of it is. */
-  async commit(rows: readonly Row[], { checkpoint, frontier }: Omit<Head, "last">): Promise<void> {
-    const values: SqlValue[] = [];
-    for (const row of rows) {
-      const { receipt, erase, setAside } = row;
-      const head = row === rows.at(-1) ? { checkpoint, frontier } : undefined;
-      const rare = head || erase || setAside ? JSON.stringify({ ...head, erase, setAside }) : null;
-      const { sequence } = receipt.credentialSubject.chain;
-      values.push(row.body, row.details ?? null, JSON.stringify([sequence, row.block, rare, ...factsOf(receipt)]));
-    }
+  async commit(rows: readonly Row[], size: number, { checkpoint, frontier }: Omit<Head, "last">): Promise<void> {
     // A few sizes of statement serve every batch: the driver leaves the spare rows NULL.
-    await this.#database.all(insertionOf(2 ** Math.ceil(Math.log2(rows.length))), values);
+    const sql = insertionOf(2 ** Math.ceil(Math.log2(rows.length)));
+    await this.#database.all(sql, [size, checkpoint, frontier, ...rows.flat()]);
   }
 
   /** Moves the WAL into the database and empties it. False if a reader stood in the way. */

@@ -12,6 +12,12 @@ t.test("an edit counts from the next event, and a broken file leaves the last go
   home.configure(PATTERNS);
   await home.hook(call("use ACME-111"));
   await home.hook(large("use ACME-222"));
+  const emitter = await home.connect();
+  for (let round = 0; round < 30; round += 1) {
+    await Promise.all(
+      Array.from({ length: 64 }, () => emitter.emit({ tool: "t", sessionId: "crowd", input: "ACME-555" })),
+    );
+  }
   home.configure("[redaction]\npaterns = []");
   await home.hook(call("use ACME-333"));
   t.match((await home.cli("daemon", "status")).stdout, /Problem: .*paterns/);

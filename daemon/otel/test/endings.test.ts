@@ -5,7 +5,7 @@ import { chainOf, newSigner } from "../../../receipt/test/support.ts";
 import type { Channel, Status } from "../../../receipt/types.ts";
 import { Database } from "../../store/database.ts";
 import { callsEndedIn } from "../../store/endings.ts";
-import { Writer } from "../../store/writer.ts";
+import { rowOf, Writer } from "../../store/writer.ts";
 
 const step = (callId: string | undefined, channel: Channel, status: Status, event = "call"): Partial<Draft> => ({
   sessionId: "s",
@@ -29,8 +29,8 @@ t.test("a call ends once, however many receipts and witnesses it has", async (t)
   ]);
   const path = join(t.testdir(), "receipts.db");
   const writer = await Writer.open(path, 0o600);
-  const rows = bodies.map((body) => ({ receipt: JSON.parse(body), body, details: undefined, block: undefined }));
-  await writer.commit(rows, { checkpoint: "", frontier: "" });
+  const rows = bodies.map((body) => rowOf({ receipt: JSON.parse(body), body, hash: "" }, undefined, undefined, {}));
+  await writer.commit(rows, 0, { checkpoint: "", frontier: "" });
   const store = await Database.open(path, "read");
   const ended = [...(await callsEndedIn(store, 0, 3)), ...(await callsEndedIn(store, 3, 10))];
   await store.close();

@@ -1,4 +1,3 @@
-import { canonical } from "../../../receipt/canonical.ts";
 import { type Checkpoint, parseCheckpoint } from "../../../receipt/checkpoint.ts";
 import { Flaw } from "../../../receipt/flaw.ts";
 import { parseJson } from "../../../receipt/parse.ts";
@@ -19,8 +18,8 @@ export interface AuditOptions {
   onProgress?: (done: number, total: number) => void;
 }
 
-/** `hashes` notices any changed byte. `diagnosis` is `full`, and also names a receipt of which only the spelling changed. */
-type Depth = "hashes" | "full" | "diagnosis";
+/** `hashes` notices any changed byte. `full` also tells which receipt it is in. */
+type Depth = "hashes" | "full";
 
 class Pass {
   readonly #database: Database;
@@ -89,13 +88,6 @@ class Pass {
 
   #addInFull({ sequence, body, details, extra }: StoredRow): string | undefined {
     const value = parseJson(body, sequence);
-    if (this.#depth === "diagnosis" && canonical(value) !== body) {
-      throw new Flaw(
-        "malformed",
-        "it was edited: its text is not in the canonical form that it was stored in",
-        sequence,
-      );
-    }
     const block = this.#verifier.add(body, details, value);
     // The verifier has parsed it, and its signature is being checked.
     this.#derivedFlaw ??= factsFlaw(value as Receipt, extra, sequence);
@@ -110,8 +102,8 @@ export async function auditStore(database: Database, options: AuditOptions): Pro
     options.full ? integrityFlaw(options.path) : undefined,
   ]);
   if (result.valid) return damage ? withFlaw(result, damage) : result;
-  if (options.full && result.flaw?.sequence !== undefined) return result;
+  if (options.full) return result;
   // Hashes show that something changed. Signatures show where.
-  const diagnosis = await new Pass(database, options, "diagnosis").run();
+  const diagnosis = await new Pass(database, options, "full").run();
   return diagnosis.valid ? result : diagnosis;
 }

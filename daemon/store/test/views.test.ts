@@ -12,7 +12,7 @@ import { openStore } from "../schema.ts";
 import { sessionsWorkingIn } from "../scope.ts";
 import { type Search, search } from "../search.ts";
 import { summariesOf } from "../session-list.ts";
-import { Writer } from "../writer.ts";
+import { rowOf, Writer } from "../writer.ts";
 
 const folder = t.testdir();
 const signer = { publicKey: new Uint8Array(32), sign: () => new Uint8Array(64) };
@@ -36,9 +36,9 @@ async function withStoreOf(receipts: any[], use: (database: Database) => Promise
       place,
       signer,
     );
-    return { ...issued, details: JSON.stringify({ salt: "saltsalt", ...details }), block: undefined };
+    return rowOf(issued, JSON.stringify({ salt: "saltsalt", ...details }), undefined, {});
   });
-  await writer.commit(rows, { checkpoint: "", frontier: "" });
+  await writer.commit(rows, 0, { checkpoint: "", frontier: "" });
   const database = (await openStore(path))!;
   await use(database).finally(() => Promise.all([database.close(), writer.close()]));
 }
