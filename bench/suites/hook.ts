@@ -5,6 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Bench, type BenchHome, built } from "../harness.ts";
 import { CONTENTS, type Content, hookEvent } from "../inputs.ts";
 import { describeTiming, interleave, report, reportRatio, type Timing } from "../measure.ts";
+import { warmUp } from "../warm-up.ts";
 
 const SIZES = [
   { kilobytes: 1, rounds: 400, target: 2.5 },
@@ -44,8 +45,9 @@ async function besideLargeEvents(home: BenchHome, session: string, idle: Timing)
 export default async function hookSuite(bench: Bench): Promise<void> {
   const home = await bench.home().start();
   const session = randomUUID();
-  // A daemon that has run for a while: its code is compiled, and its WAL has stopped growing.
-  await timeHook(home, 600, () => hookEvent("PreToolUse", session, 1024));
+  const fresh = await timeHook(home, 200, () => hookEvent("PreToolUse", session, 1024));
+  reportRatio("1 KB, a daemon's first 200 calls, over cat", fresh.hook, fresh.cat);
+  await warmUp(home, session);
 
   const start = await timeHook(home, 400, () => hookEvent("PreToolUse", session, 1024));
   reportRatio("1 KB, a call to judge, over cat", start.hook, start.cat, 2.5);

@@ -10,6 +10,7 @@ import { ensureToken } from "../../daemon/http/token.ts";
 import type { Bench } from "../harness.ts";
 import { hookEvent } from "../inputs.ts";
 import { interleave, reportRatio } from "../measure.ts";
+import { WARM_UP_CALLS } from "../warm-up.ts";
 
 const MEASURES = [
   { name: "1 KB, a call to judge", event: "PreToolUse", kilobytes: 1, rounds: 400, keepAlive: true, target: 1 },
@@ -45,7 +46,7 @@ export default async function httpSuite(bench: Bench): Promise<void> {
 
   // A daemon that has run for a while: its code is compiled, and its WAL has stopped growing.
   const warm = new Agent({ keepAlive: true });
-  for (let count = 0; count < 600; count += 1) await post(warm, hookEvent("PreToolUse", session, 1024));
+  for (let count = 0; count < WARM_UP_CALLS; count += 1) await post(warm, hookEvent("PreToolUse", session, 1024));
   warm.destroy();
 
   for (const measure of MEASURES) {

@@ -8,9 +8,10 @@ import { judge } from "../../daemon/policy/judge.ts";
 import { Memory } from "../../daemon/policy/memory.ts";
 import { settingsOf } from "../../daemon/prepare/settings.ts";
 import type { JsonObject } from "../../receipt/json.ts";
-import type { Bench } from "../harness.ts";
+import type { Bench, BenchHome } from "../harness.ts";
 import { CONTENTS, hookEvent, hookPayload, newCallId, ordinaryCommand } from "../inputs.ts";
 import { describeTiming, figure, interleave, report } from "../measure.ts";
+import { warmUp } from "../warm-up.ts";
 
 const SESSION = randomUUID();
 const settings = settingsOf({
@@ -73,7 +74,12 @@ export default async function policySuite(bench: Bench): Promise<void> {
   // which is redacted, digested and stored, and not judged.
   const home = await bench.home().start();
   for (let count = 0; count < 20; count += 1) await home.hook(Buffer.from(JSON.stringify(fetched(20_000))));
-  const rounds = 800;
+  await timeJudging(home, "Judging adds, in a daemon's first 300 calls", 300);
+  await warmUp(home, SESSION);
+  await timeJudging(home, "Judging adds to a 1 KB hook call", 1200, 10);
+}
+
+async function timeJudging(home: BenchHome, name: string, rounds: number, atMost?: number): Promise<void> {
   const calls = Array.from({ length: rounds * 2 }, () => hookEvent("PreToolUse", SESSION, 1024));
   const unjudged = calls.map((call) =>
     Buffer.from(call.toString().replace('"PreToolUse"', '"Unjudged"').replace('"tool_name"', '"name"')),
@@ -81,5 +87,5 @@ export default async function policySuite(bench: Bench): Promise<void> {
   const send = (events: Buffer[]) => (round: number) => home.hook(events[round] ?? Buffer.alloc(0));
   const { judged, baseline } = await interleave(rounds, { judged: send(calls), baseline: send(unjudged) });
   const detail = `${describeTiming(judged)} against ${figure(baseline.median)} ms`;
-  report("Judging adds to a 1 KB hook call", (judged.median / baseline.median - 1) * 100, "%", { atMost: 10 }, detail);
+  report(name, (judged.median / baseline.median - 1) * 100, "%", { atMost }, detail);
 }

@@ -48,7 +48,8 @@ export async function gate(daemon: Daemon): Promise<Feature> {
 
   function verdictOn(event: Prepared, session: Session, { inspection, call }: Examination, shadow: boolean): Verdict {
     const further = hitsOfFacts(event.facts);
-    const verdict = { ...judge(inspection, memoryOf(session), config.current.policy, further), shadow };
+    const { decision, rule, taint } = judge(inspection, memoryOf(session), config.current.policy, further);
+    const verdict = { decision, rule, shadow, taint };
     const sequence = shadow || verdict.decision === "pass" ? undefined : approvalOf(event, session, call);
     return sequence === undefined ? verdict : { ...verdict, decision: "pass", approval: { sequence } };
   }
@@ -57,7 +58,7 @@ export async function gate(daemon: Daemon): Promise<Feature> {
     const shadow = !(examination.isEnforced && isAnswered(event));
     if (event.role === "start") {
       // This stands if judging fails.
-      event.facts.verdict = { ...UNJUDGED, shadow };
+      event.facts.verdict = { shadow, ...UNJUDGED };
       event.facts.verdict = verdictOn(event, session, examination, shadow);
     }
     const { decision = "pass" } = event.facts.verdict ?? {};
