@@ -51,7 +51,9 @@ export class Preparer {
     const results = Promise.resolve().then(() => {
       this.#gathering = undefined;
       const { settings } = this;
-      const isCrowd = jobs.length >= LIMITS.crowdEvents && this.#forCrowds.backlog < LIMITS.crowdsInWorker;
+      // Nobody waits for a proxy's backlog, and the calls that it is forwarding need the other core.
+      const isCrowd =
+        jobs[0]?.host !== "mcp" && jobs.length >= LIMITS.crowdEvents && this.#forCrowds.backlog < LIMITS.crowdsInWorker;
       return isCrowd && this.#forCrowds.warmUp(settings)
         ? this.#forCrowds.run(jobs, settings)
         : jobs.map((job) => resultOf(job, settings));

@@ -45,7 +45,10 @@ export async function mcp({ config, pipeline, preparer, store }: Daemon): Promis
   return {
     requests: {
       async mcp(request) {
-        const [recorded] = await pipeline.admit(() => prepare("mcp", request), request);
+        const prepared = prepare("mcp", request);
+        // It may fail before its lane gets to it.
+        prepared.catch(() => {});
+        const [recorded] = await pipeline.admit(() => prepared, request);
         return recorded && stopOf(recorded);
       },
       // The proxy's later calls wait in its lane, so they are judged with this list known.
