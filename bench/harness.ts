@@ -49,7 +49,7 @@ export class BenchHome {
 
   /** The peak memory of `receipts ...words`, in megabytes. */
   peakMegabytes(...words: string[]): number {
-    const reporter = 'data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))';
+    const reporter = built("bench/peak.js");
     const said = run([process.execPath, "--import", reporter, CLI_PATH, ...words], { env: this.env });
     return Number([...said.matchAll(/peak (\d+)/g)].at(-1)?.[1]) / 1024;
   }
