@@ -5,7 +5,9 @@ function isInOrder(value: Json | undefined): boolean {
   if (!isObject(value)) return true;
   let previous = "";
   for (const key in value) {
-    if (key < previous || !isInOrder(value[key])) return false;
+    const member = value[key];
+    if (member === undefined) continue;
+    if (key < previous || (typeof member === "object" && !isInOrder(member))) return false;
     previous = key;
   }
   return true;

@@ -56,6 +56,15 @@ interface ChainEvents {
   rollback: [code: string];
 }
 
+let clock = { ms: 0, text: "" };
+
+/** Under load many receipts share a millisecond, and writing a date is slow. */
+function timeNow(): string {
+  const ms = Date.now();
+  if (ms !== clock.ms) clock = { ms, text: new Date(ms).toISOString() };
+  return clock.text;
+}
+
 function storageRefusal(code: string): Refusal {
   const advice = code === "SQLITE_FULL" ? "The disk is full: free some space" : "Check the disk and its free space";
   return new Refusal("storage", `The receipt could not be stored (${code}). ${advice}, and recording resumes.`);
@@ -92,7 +101,7 @@ export class Chain extends EventEmitter<ChainEvents> {
   append(draft: Draft, details: string | undefined, options: AppendOptions = {}): Appended {
     const before = this.#tip;
     const { chainId, issuerId, previousHash } = before;
-    const place = { chainId, issuerId, previousHash, sequence: before.size + 1, time: new Date().toISOString() };
+    const place = { chainId, issuerId, previousHash, sequence: before.size + 1, time: timeNow() };
     const issued = issue(draft, place, before.signer);
     const { receipt, body, hash } = issued;
 

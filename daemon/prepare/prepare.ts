@@ -67,14 +67,12 @@ function withoutEchoes(error: string, seen: Map<string, SecretSighting>): string
 }
 
 export function prepare(event: Event, settings: Settings): Prepared {
-  const { redactor, config } = settings;
+  const { redactor, config, name, usualName } = settings;
   const secrets = new Map<string, SecretSighting>();
   const redacted = (part: string, value: Json | undefined): Json | undefined =>
     ifPresent(value, (present) => redactor.value(present, sightingsIn(part, secrets, settings)));
   const redactedText = (part: string, text: string | undefined): string | undefined =>
     ifPresent(text, (present) => redactor.text(present, sightingsIn(part, secrets, settings)));
-  // Other verifiers refuse a lone surrogate in a receipt.
-  const name = (text: string): string => redactor.text(text).toWellFormed();
 
   const input = redacted("input", event.input);
   const output = redacted("output", event.output);
@@ -96,12 +94,12 @@ export function prepare(event: Event, settings: Settings): Prepared {
   return {
     role: event.role,
     channel: event.channel,
-    name: name(event.name),
+    name: usualName(event.name),
     status: event.status,
-    sessionId: ifPresent(event.sessionId, name),
+    sessionId: ifPresent(event.sessionId, usualName),
     callId: ifPresent(event.callId, name),
-    tool: ifPresent(event.tool, name),
-    model: ifPresent(event.model, name),
+    tool: ifPresent(event.tool, usualName),
+    model: ifPresent(event.model, usualName),
     time: event.time,
     keyRotation: event.keyRotation,
     sighting: event.sighting,

@@ -1,7 +1,7 @@
 import { Worker } from "node:worker_threads";
 import { LIMITS } from "../../emitter-sdk/limits.ts";
 import { failureOf, type Job, type JobResult, pack } from "./job.ts";
-import type { Settings } from "./settings.ts";
+import type { Settings, SettingsData } from "./settings.ts";
 
 interface Running {
   worker: Worker;
@@ -46,7 +46,8 @@ export class Thread {
   }
 
   #start(settings: Settings): Running {
-    const { redactor: _redactor, fingerprint: _fingerprint, ...workerData } = settings;
+    const { config, fingerprintKey, home } = settings;
+    const workerData: SettingsData = { config, fingerprintKey, home };
     const worker = new Worker(new URL("./worker.js", import.meta.url), { workerData });
     const running: Running = { worker, settings, hasAnswered: false, waiting: [] };
     worker.on("message", (results: string) => {
