@@ -1,8 +1,7 @@
 // Whether the gate enforces in the proxy's folder. It is read from config.toml, since the daemon may be down.
-import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import type { Config } from "../daemon/config/schema.ts";
-import { readIfPresent } from "../daemon/files.ts";
+import { readIfPresent, stampOf } from "../daemon/files.ts";
 import type { Paths } from "../emitter-sdk/paths.ts";
 import type { Enforcement } from "../mcp-proxy/relay.ts";
 
@@ -16,15 +15,6 @@ function mayEnforce(path: string): boolean {
     return MAY_ENFORCE.test(readIfPresent(path) ?? "");
   } catch {
     return true;
-  }
-}
-
-function stampOf(path: string): string {
-  try {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    return `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
-  } catch {
-    return "unreadable";
   }
 }
 

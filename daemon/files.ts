@@ -1,13 +1,28 @@
-import { closeSync, fsyncSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, fsyncSync, openSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { codeOf } from "../emitter-sdk/errors.ts";
 
-export function readIfPresent(path: string): string | undefined {
+export function readBytesIfPresent(path: string): Buffer | undefined {
   try {
-    return new TextDecoder().decode(readFileSync(path));
+    return readFileSync(path);
   } catch (error) {
     if (codeOf(error) === "ENOENT") return undefined;
     throw error;
+  }
+}
+
+export function readIfPresent(path: string): string | undefined {
+  const bytes = readBytesIfPresent(path);
+  return bytes && new TextDecoder().decode(bytes);
+}
+
+/** Changes whenever the file does, and costs far less than reading it. */
+export function stampOf(path: string): string {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats ? `${stats.ino} ${stats.size} ${stats.ctimeMs}` : "absent";
+  } catch (error) {
+    return codeOf(error) ?? "unreadable";
   }
 }
 

@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
+import { readBytesIfPresent } from "../../daemon/files.ts";
 import { VERSION } from "../../daemon/version.ts";
 import { probeHook } from "../setup/probe.ts";
 import { nativeHook } from "../setup/programs.ts";
-import { readIfPresent } from "../setup/replace-file.ts";
 import { type Finding, failure, ok, orOk, type Problem, warning } from "./finding.ts";
 import type { Patient } from "./patient.ts";
 
@@ -23,7 +23,7 @@ export function checkVersions({ paths, status, reinstall: fix }: Patient): Findi
   for (const [name, version] of Object.entries(versions)) {
     if (version && version !== VERSION) problems.push(warning(`${name} is version ${version}, not ${VERSION}.`, fix));
   }
-  const [shipped, installed] = [nativeHook(), readIfPresent(paths.hook)];
+  const [shipped, installed] = [nativeHook(), readBytesIfPresent(paths.hook)];
   if (shipped && installed && !shipped.equals(installed)) {
     problems.push(warning(`${paths.hook} is not this package's hook.`, fix));
   }

@@ -1,9 +1,10 @@
 // Keeps the lessons that measured as helpful in a file that every session reads.
 import { existsSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { lock } from "proper-lockfile";
+import { readBytesIfPresent } from "../../daemon/files.ts";
 import { CAUTION, itemOf } from "../../daemon/lessons/wording.ts";
 import type { LessonOverview } from "../../daemon/store/lessons/overview.ts";
-import { readIfPresent, replaceFile } from "../setup/replace-file.ts";
+import { replaceFile } from "../setup/replace-file.ts";
 import { withSection } from "./section.ts";
 
 const LOCKING = { realpath: false, retries: { retries: 300, factor: 1, minTimeout: 50 } };
@@ -26,7 +27,7 @@ export async function exportTo(
 ): Promise<boolean> {
   const release = await lock(existsSync(path) ? realpathSync(path) : path, LOCKING);
   try {
-    const read = (): Buffer => readIfPresent(path) ?? Buffer.alloc(0);
+    const read = (): Buffer => readBytesIfPresent(path) ?? Buffer.alloc(0);
     withSection(read(), [], path);
     await beforeWriting();
     const old = read();

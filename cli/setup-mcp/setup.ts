@@ -5,6 +5,7 @@ import { prepareHome } from "../../daemon/home.ts";
 import { isSystemHome, type Paths } from "../../emitter-sdk/paths.ts";
 import { installPrograms, prepareRuntime } from "../setup/programs.ts";
 import { noteProxied } from "../setup/proxied.ts";
+import { say } from "../setup/say.ts";
 import { serviceOf } from "../setup/service.ts";
 import { SettingsFile } from "../setup/settings-file.ts";
 import { ensureDaemon } from "../setup/start.ts";
@@ -28,7 +29,6 @@ interface Plan extends Place {
 
 const SHARED_COMMAND = "receipts";
 
-const say = (...lines: string[]): Promise<void> => print(...lines.map(printable));
 const hasProxy = ({ servers }: Plan): boolean =>
   servers.some(({ outcome }) => outcome === "wrapped" || outcome === "already wrapped");
 

@@ -3,8 +3,9 @@ import { parse } from "smol-toml";
 import { parseConfig } from "../../daemon/config/parse.ts";
 import type { Config } from "../../daemon/config/schema.ts";
 import { InputError } from "../../daemon/errors.ts";
+import { readBytesIfPresent } from "../../daemon/files.ts";
 import { isObject, type JsonObject } from "../../receipt/json.ts";
-import { readIfPresent, replaceFile } from "./replace-file.ts";
+import { replaceFile } from "./replace-file.ts";
 
 type Value = string | number;
 
@@ -52,7 +53,7 @@ export class ConfigFile {
   constructor(path: string, { readOnly = false } = {}) {
     this.#path = path;
     this.#readOnly = readOnly;
-    this.#original = this.text = readIfPresent(path)?.toString() ?? "";
+    this.#original = this.text = readBytesIfPresent(path)?.toString() ?? "";
     this.values = parseConfig(withoutBom(this.text), path);
   }
 

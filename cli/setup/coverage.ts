@@ -2,8 +2,9 @@ import { mkdirSync } from "node:fs";
 import { join, sep } from "node:path";
 import { z } from "zod";
 import { InputError } from "../../daemon/errors.ts";
+import { readBytesIfPresent } from "../../daemon/files.ts";
 import type { Paths } from "../../emitter-sdk/paths.ts";
-import { readIfPresent, replaceFile } from "./replace-file.ts";
+import { replaceFile } from "./replace-file.ts";
 
 const setupSchema = z.object({
   /** The settings file that holds the hooks. */
@@ -23,7 +24,7 @@ export type Setup = z.infer<typeof setupSchema>;
 const fileOf = (paths: Paths): string => join(paths.state, "setups.json");
 
 export function readSetups(paths: Paths): Setup[] {
-  const text = readIfPresent(fileOf(paths))?.toString() ?? "[]";
+  const text = readBytesIfPresent(fileOf(paths))?.toString() ?? "[]";
   try {
     return z.array(setupSchema).parse(JSON.parse(text));
   } catch (cause) {

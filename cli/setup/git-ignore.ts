@@ -1,9 +1,10 @@
 import { basename, dirname, join, resolve } from "node:path";
-import { readIfPresent, replaceFile } from "./replace-file.ts";
+import { readBytesIfPresent } from "../../daemon/files.ts";
+import { replaceFile } from "./replace-file.ts";
 import { ask } from "./system-tools.ts";
 
 function addLine(path: string, line: string): void {
-  const text = readIfPresent(path)?.toString() ?? "";
+  const text = readBytesIfPresent(path)?.toString() ?? "";
   if (text.split(/\r?\n/).includes(line)) return;
   replaceFile(path, `${text}${text === "" || text.endsWith("\n") ? "" : "\n"}${line}\n`, 0o644);
 }

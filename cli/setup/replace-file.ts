@@ -6,7 +6,6 @@ import {
   constants,
   lstatSync,
   mkdirSync,
-  readFileSync,
   readlinkSync,
   realpathSync,
   renameSync,
@@ -15,16 +14,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { codeOf } from "../../emitter-sdk/errors.ts";
-
-export function readIfPresent(path: string): Buffer | undefined {
-  try {
-    return readFileSync(path);
-  } catch (error) {
-    if (codeOf(error) === "ENOENT") return undefined;
-    throw error;
-  }
-}
+import { readBytesIfPresent } from "../../daemon/files.ts";
 
 /** Unlike `realpath`, this follows a link to a file that is yet to be written. */
 function targetOf(path: string): string {
@@ -37,7 +27,7 @@ function targetOf(path: string): string {
  * owner are kept; `mode` is for a new file. Returns false, and touches nothing, if the content is there already.
  */
 export function replaceFile(path: string, content: string | Buffer, mode = 0o600): boolean {
-  if (readIfPresent(path)?.equals(Buffer.from(content))) return false;
+  if (readBytesIfPresent(path)?.equals(Buffer.from(content))) return false;
   const target = targetOf(path);
   const old = statSync(target, { throwIfNoEntry: false });
   if (old) accessSync(target, constants.W_OK);

@@ -2,8 +2,9 @@ import { isUtf8 } from "node:buffer";
 import { isDeepStrictEqual } from "node:util";
 import { getNodeValue, type JSONPath, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { InputError } from "../../daemon/errors.ts";
+import { readBytesIfPresent } from "../../daemon/files.ts";
 import { addMember, removeMember, replaceValue, spliceFirstItems } from "./json-edits.ts";
-import { readIfPresent, replaceFile } from "./replace-file.ts";
+import { replaceFile } from "./replace-file.ts";
 
 const BOM = "\uFEFF";
 
@@ -28,7 +29,7 @@ export class SettingsFile {
   constructor(path: string, options: SettingsOptions = {}) {
     this.path = path;
     this.#comments = options.comments ?? false;
-    const bytes = readIfPresent(path) ?? Buffer.alloc(0);
+    const bytes = readBytesIfPresent(path) ?? Buffer.alloc(0);
     if (!isUtf8(bytes)) throw new SettingsError(`${path} is not UTF-8 text. Save it as UTF-8, then try again.`);
     const text = bytes.toString();
     this.#bom = text.startsWith(BOM) ? BOM : "";

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { DaemonStatus } from "../../daemon/features/control.ts";
+import { readBytesIfPresent } from "../../daemon/files.ts";
 import { VERSION } from "../../daemon/version.ts";
 import type { Paths } from "../../emitter-sdk/paths.ts";
 import { daemonStatus, startDaemon, stopDaemon } from "../daemon-process.ts";
-import { readIfPresent } from "./replace-file.ts";
 import { installService, type Service, serviceOf } from "./service.ts";
 
 const POLL_MS = 50;
@@ -29,7 +29,7 @@ export async function startAsSetUp(paths: Paths): ReturnType<typeof startDaemon>
 /** Leaves this version's daemon running, under `service` if there is one. One that is so already is left alone. */
 export async function ensureDaemon(paths: Paths, service: Service | undefined): Promise<void> {
   const isCurrent = (await daemonStatus(paths))?.version === VERSION;
-  const isManaged = !service || (readIfPresent(service.file)?.toString() === service.text && service.isRunning());
+  const isManaged = !service || (readBytesIfPresent(service.file)?.toString() === service.text && service.isRunning());
   if (isCurrent && isManaged) return;
   await stopDaemon(paths);
   if (service) installService(service);

@@ -1,8 +1,7 @@
 import { EventEmitter } from "node:events";
-import { statSync } from "node:fs";
-import { codeOf, messageOf } from "../../emitter-sdk/errors.ts";
+import { messageOf } from "../../emitter-sdk/errors.ts";
 import type { Paths } from "../../emitter-sdk/paths.ts";
-import { readIfPresent, writeDurably } from "../files.ts";
+import { readIfPresent, stampOf, writeDurably } from "../files.ts";
 import { logFault } from "../log.ts";
 import { parseConfig } from "./parse.ts";
 import type { Config } from "./schema.ts";
@@ -38,7 +37,7 @@ export class LiveConfig extends EventEmitter<ConfigEvents> {
   }
 
   refresh(): void {
-    const stamp = this.#stampOfFile();
+    const stamp = stampOf(this.#path);
     if (stamp === this.#stamp) return;
     this.#stamp = stamp;
 
@@ -58,15 +57,6 @@ export class LiveConfig extends EventEmitter<ConfigEvents> {
       writeDurably(this.#lastGoodPath, this.#text);
     } catch (error) {
       logFault("Keeping a copy of config.toml", error);
-    }
-  }
-
-  #stampOfFile(): string {
-    try {
-      const stats = statSync(this.#path, { throwIfNoEntry: false });
-      return stats ? `${stats.ino} ${stats.size} ${stats.ctimeMs}` : "absent";
-    } catch (error) {
-      return codeOf(error) ?? "unreadable";
     }
   }
 }

@@ -54,6 +54,6 @@ export class Desk {
 
   /** As the receipts spell it. */
   redacted(text: string): string {
-    return this.daemon.preparer.settings.redactor.text(text).toWellFormed();
+    return this.daemon.preparer.settings.name(text);
   }
 }

@@ -11,8 +11,7 @@ import { ChangedTools } from "./changed-tools.ts";
 import { NamedCalls } from "./named-calls.ts";
 
 /** Facts are signed as they are. So names that a server chose are redacted, and digests keyed against guessing. */
-function fitToSign(facts: McpFacts, { redactor, fingerprint }: Settings): McpFacts {
-  const name = (text: string): string => redactor.text(text).toWellFormed();
+function fitToSign(facts: McpFacts, { name, fingerprint }: Settings): McpFacts {
   return {
     command: facts.command && fingerprint(facts.command),
     during: facts.during && name(facts.during),
