@@ -91,12 +91,10 @@ export class Pipeline {
     const signed: Signed[] = [];
     for (const event of events) {
       for (const feature of features) feature.route?.(event);
-      if (event.sessionId === undefined) signed.push(this.#sign(event, undefined, origin, options));
-      else {
-        await sessions.with(event.sessionId, (session) => {
-          for (const due of session.resolve(event)) signed.push(this.#sign(due, session, origin, options));
-        });
-      }
+      const { sessionId } = event;
+      let session: Session | undefined;
+      while (sessionId !== undefined && !(session = sessions.find(sessionId))) await sessions.load(sessionId);
+      for (const due of session?.resolve(event) ?? [event]) signed.push(this.#sign(due, session, origin, options));
     }
     return signed;
   }

@@ -20,19 +20,21 @@ export class Sessions {
     chain.on("rollback", () => this.#cached.clear());
   }
 
-  /** `use` runs in one piece, with nothing between it and the session's state. Don't hold the session across an `await`. */
-  async with<Result>(id: string, use: (session: Session) => Result): Promise<Result> {
-    for (;;) {
-      const session = this.#cached.get(id);
-      if (session) {
-        this.#cached.delete(id);
-        this.#cached.set(id, session);
-        return use(session);
-      }
-      const loading = this.#loading.get(id) ?? this.#load(id).finally(() => this.#loading.delete(id));
-      this.#loading.set(id, loading);
-      await loading;
+  /** The session, if it is in memory. Don't hold it across an `await`. */
+  find(id: string): Session | undefined {
+    const session = this.#cached.get(id);
+    if (session) {
+      this.#cached.delete(id);
+      this.#cached.set(id, session);
     }
+    return session;
+  }
+
+  /** Reads a session back from the store. It may be gone again by the time that the caller goes on. */
+  load(id: string): Promise<void> {
+    const loading = this.#loading.get(id) ?? this.#read(id).finally(() => this.#loading.delete(id));
+    this.#loading.set(id, loading);
+    return loading;
   }
 
   /** Lets go of sessions until `keep` are left. One stays while the store does not have all of its receipts yet. */
@@ -48,7 +50,7 @@ export class Sessions {
     return this.#cached.values();
   }
 
-  async #load(id: string): Promise<void> {
+  async #read(id: string): Promise<void> {
     const last = await lastOfSession(this.#store, id);
     const session = new Session(id, last && (await endedCallsOf(this.#store, id, LIMITS.rememberedCalls)));
     if (last) {

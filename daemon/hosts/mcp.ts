@@ -1,4 +1,4 @@
-// What the MCP proxy reports. The names in `facts.mcp` are still raw here: the feature redacts them.
+// What the MCP proxy reports. The names in `facts.mcp` are still raw here: `prepare` redacts them.
 import { boundedName, PHASES, type Phase, RECORDED_METHODS } from "../../emitter-sdk/mcp-report.ts";
 import { canonical } from "../../receipt/canonical.ts";
 import { digestOf } from "../../receipt/digest.ts";
@@ -104,7 +104,7 @@ function toolsIn({ pages }: JsonObject): { name: string; definition: JsonObject 
 
 /**
  * A `ListingReport`, as every receipt that it might call for: the pin first, then a change for each tool.
- * The digests are of the text before redaction, which could hide a change. The feature keys them.
+ * The digests are of the text before redaction, which could hide a change. `prepare` keys them.
  */
 export function adaptMcpTools(report: JsonObject): Event[] {
   const command = requiredName(report, "command");

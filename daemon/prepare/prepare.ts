@@ -5,7 +5,7 @@ import { canonical } from "../../receipt/canonical.ts";
 import { saltedDigest } from "../../receipt/digest.ts";
 import type { Json } from "../../receipt/json.ts";
 import type { ActionType } from "../../receipt/taxonomy.ts";
-import type { Details, Runtime, SecretSighting } from "../../receipt/types.ts";
+import type { Details, McpFacts, Runtime, SecretSighting } from "../../receipt/types.ts";
 import type { Event, EventHead } from "../event.ts";
 import { type Examination, examine } from "../features/gate/examine.ts";
 import { HOSTS, type Host } from "../hosts/index.ts";
@@ -66,6 +66,19 @@ function withoutEchoes(error: string, seen: Map<string, SecretSighting>): string
   return text;
 }
 
+/** Facts are signed as they are. So names that a server chose are redacted, and digests keyed against guessing. */
+function fitToSign(facts: McpFacts, { name, usualName, fingerprint }: Settings): McpFacts {
+  return {
+    command: facts.command && fingerprint(facts.command),
+    during: facts.during && name(facts.during),
+    name: facts.name && usualName(facts.name),
+    origin: facts.origin && fingerprint(facts.origin),
+    server_name: facts.server_name && usualName(facts.server_name),
+    server_version: facts.server_version && usualName(facts.server_version),
+    tools: facts.tools?.map((tool) => ({ fingerprint: fingerprint(tool.fingerprint), name: name(tool.name) })),
+  };
+}
+
 export function prepare(event: Event, settings: Settings): Prepared {
   const { redactor, config, name, usualName } = settings;
   const secrets = new Map<string, SecretSighting>();
@@ -107,6 +120,7 @@ export function prepare(event: Event, settings: Settings): Prepared {
       agent_id: ifPresent(event.facts?.agent_id, name),
       agent_type: ifPresent(event.facts?.agent_type, name),
       egress,
+      mcp: event.channel === "mcp" ? ifPresent(event.facts?.mcp, (facts) => fitToSign(facts, settings)) : event.facts?.mcp,
       secrets: sightings?.length,
     }),
     examination,

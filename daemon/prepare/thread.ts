@@ -1,5 +1,7 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { LIMITS } from "../../emitter-sdk/limits.ts";
+import { Lane } from "../lane.ts";
 import { failureOf, type Job, type JobResult, pack } from "./job.ts";
 import type { Settings, SettingsData } from "./settings.ts";
 
@@ -8,13 +10,14 @@ interface Running {
   settings: Settings;
   hasAnswered: boolean;
   /** One for each list of jobs that it has not answered, oldest first. */
-  waiting: { count: number; resolve: (results: JobResult[]) => void }[];
+  waiting: { count: number; resolve: (results: JobResult[] | Promise<JobResult[]>) => void }[];
 }
 
 /** A worker that prepares events. It starts on demand, and ends when it is idle or its settings are out of date. */
 export class Thread {
   #running: Running | undefined;
   #idleTimer: NodeJS.Timeout | undefined;
+  readonly #answers = new Lane();
 
   /** How many lists of jobs it has yet to answer. */
   get backlog(): number {
@@ -45,6 +48,14 @@ export class Thread {
     this.#running = undefined;
   }
 
+  /**
+   * Node hands over all of a worker's messages in one turn of the event loop. Signing them all in that turn would hold
+   * up the commits and acknowledgements, and so leave the other core with nothing to do.
+   */
+  #inTurn(results: string): Promise<JobResult[]> {
+    return this.#answers.run(async () => JSON.parse(await nextTurn(results)));
+  }
+
   #start(settings: Settings): Running {
     const { config, fingerprintKey, home } = settings;
     const workerData: SettingsData = { config, fingerprintKey, home };
@@ -52,7 +63,7 @@ export class Thread {
     const running: Running = { worker, settings, hasAnswered: false, waiting: [] };
     worker.on("message", (results: string) => {
       running.hasAnswered = true;
-      running.waiting.shift()?.resolve(JSON.parse(results));
+      running.waiting.shift()?.resolve(this.#inTurn(results));
       if (running.waiting.length > 0) return;
       if (running === this.#running) this.#idleTimer = setTimeout(() => this.retire(), LIMITS.workerIdleMs);
       else void worker.terminate();
