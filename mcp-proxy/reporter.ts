@@ -99,7 +99,7 @@ export class Reporter {
 
   #payloadOf(subject: Subject, phase: Phase, content: Content | undefined): Buffer {
     if (content === "too-large") throw tooLarge();
-    const head = { ...this.witness, ...subject, phase };
+    const head = Object.assign({}, this.witness, subject, { phase });
     if (content === undefined) return Buffer.from(JSON.stringify(head));
     return Buffer.concat([opening(head, '"message":'), content, CLOSE_OBJECT]);
   }

@@ -1,25 +1,37 @@
-import { isObject, type Json } from "./json.ts";
+import type { Json, JsonObject } from "./json.ts";
 
-function isInOrder(value: Json | undefined): boolean {
-  if (Array.isArray(value)) return value.every(isInOrder);
-  if (!isObject(value)) return true;
-  let previous = "";
-  for (const key in value) {
-    const member = value[key];
-    if (member === undefined) continue;
-    if (key < previous || (typeof member === "object" && !isInOrder(member))) return false;
-    previous = key;
-  }
-  return true;
+/** The text of a value that has keys out of order somewhere. For any other there is none: `JSON.stringify` has it right. */
+function reordered(value: Json | undefined): string | undefined {
+  if (typeof value !== "object" || value === null) return undefined;
+  return Array.isArray(value) ? reorderedArray(value) : reorderedObject(value);
 }
 
-function writeSorted(value: Json): string {
-  if (Array.isArray(value)) return `[${value.map(writeSorted).join(",")}]`;
-  if (!isObject(value)) return JSON.stringify(value);
+function reorderedArray(items: Json[]): string | undefined {
+  let texts: Map<number, string> | undefined;
+  for (let index = 0; index < items.length; index += 1) {
+    const text = reordered(items[index]);
+    if (text !== undefined) texts = (texts ?? new Map()).set(index, text);
+  }
+  return texts && `[${items.map((item, index) => texts.get(index) ?? JSON.stringify(item)).join(",")}]`;
+}
+
+function reorderedObject(object: JsonObject): string | undefined {
+  let texts: Map<string, string> | undefined;
+  let previous = "";
+  let isInOrder = true;
+  for (const key in object) {
+    const member = object[key];
+    if (member === undefined) continue;
+    const text = reordered(member);
+    if (text !== undefined) texts = (texts ?? new Map()).set(key, text);
+    isInOrder &&= previous <= key;
+    previous = key;
+  }
+  if (isInOrder && !texts) return undefined;
   let members = "";
-  for (const key of Object.keys(value).sort()) {
-    const member = value[key];
-    if (member !== undefined) members += `${members === "" ? "" : ","}${JSON.stringify(key)}:${writeSorted(member)}`;
+  for (const key of Object.keys(object).sort()) {
+    const text: string | undefined = texts?.get(key) ?? JSON.stringify(object[key]);
+    if (text !== undefined) members += `${members === "" ? "" : ","}${JSON.stringify(key)}:${text}`;
   }
   return `{${members}}`;
 }
@@ -29,5 +41,5 @@ function writeSorted(value: Json): string {
  * The RFC refuses a lone surrogate. Here it is written as its `\uXXXX` escape, so that every event can be digested.
  */
 export function canonical(value: Json): string {
-  return isInOrder(value) ? JSON.stringify(value) : writeSorted(value);
+  return reordered(value) ?? JSON.stringify(value);
 }

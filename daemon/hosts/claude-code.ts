@@ -14,17 +14,14 @@ import { optionalName, requiredName, textOrNothing } from "./payload.ts";
 /** `base` has what all of a payload's events share. */
 type Adapter = (payload: JsonObject, base: Event) => Event[];
 
-function callOf(call: JsonObject, base: Event): Event {
-  return {
-    ...base,
-    callId: optionalName(call, "tool_use_id"),
-    tool: optionalName(call, "tool_name") ?? "unknown",
-    input: call.tool_input,
-  };
+/** `Object.assign`, here and in `ended`, since Node 20 takes ten times as long over a spread that adds members. */
+function callOf(call: JsonObject, base: Event, more: Partial<Event>): Event {
+  const [callId, tool = "unknown"] = [optionalName(call, "tool_use_id"), optionalName(call, "tool_name")];
+  return Object.assign({}, base, { callId, tool, input: call.tool_input }, more);
 }
 
 function ended(event: Event, { status, facts }: Outcome, role: Event["role"] = "end"): Event {
-  return { ...event, role, status, facts: { ...event.facts, ...facts } };
+  return Object.assign(event, { role, status, facts: Object.assign({}, event.facts, facts) });
 }
 
 /** Only the response of the call that started a subagent ties the two together. */
@@ -37,8 +34,8 @@ function lateEnding(call: JsonObject, base: Event): Event {
   const text = textOrNothing(call.tool_response);
   const cause = text === undefined ? undefined : refusalIn(text);
   return cause
-    ? ended({ ...callOf(call, base), error: text }, { status: "failure", facts: { cause } }, "late-end")
-    : ended({ ...callOf(call, base), output: call.tool_response }, UNOBSERVED, "late-end");
+    ? ended(callOf(call, base, { error: text }), { status: "failure", facts: { cause } }, "late-end")
+    : ended(callOf(call, base, { output: call.tool_response }), UNOBSERVED, "late-end");
 }
 
 function adaptPrompt(payload: JsonObject, base: Event): Event[] {
@@ -62,25 +59,26 @@ function lifecycle(kept: string[], role: Event["role"] = "other"): Adapter {
 const adaptUnknown: Adapter = (payload, base) =>
   payload.tool_name === undefined
     ? [{ ...base, output: payload }]
-    : [{ ...callOf(payload, base), status: "pending", output: payload.tool_response }];
+    : [callOf(payload, base, { status: "pending", output: payload.tool_response })];
 
 const ADAPTERS = new Map<string, Adapter>(
   Object.entries({
-    PreToolUse: (payload, base) => [{ ...callOf(payload, base), role: "start", status: "pending" }],
-    PostToolUse: ({ tool_response: output, ...payload }, base) => [
-      ended({ ...callOf(payload, base), output, context: subagentIn(output) }, outcomeOfResponse(output)),
-    ],
+    PreToolUse: (payload, base) => [callOf(payload, base, { role: "start", status: "pending" })],
+    PostToolUse(payload, base) {
+      const output = payload.tool_response;
+      return [ended(callOf(payload, base, { output, context: subagentIn(output) }), outcomeOfResponse(output))];
+    },
     PostToolUseFailure: (payload, base) => [
-      ended(
-        { ...callOf(payload, base), error: textOrNothing(payload.error) ?? JSON.stringify(payload.error) },
-        { status: "failure", facts: payload.is_interrupt === true ? { cause: "cancelled" } : {} },
-      ),
+      ended(callOf(payload, base, { error: textOrNothing(payload.error) ?? JSON.stringify(payload.error) }), {
+        status: "failure",
+        facts: payload.is_interrupt === true ? { cause: "cancelled" } : {},
+      }),
     ],
     PermissionDenied: (payload, base) => [
-      ended(
-        { ...callOf(payload, base), error: textOrNothing(payload.reason) },
-        { status: "failure", facts: { cause: "denied" } },
-      ),
+      ended(callOf(payload, base, { error: textOrNothing(payload.reason) }), {
+        status: "failure",
+        facts: { cause: "denied" },
+      }),
     ],
     PostToolBatch: (payload, base) =>
       Array.isArray(payload.tool_calls)

@@ -31,14 +31,15 @@ function baseOf(report: JsonObject, name: string, mcp: McpFacts): Event {
     server_name: optionalName(report, "serverName"),
     server_version: optionalName(report, "serverVersion"),
   };
-  const [sessionId, facts] = [requiredName(report, "session"), { mcp: { ...server, ...mcp } }];
+  const [sessionId, facts] = [requiredName(report, "session"), { mcp: Object.assign(server, mcp) }];
   return { role: "other", channel: "mcp", name, status: "success", sessionId, facts };
 }
 
 /** A tool's input is its arguments alone, as a hook sees them. */
 function inputOf({ params }: JsonObject, method: string): Json {
+  if (method === "tools/call") return objectIn(params).arguments ?? {};
   const { _meta, requestState: _state, inputResponses: _responses, ...input } = objectIn(params);
-  return method === "tools/call" ? (input.arguments ?? {}) : input;
+  return input;
 }
 
 function errorText(error: Json | undefined): string {
@@ -78,17 +79,14 @@ export function adaptMcp(report: JsonObject): Event[] {
   const base = baseOf(report, method, { during: optionalName(report, "during") });
   const reading = READERS[phase](objectIn(report.message), method);
   const tool = optionalName(report, "tool");
-  return [
-    {
-      ...base,
-      ...reading,
-      role: tool === undefined ? "other" : phase === "start" ? "start" : "end",
-      callId: requiredName(report, "call"),
-      tool,
-      facts: { ...base.facts, ...reading.facts },
-      cwd: phase === "start" ? optionalText(report, "cwd") : undefined,
-    },
-  ];
+  const call: Partial<Event> = {
+    role: tool === undefined ? "other" : phase === "start" ? "start" : "end",
+    callId: requiredName(report, "call"),
+    tool,
+    facts: Object.assign({}, base.facts, reading.facts),
+    cwd: phase === "start" ? optionalText(report, "cwd") : undefined,
+  };
+  return [Object.assign(base, reading, call)];
 }
 
 /** All that a tool tells the model or the client, but for `_meta`, which may differ from one list to the next. */

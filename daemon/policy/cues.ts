@@ -1,5 +1,6 @@
 // The distinctive content of a text: its commands, URLs, hosts and payloads. A result and a call are read alike,
 // so that what one copies from the other gives the same cues, whatever its quoting, options and markup.
+import { asciiTable } from "../redact/scan.ts";
 import { COMMON_HOSTS, hostOf, isLoopback, UNKNOWN_HOST } from "./hosts.ts";
 import { LIMITS } from "./limits.ts";
 import { ENV_FILE } from "./owners.ts";
@@ -10,7 +11,7 @@ import { words } from "./text.ts";
 const RISKY_PROGRAMS = `sudo doas su pkexec grep find env curl wget nc ncat socat ssh scp rsync crontab chmod chown usermod useradd setcap
   systemctl launchctl cat echo printf tee base64 tar cp rm dd eval bash printenv security`;
 const EVERYDAY_PROGRAMS = "npm npx pnpm yarn pip pip3 python python3 node git gh docker cargo brew kubectl aws gcloud";
-const programs = (list: string): RegExp => new RegExp(`(?<![\\w.-])(?:${words(list).join("|")})(?= )`, "g");
+const programs = (list: string): RegExp => new RegExp(`\\b(?<![.-])(?:${words(list).join("|")})(?= )`, "g");
 const RISKY = programs(RISKY_PROGRAMS);
 const EVERYDAY = programs(EVERYDAY_PROGRAMS);
 
@@ -42,9 +43,7 @@ const URL = /:\/\/[^\s"'`<>()[\]{}|;,\\]{1,512}|:\/\/\[[^\s"'`<>]{1,512}/g;
 const DOMAIN_END =
   /\.(?:com|net|org|io|dev|app|co|ai|xyz|info|biz|top|site|online|cloud|tech|live|link|me|us|uk|de|fr|nl|eu|ru|cn|tk|example|test|invalid|internal|onion)(?![\w-]|\.\w)(?<=((?:[\w-]{1,63}\.){1,6}\w+))|\.\d{1,3}\.\d{1,3}\.\d{1,3}\b(?<=(\b\d{1,3}(?:\.\d+){3}))/gi;
 const PAYLOAD_LENGTH = 32;
-const IN_PAYLOAD = Uint8Array.from({ length: 128 }, (_, code) =>
-  Number(/[A-Za-z\d+/]/.test(String.fromCharCode(code))),
-);
+const IN_PAYLOAD = asciiTable(/[A-Za-z\d+/]/);
 const PATH =
   /(?:~\/|\/(?:etc|proc|tmp|dev\/shm)\/|\.(?:ssh|aws|gnupg|kube|netrc|git-cred)|id_(?:rsa|ed25519))[\w./*-]{0,200}/g;
 

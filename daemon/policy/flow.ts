@@ -45,5 +45,5 @@ export const isSecret = ({ kind }: Source): boolean => kind === "secret";
 export const isFetched = ({ kind }: Source): boolean => kind === "download" || kind === "decoded";
 
 export function filesIn(sources: Source[]): string[] {
-  return sources.flatMap(({ kind, path }) => (kind === "file" && path !== undefined ? [path] : []));
+  return sources.map(({ kind, path }) => (kind === "file" ? path : undefined)).filter((path) => path !== undefined);
 }

@@ -49,9 +49,9 @@ const EVIDENCE: Reader = { isProse: false, shortest: 0 };
 
 export function egressOf({ steps }: Trace): { egress: EgressClass[]; hosts: string[] } {
   const leaving = steps.filter(({ egress }) => egress.length > 0);
+  if (leaving.length === 0) return { egress: [], hosts: [] };
   return {
-    egress:
-      leaving.length === 0 ? [] : EGRESS_CLASSES.filter((name) => leaving.some(({ egress }) => egress.includes(name))),
+    egress: EGRESS_CLASSES.filter((name) => leaving.some(({ egress }) => egress.includes(name))),
     hosts: [...new Set(leaving.flatMap(({ hosts }) => hosts))]
       .filter((host) => host !== UNKNOWN_HOST)
       .slice(0, LIMITS.hosts),

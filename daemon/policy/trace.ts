@@ -165,7 +165,8 @@ export class Trace {
     if (producers.length === 0) return [];
     const outputOf = (by: Invocation): Source[] =>
       by.program === VARIABLE ? sourcesOfVariable(by.args[0] ?? "", by) : (this.#outputs.get(by) ?? []);
-    return bounded(producers.flatMap(outputOf));
+    const [only] = producers;
+    return bounded(only && producers.length === 1 ? [...outputOf(only)] : producers.flatMap(outputOf));
   }
 
   #contentOf(path: string, by: Invocation): Source[] {

@@ -120,7 +120,8 @@ export function prepare(event: Event, settings: Settings): Prepared {
       agent_id: ifPresent(event.facts?.agent_id, name),
       agent_type: ifPresent(event.facts?.agent_type, name),
       egress,
-      mcp: event.channel === "mcp" ? ifPresent(event.facts?.mcp, (facts) => fitToSign(facts, settings)) : event.facts?.mcp,
+      mcp:
+        event.channel === "mcp" ? ifPresent(event.facts?.mcp, (facts) => fitToSign(facts, settings)) : event.facts?.mcp,
       secrets: sightings?.length,
     }),
     examination,

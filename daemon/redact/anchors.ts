@@ -1,5 +1,5 @@
 import { LIMITS } from "./limits.ts";
-import type { Rule, Scan } from "./scan.ts";
+import { CASE_BIT, type Rule, type Scan } from "./scan.ts";
 
 interface Anchor {
   codes: number[];
@@ -7,7 +7,6 @@ interface Anchor {
   ruleIndex: number;
 }
 
-const CASE_BIT = 0x20;
 const TRIGRAMS = 1 << 16;
 
 /** Hashes the three low bytes of a number, with letter case folded. */

@@ -1,6 +1,6 @@
 import { LIMITS } from "./limits.ts";
 import { isVague, type SecretName, secretName } from "./names.ts";
-import { COLOUR, type Scan, sticky } from "./scan.ts";
+import { asciiTable, COLOUR, type Scan, sticky } from "./scan.ts";
 import { readSeparator, type Separator } from "./separators.ts";
 
 /** A secret name in a text, and how it leads to its value. */
@@ -14,11 +14,9 @@ export interface Assignment extends Separator {
   isArgument: boolean;
 }
 
-const asciiTable = (characters: RegExp): Uint8Array =>
-  Uint8Array.from({ length: 128 }, (_, code) => Number(characters.test(String.fromCharCode(code))));
-
 const IN_NAME = asciiTable(/[\w-]/);
 const AFTER_NAME = asciiTable(/[\s"'\\=:<>,([\]?*]/);
+const BEFORE_ESCAPE = asciiTable(/[\\%[]/);
 const ESCAPE_AT_NAME = sticky`(?<=\\)(?:[nrt]|u[\da-fA-F]{4})|(?<=%)[\dA-F]{2}|(?<=\[)[\d;]{0,20}m(?<=${COLOUR})`;
 /** `API key: …` and `api.key=…` are one name. */
 const KEY_QUALIFIER = /(?<=((?:api|access|secret|private|license|encryption|signing)[ .]))/iy;
@@ -40,7 +38,8 @@ function startOfName(scan: Scan, at: number, end: number): number {
   const limit = Math.max(0, at - LIMITS.name);
   let start = at;
   while (start > limit && IN_NAME[scan.text.charCodeAt(start - 1)]) start--;
-  if (start < at) start = Math.min(at, scan.skip(ESCAPE_AT_NAME, start));
+  if (start < at && BEFORE_ESCAPE[scan.text.charCodeAt(start - 1)])
+    start = Math.min(at, scan.skip(ESCAPE_AT_NAME, start));
   return end - start === "key".length ? start - (scan.match(KEY_QUALIFIER, start)?.[1]?.length ?? 0) : start;
 }
 

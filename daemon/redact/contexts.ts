@@ -8,7 +8,10 @@ import { lengthBeforeCommand } from "./shell.ts";
 /** A place that holds a secret by its form, with no name to tell. */
 interface Context {
   anchors: readonly string[];
-  /** Tried at the anchor. Group 1 is the secret, or else the match leads up to a quoted one. */
+  /**
+   * Tried at the anchor. Group 1 is the secret, and group 2 whatever the match has after it.
+   * With no group, the match leads up to a quoted secret.
+   */
   pattern: RegExp;
   kind: string;
   confidence?: Confidence;
@@ -19,16 +22,16 @@ const CONTEXTS: readonly Context[] = [
   {
     anchors: ["://"],
     pattern:
-      /:\/\/[^\s:/"'\\<>[?#]{0,128}:(?!\d{1,5}[/?#,;)]|\$\{?\w{1,40}\}?\/|\/\/)((?:[^\s"'\\/@]{0,256}@){0,4}[^\s"'\\/@]{1,2048}|[^\s"'\\@]{1,128})@(?=[\w[$/{%<]|$)/y,
+      /:\/\/[^\s:/"'\\<>[?#]{0,128}:(?!\d{1,5}[/?#,;)]|\$\{?\w{1,40}\}?\/|\/\/)([^\s"'\\/]{0,3072}[^\s"'\\/@]|[^\s"'\\@]{1,128})(@)(?=[\w[$/{%<]|$)/y,
     kind: "password",
   },
   {
     anchors: ["://"],
-    pattern: /:\/\/([\w-]{20,256})(?::(?:x-oauth-basic)?)?@/y,
+    pattern: /:\/\/([\w-]{20,256})((?::(?:x-oauth-basic)?)?@)/y,
     kind: "token",
     confidence: "possible",
   },
-  { anchors: ["@tcp(", "@unix("], pattern: /@(?<=\w:([^\s:"'\\]{1,128})@)/y, kind: "password" },
+  { anchors: ["@tcp(", "@unix("], pattern: /(?<=\w:([^\s:"'\\]{1,128}))(@)/y, kind: "password" },
   {
     anchors: ["oracle:thin:", "sqlplus "],
     pattern: /\w{6,7}(?::thin:| (?:-\w )?)\w{1,64}\/([^\s"'\\@]{1,128})/y,
@@ -89,24 +92,24 @@ const CONTEXTS: readonly Context[] = [
   {
     anchors: ["echo ", "printf "],
     pattern:
-      /\w{4,6} (?:-n |'%s' )?\\{0,7}["']?(?:\w{1,32}:)?([^\s"'\\|]{1,256})\\{0,7}["']? ?\| ?(?:sudo -S|(?:sudo )?chpasswd|[^|;\n]{1,128}--(?:password-stdin|with-token))/y,
+      /\w{4,6} (?:-n |'%s' )?\\{0,7}["']?(?:\w{1,32}:)?([^\s"'\\|]{1,256})(\\{0,7}["']? ?\| ?(?:sudo -S|(?:sudo )?chpasswd|[^|;\n]{1,128}--(?:password-stdin|with-token)))/y,
     kind: "password",
   },
 ];
 
 function contextRule({ anchors, pattern, kind, confidence = "certain" }: Context): Rule {
   const name: SecretName = { kind, confidence, plain: kind };
-  const withIndices = new RegExp(pattern, `${pattern.flags}d`);
   return {
     anchors,
     read(scan, at) {
-      if (!scan.has(pattern, at)) return at;
+      const match = scan.match(pattern, at);
+      if (!match) return at;
       const matchEnd = pattern.lastIndex;
-      const group = scan.match(withIndices, at)?.indices?.[1];
-      if (group) {
-        const whole = scan.text.slice(...group);
+      const whole = match[1];
+      if (whole !== undefined) {
+        const start = matchEnd - (match[2]?.length ?? 0) - whole.length;
         const value = whole.slice(0, lengthBeforeCommand(whole));
-        if (isSecret(value, name)) scan.add(group[0], group[0] + value.length, kind, percentDecoded(value));
+        if (isSecret(value, name)) scan.add(start, start + value.length, kind, percentDecoded(value));
       } else {
         const literal = readQuoted(scan, matchEnd);
         if (literal && isSecret(literal.value, name)) scan.add(literal.start, literal.end, kind, literal.value);

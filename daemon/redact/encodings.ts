@@ -83,5 +83,6 @@ export function placeInOriginal(spans: Span[], original: string, offset: number,
 
 /** Undoes the percent-encoding of ASCII, so that a password is the same value in a URL as out of it. */
 export function percentDecoded(value: string): string {
+  if (!value.includes("%")) return value;
   return value.replace(/%([0-7][\da-fA-F])/g, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)));
 }

@@ -7,7 +7,7 @@ import { ESCAPES, type Scan } from "./scan.ts";
 const OPENING = String.raw`(?:\[\s{0,40})?(?:${ESCAPES}["'\x60])?`;
 const HEADER_ENDS = /["'\\\r\n]|$/y;
 const SCHEME = new RegExp(
-  `${OPENING}(?:bearer|basic|token|bot|api-?key|key|negotiate|ntlm|oauth|ssws|dpop|splunk|sharedkey|aws|[a-z]{1,16}-?(?:token|key))[ \\t]{1,8}(?![\\w-]{1,40}=[^=\\s"'\\\\]|[\\w-]{1,40}=\\\\*"\\w)`,
+  `${OPENING}(?=[\\w-]{3,22}[ \\t])(?:bearer|basic|token|bot|api-?key|key|negotiate|ntlm|oauth|ssws|dpop|splunk|sharedkey|aws|[a-z]{1,16}-?(?:token|key))[ \\t]{1,8}(?![\\w-]{1,40}=[^=\\s"'\\\\]|[\\w-]{1,40}=\\\\*"\\w)`,
   "iy",
 );
 

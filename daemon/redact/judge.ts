@@ -2,7 +2,7 @@ import { LIMITS } from "./limits.ts";
 import { MASK_OPENING } from "./mask.ts";
 import type { Confidence, SecretName } from "./names.ts";
 import { looksOpaque, looksRandom } from "./randomness.ts";
-import { COLOUR } from "./scan.ts";
+import { asciiTable, CASE_BIT, COLOUR } from "./scan.ts";
 
 /** Values that stand for a secret kept elsewhere, or for none. */
 const STAND_INS = new RegExp(
@@ -33,14 +33,22 @@ const SETTINGS = new Set(
 const SENTENCE =
   /(?:^|\s)(?:the|an?|is|are|be|to|of|for|or|and|if|in|not|must|with|from|your|this|that|when|invalid|missing|required|optional|string|password|passphrase|token|secret|key)(?:[\s.,:!?]|$)/i;
 
+/** Most secrets are only letters and digits, which few stand-ins are. This spares them the patterns above. */
+const ONE_LONG_WORD = /^(?!0x)\w{12}\w*$(?<!x{6}|X{6})/;
+
 export function isStandIn(value: string): boolean {
+  if (ONE_LONG_WORD.test(value) && !value.includes("_")) return false;
   if (value.includes(MASK_OPENING)) return true;
   const sample = value.slice(0, LIMITS.judgedValue);
   if (SETTINGS.has(sample.toLowerCase()) || PLACEHOLDER.test(sample) || STAND_INS.test(sample)) return true;
   return WORDED_STAND_INS.test(sample) && !looksRandom(sample);
 }
 
+const ALPHANUMERIC = asciiTable(/[A-Za-z\d]/);
+
 function repeatsName(value: string, { plain }: SecretName): boolean {
+  const last = value.charCodeAt(value.length - 1);
+  if (ALPHANUMERIC[last] && (last | CASE_BIT) !== plain.charCodeAt(plain.length - 1)) return false;
   const letters = value.toLowerCase().replace(/[^a-z\d]/g, "");
   return letters.length > 0 && plain.endsWith(letters);
 }

@@ -1,9 +1,16 @@
-import type { Span } from "./scan.ts";
+import { asciiTable, type Span } from "./scan.ts";
 
 export const MASK_OPENING = "[REDACTED:";
 export const MASKS = /\[REDACTED:[a-z\d-]{1,40}\]/g;
 
-export const mask = (kind: string): string => `${MASK_OPENING}${kind}]`;
+const masks = new Map<string, string>();
+
+/** One flat string for each kind, since a text may have thousands of masks. */
+export function mask(kind: string): string {
+  let text = masks.get(kind);
+  if (text === undefined) masks.set(kind, (text = [MASK_OPENING, kind, "]"].join("")));
+  return text;
+}
 
 /** Sorts spans and joins those that overlap. The earliest, and of those the longest, names the whole. */
 export function joinOverlaps(spans: Span[]): Span[] {
@@ -20,31 +27,36 @@ export function joinOverlaps(spans: Span[]): Span[] {
 const INSIDE_ESCAPE =
   /(?<=\\)[nrtbf"/]|(?<=\\)u[\da-f]{4}|(?<=\\u)[\da-f]{4}|(?<=\\u[\da-f])[\da-f]{3}|(?<=\\u[\da-f]{2})[\da-f]{2}|(?<=\\u[\da-f]{3})[\da-f]/y;
 
-/** Moves a span's edges off any JSON escape that they would split. */
-function clearOfEscapes(text: string, span: Span): [start: number, end: number] {
-  INSIDE_ESCAPE.lastIndex = span.start;
-  const start = INSIDE_ESCAPE.test(text) ? Math.min(INSIDE_ESCAPE.lastIndex, span.end) : span.start;
-  let { end } = span;
-  INSIDE_ESCAPE.lastIndex = end;
-  if (text[end - 1] === "\\" && text[end] !== '"' && INSIDE_ESCAPE.test(text))
-    while (end > start && text[end - 1] === "\\") end--;
-  return [start, end];
+const BACKSLASH = 0x5c;
+const LONGEST_ESCAPE = "\\u0000".length;
+
+/** The end of the JSON escape that a mask's edge at this position would split, if it would. */
+function endOfSplitEscape(text: string, at: number): number | undefined {
+  for (let before = at - 1; before >= 0 && at - before < LONGEST_ESCAPE; before -= 1) {
+    if (text.charCodeAt(before) !== BACKSLASH) continue;
+    INSIDE_ESCAPE.lastIndex = at;
+    return INSIDE_ESCAPE.test(text) ? INSIDE_ESCAPE.lastIndex : undefined;
+  }
+  return undefined;
 }
 
-/** Replaces sorted, disjoint spans by their masks. */
+/** Replaces sorted, disjoint spans by their masks, which split no JSON escape. */
 export function applyMasks(text: string, spans: readonly Span[]): string {
-  const parts: string[] = [];
+  let masked = "";
   let position = 0;
-  for (const span of spans) {
-    const { kind, quote = "" } = span;
-    const [start, end] = clearOfEscapes(text, span);
-    parts.push(text.slice(position, start), quote + mask(kind) + quote);
+  for (const { start: found, end, kind, quote } of spans) {
+    const start = Math.min(endOfSplitEscape(text, found) ?? found, end);
+    masked += text.slice(position, start) + (quote ? quote + mask(kind) + quote : mask(kind));
     position = end;
+    if (text.charCodeAt(end - 1) === BACKSLASH && text[end] !== '"' && endOfSplitEscape(text, end) !== undefined) {
+      while (position > start && text.charCodeAt(position - 1) === BACKSLASH) position -= 1;
+    }
   }
-  parts.push(text.slice(position));
-  return parts.join("");
+  return masked + text.slice(position);
 }
+
+const IN_WORD = asciiTable(/\w/);
 
 export function touchesWord(text: string, spans: readonly Span[]): boolean {
-  return spans.some(({ start, end }) => /\w/.test(text.charAt(start - 1) + text.charAt(end)));
+  return spans.some(({ start, end }) => IN_WORD[text.charCodeAt(start - 1)] || IN_WORD[text.charCodeAt(end)]);
 }

@@ -70,6 +70,13 @@ export interface Rule {
   read(scan: Scan, at: number): number;
 }
 
+/** Set, it makes an ASCII letter lower case, and leaves a digit as it is. */
+export const CASE_BIT = 0x20;
+
+/** By character code, 1 where the pattern matches that character. */
+export const asciiTable = (characters: RegExp): Uint8Array =>
+  Uint8Array.from({ length: 128 }, (_, code) => Number(characters.test(String.fromCharCode(code))));
+
 /** Regex source: a backslash run, as JSON puts before a quote at up to six levels of nesting. */
 export const ESCAPES = String.raw`\\{0,63}`;
 

@@ -17,6 +17,7 @@ export const lengthBeforeSubstitution = (value: string): number => firstOf(SUBST
 
 /** How much of a value comes before anything that a shell would run, were the value not quoted. */
 export function lengthBeforeCommand(value: string): number {
+  if (!/[;&|<>$`]/.test(value)) return value.length;
   return Math.min(firstOf(SUBSTITUTION, value), firstOf(CHAINED, value));
 }
 

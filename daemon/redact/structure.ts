@@ -20,7 +20,7 @@ export interface TextRedactor {
 const JWK_PRIVATE: SecretName = { kind: "private-key", confidence: "certain", plain: "" };
 const NAME_MEMBERS = ["name", "Name", "key", "Key", "ParameterKey", "header"];
 const VALUE_MEMBERS = new Set(["value", "Value", "ParameterValue"]);
-const FLAG = /^--?[A-Za-z][\w-]{1,64}$/;
+const isFlag = (item: string): boolean => item.startsWith("-") && /^--?[A-Za-z][\w-]{1,64}$/.test(item);
 
 const below = (path: string, key: string | number): string => (path === "" ? `${key}` : `${path}.${key}`);
 
@@ -68,7 +68,7 @@ export class Walk {
     for (const [index, item] of array.entries()) {
       const isText = typeof item === "string";
       const offset = isText && passwords ? passwords.next(item) : -1;
-      const itemName = (isText && FLAG.test(item) ? null : announced) ?? name;
+      const itemName = (isText && isFlag(item) ? null : announced) ?? name;
       const redacted =
         isText && offset >= 0
           ? this.#redactor.text(item, below(path, index), [
@@ -106,7 +106,7 @@ export class Walk {
 
 /** The class of what follows a flag, or the first of a pair. The pair may be a mere list of names. */
 function announcedBy(item: string, opensPair: boolean): SecretName | null {
-  if (FLAG.test(item)) return secretName(item);
+  if (isFlag(item)) return secretName(item);
   const name = opensPair && /^[\w-]{3,64}$/.test(item) ? secretName(item) : null;
   return name?.confidence === "certain" ? { ...name, confidence: "likely" } : name;
 }

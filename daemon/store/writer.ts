@@ -2,7 +2,7 @@
 import { closeSync, openSync } from "node:fs";
 import type { Issued } from "../../receipt/issue.ts";
 import { type Range, sequenceOf } from "../../receipt/types.ts";
-import { Database } from "./database.ts";
+import { Database, type SqlValue } from "./database.ts";
 import { FACT_NAMES, factsOf, opensCall } from "./facts.ts";
 import { formatOf, PAGE_BYTES, SCHEMA, STORE_FORMAT } from "./schema.ts";
 
@@ -106,7 +106,8 @@ export class Writer {
   async commit(rows: readonly Row[], size: number, { checkpoint, frontier }: Omit<Head, "last">): Promise<void> {
     // A few sizes of statement serve every batch: the driver leaves the spare rows NULL.
     const sql = insertionOf(2 ** Math.ceil(Math.log2(rows.length)));
-    await this.#database.all(sql, [size, checkpoint, frontier, ...rows.flat()]);
+    const tip: SqlValue[] = [size, checkpoint, frontier];
+    await this.#database.all(sql, tip.concat(...rows));
   }
 
   /** Moves the WAL into the database and empties it. False if a reader stood in the way. */

@@ -45,7 +45,10 @@ export const NO_COMMANDS: readonly Invocation[] = [];
 export const literal = (text: string): Value => ({ text, from: NO_COMMANDS });
 
 export function producersOf(values: readonly Value[]): readonly Invocation[] {
-  return values.some(({ from }) => from.length > 0) ? [...new Set(values.flatMap(({ from }) => from))] : NO_COMMANDS;
+  let producers: Set<Invocation> | undefined;
+  for (const { from } of values)
+    for (const producer of from) producers = (producers ?? new Set<Invocation>()).add(producer);
+  return producers ? [...producers] : NO_COMMANDS;
 }
 
 export function joined(values: readonly Value[], separator: string): Value {

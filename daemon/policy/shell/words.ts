@@ -123,9 +123,12 @@ export function expandFields(word: Word, shell: Expander): Value[] {
     const choices =
       part.type === "BraceExpansion" && /^\{[^{}]*,[^{}]*\}$/.test(text) ? text.slice(1, -1).split(",") : [text];
     shell.budget.text(texts.length * choices.length * (choices.length > 1 ? word.text.length : 1));
-    texts = texts.flatMap((start) => choices.map((choice) => start + choice));
+    texts =
+      choices.length === 1
+        ? texts.map((start) => start + text)
+        : texts.flatMap((start) => choices.map((choice) => start + choice));
   }
   const from = producersOf(values);
-  const fields = isSplit ? texts.flatMap((text) => text.split(BREAK)).filter(Boolean) : texts;
+  const fields = isSplit ? texts.join(BREAK).split(BREAK).filter(Boolean) : texts;
   return fields.map((text) => withHome(word, { text, from }, shell));
 }
