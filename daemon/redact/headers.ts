@@ -1,3 +1,4 @@
+import { withFurtherLines } from "./further-lines.ts";
 import { isSecret, isStandIn } from "./judge.ts";
 import { readBare } from "./literals.ts";
 import { type SecretName, secretName } from "./names.ts";
@@ -20,9 +21,11 @@ export function readAuthorization(scan: Scan, at: number, name: SecretName): num
   const isWord = /^[A-Za-z]?[a-z]{1,13}[.:]?$/.test(literal.value) && !scan.has(HEADER_ENDS, literal.end);
   const confidence = name.kind === "authorization" && !isWord && literal.value.length > 5 ? "certain" : "likely";
   if (!isSecret(literal.value, name, confidence)) return at;
-  scan.add(start, literal.end, name.kind);
-  return literal.end;
+  const { end, value } = withFurtherLines(scan, literal, false);
+  scan.add(start, end, name.kind, value);
+  return end;
 }
+
 const COOKIES_OPENING = new RegExp(OPENING, "y");
 const COOKIE =
   /([\w.$%-]{1,128})=(?:\\{0,63}"(?=[\w+/=.:|-]{1,4096}\\{0,63}"))?((?:[^\s;,"'\\`&|<>(){}]|\|(?=\d|\w{20})){0,8192})/y;

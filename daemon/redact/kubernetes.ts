@@ -1,7 +1,8 @@
 import { readCollection } from "./collections.ts";
+import { withFurtherLines } from "./further-lines.ts";
 import { isStandIn } from "./judge.ts";
 import { LIMITS } from "./limits.ts";
-import { readLiteral } from "./literals.ts";
+import { emptyAt, readLiteral } from "./literals.ts";
 import type { SecretName } from "./names.ts";
 import { looksOpaque } from "./randomness.ts";
 import type { Rule, Scan } from "./scan.ts";
@@ -13,23 +14,32 @@ export const SECRET_DATA: SecretName = { kind: "secret", confidence: "certain", 
 const KIND = /kind"?: ?"?Secret(?![\w-])(?:\r?\n {0,16}apiVersion)?/y;
 const BOUNDARY = /^---|^[ -]{0,16}"?apiVersion"?:/gm;
 const DATA = /^( {0,16})(?:data|stringData):\r?$|"(?:data|stringData)": ?(?=\{)/gm;
-const ENTRY = /\r?\n( {1,32})[\w.-]{1,253}: /y;
-const REST_OF_LINE = /[^\r\n]*/y;
+const LINE = /\r?\n( {0,40})([^\r\n]*)/y;
+const ENTRY_KEY = /["']?[\w.-]{1,253}["']?: +/y;
+const BLOCK_MARK = /[|>][+-]?(?=\r?\n)/y;
 
+function readEntry(scan: Scan, at: number): void {
+  const valueAt = scan.skip(ENTRY_KEY, at);
+  if (valueAt === at) return;
+  const blockAt = scan.skip(BLOCK_MARK, valueAt);
+  const first = blockAt > valueAt ? emptyAt(blockAt) : readLiteral(scan, valueAt);
+  const { start, end, value } = withFurtherLines(scan, first ?? emptyAt(valueAt), false);
+  if ((looksOpaque(value) || /^[\w+/]{4,64}={0,2}$/.test(value)) && !isStandIn(value)) {
+    scan.add(start, end, SECRET_DATA.kind, value);
+  }
+}
+
+/** The entries are the lines that are indented like the first. Deeper ones belong to an entry's value. */
 function readEntries(scan: Scan, from: number, outerIndent: number): void {
+  let entryIndent: number | undefined;
   let position = from;
-  for (let entry = scan.match(ENTRY, position); entry; entry = scan.match(ENTRY, position)) {
-    if ((entry[1]?.length ?? 0) <= outerIndent) return;
-    position += entry[0].length;
-    const literal = readLiteral(scan, position);
-    if (
-      literal &&
-      (looksOpaque(literal.value) || /^[\w+/]{4,64}={0,2}$/.test(literal.value)) &&
-      !isStandIn(literal.value)
-    ) {
-      scan.add(literal.start, literal.end, SECRET_DATA.kind, literal.value);
-    }
-    position = scan.skip(REST_OF_LINE, position);
+  for (let line = scan.match(LINE, position); line; line = scan.match(LINE, position)) {
+    const [whole, { length: indent } = "", rest = ""] = line;
+    position += whole.length;
+    if (rest === "" || rest.startsWith("#")) continue;
+    if (indent <= outerIndent) return;
+    entryIndent ??= indent;
+    if (indent === entryIndent) readEntry(scan, position - rest.length);
   }
 }
 

@@ -1,3 +1,4 @@
+import { withFurtherLines } from "./further-lines.ts";
 import { LIMITS } from "./limits.ts";
 import { looksOpaque } from "./randomness.ts";
 import { ESCAPES, type Scan, sticky } from "./scan.ts";
@@ -13,7 +14,10 @@ export interface Literal {
   next: number;
 }
 
-const OPENING = sticky`(?:[bfru@]|\$)?(${ESCAPES})("""|'''|["'\x60])`;
+export const emptyAt = (at: number): Literal => ({ start: at, end: at, value: "", next: at });
+
+const SAME_ESCAPES = "\\1";
+const OPENING = sticky`(?:[bfru@]|\$)?(${ESCAPES})("${SAME_ESCAPES}"${SAME_ESCAPES}"|'''|["'\x60])`;
 const BACKSLASH = 0x5c;
 const TO_QUOTE_OR_LINE_END = /[^"'`\r\n]*/y;
 /** What follows the quote that ends a JSON string. */
@@ -62,9 +66,10 @@ export function readQuoted(scan: Scan, at: number): Literal | undefined {
   const level = levelOf(escapes.length);
   const closing = findClosing(scan, start, quote, level);
   if (closing < 0) {
-    // Output that was cut short leaves a quote open.
-    const word = readBare(scan, start, false);
-    return word && /^\w/.test(word.value) ? word : undefined;
+    // The string goes on in the next line, or the output was cut short.
+    const first = readBare(scan, start, false) ?? emptyAt(start);
+    const word = withFurtherLines(scan, first, true);
+    return word.end > first.end || /^\w/.test(word.value) ? word : undefined;
   }
   const closingEscapes = Math.min(escapes.length, backslashesBefore(scan.text, closing, start));
   const raw = scan.text.slice(start, closing - closingEscapes);

@@ -2,6 +2,7 @@ import { isAssignedSecret } from "./assigned-secret.ts";
 import { type Assignment, endOfName, readAssignment } from "./assignment.ts";
 import { readCollection, readNumber } from "./collections.ts";
 import { percentDecoded } from "./encodings.ts";
+import { withFurtherLines } from "./further-lines.ts";
 import { readAuthorization, readCookies } from "./headers.ts";
 import { isSecret, isSecretData } from "./judge.ts";
 import { LIMITS } from "./limits.ts";
@@ -31,8 +32,9 @@ function readText(scan: Scan, assignment: Assignment, quoted: boolean): number |
   const phrase = quoted || joint === "tight" || joint === "blank" ? undefined : readPhrase(scan, nameStart, valueAt);
   const literal = phrase ?? (quoted ? readQuoted(scan, valueAt) : readBare(scan, valueAt, isArgument));
   if (!literal || !isAssignedSecret(scan, assignment, literal, quoted || phrase !== undefined)) return undefined;
-  scan.add(literal.start, literal.end, name.kind, inQuery ? percentDecoded(literal.value) : literal.value);
-  return literal.end;
+  const { start, end, value } = quoted ? literal : withFurtherLines(scan, literal, false);
+  scan.add(start, end, name.kind, inQuery ? percentDecoded(value) : value);
+  return end;
 }
 
 function readUnquoted(scan: Scan, assignment: Assignment): number | undefined {

@@ -83,6 +83,9 @@ export const ESCAPES = String.raw`\\{0,63}`;
 /** Regex source: a quote at any of those levels. */
 export const QUOTE = `${ESCAPES}["']`;
 
+/** Regex source: the end of a line, raw or as JSON spells it. */
+export const LINE_BREAK = String.raw`(?:\r?\n|(?:\\{1,8}r)?\\{1,8}n)`;
+
 /** Regex source: a terminal colour or cursor code, raw or as a program or JSON spells it. */
 export const COLOUR = String.raw`(?:\x1b|\\{1,16}(?:u001[bB]|x1[bB]|033|e)|\^\[)(?:\[[\d;:?]{0,40}[A-Za-z]|\(B)`;
 

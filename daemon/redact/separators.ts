@@ -1,4 +1,4 @@
-import { QUOTE, type Scan } from "./scan.ts";
+import { LINE_BREAK, QUOTE, type Scan } from "./scan.ts";
 
 /**
  * How a name leads to its value.
@@ -28,7 +28,7 @@ const SEPARATORS: readonly [joint: Joint, source: string][] = [
     `,?${BREAKS}${ANY_QUOTE}(?:Parameter)?(?:[vV]alue|default)(?:${NAME_QUOTE})?(?:${GAP}:${GAP}|=|${GAP}=${GAP}${BEFORE_QUOTE})`,
   ],
   ["markup", `</key>${BREAKS}<string>|</name>${BREAKS}<value>|(?: [^<>=]{1,40}=[^<>]{1,80})?>${BREAKS}(?:<value>)?`],
-  ["block", String.raw`:[ \t]{1,8}[|>][+-]?(?:\r?\n|\\{1,8}n)[ \t]{1,40}`],
+  ["block", String.raw`:[ \t]{1,8}[|>][+-]?${LINE_BREAK}[ \t]{1,40}`],
   ["hint", String.raw`[)\]]?${GAP}(?:[!=]==?|\|\||\?\?|or )${GAP}${BEFORE_QUOTE}`],
   ["literal", String.raw`(?:\??:${GAP}&?| )[A-Za-z][\w.<>[\]]{1,24}${GAP}=${GAP}${BEFORE_QUOTE}`],
   ["literal", String.raw`(?:\[\d{0,4}\]|\])?${GAP}(?::=|=>|<-)${GAP}${BEFORE_QUOTE}|\[\d{0,4}\]${GAP}=${GAP}`],
