@@ -12,6 +12,8 @@ const known = readdirSync(SUITES).flatMap((file) => (file.endsWith(".js") ? file
 const unknown = positionals.filter((name) => !known.includes(name));
 if (unknown.length > 0) throw new Error(`There is no suite ${unknown.join(", ")}. There are: ${known.join(", ")}.`);
 
+// A reader that has gone, such as `head`, must not end a suite before it has stopped its daemons.
+process.stdout.on("error", () => {});
 console.log(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0]?.model}`);
 for (const name of positionals.length > 0 ? positionals : known) {
   console.log(`\n## ${name}`);

@@ -4,13 +4,15 @@ import { NEWLINE } from "./lines.ts";
 /** Where one direction's bytes leave. Once the reader is gone, they are dropped. */
 export class Outlet {
   readonly #stream: Writable;
+  readonly #onChange: () => void;
   #isGone = false;
   #isMidLine = false;
   #inserted = "";
 
-  /** `onChange` is called when there is room again, and when the reader goes. */
+  /** `onChange` is called when it is full, when there is room again, and when the reader goes. */
   constructor(stream: Writable, onChange: () => void) {
     this.#stream = stream;
+    this.#onChange = onChange;
     stream.on("drain", onChange).on("error", () => {
       this.#isGone = true;
       onChange();
@@ -40,6 +42,7 @@ export class Outlet {
       this.#inserted = "";
     }
     this.#isMidLine = chunk[chunk.length - 1] !== NEWLINE;
+    if (this.isFull) this.#onChange();
   }
 
   /** Adds a line of the proxy's own, never inside another. */

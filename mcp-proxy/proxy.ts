@@ -2,9 +2,10 @@ import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Paths } from "../emitter-sdk/paths.ts";
 import { clientSession } from "./client-process.ts";
+import { Guard } from "./guard.ts";
 import { PROXY_LIMITS } from "./limits.ts";
 import type { ProxyOptions } from "./options.ts";
-import { type Enforcement, Relay } from "./relay.ts";
+import { type Enforcement, Relay, type RelaySetting } from "./relay.ts";
 import { type Exit, ServerProcess, StartError } from "./server-process.ts";
 import { warn } from "./warn.ts";
 
@@ -31,12 +32,11 @@ class Proxy {
   #wasTerminated = false;
   #signalledAt = Number.POSITIVE_INFINITY;
 
-  constructor(server: ServerProcess, options: ProxyOptions, paths: Paths, enforcement: Enforcement) {
+  constructor(server: ServerProcess, setting: Omit<RelaySetting, "onClientGone">) {
     this.#server = server;
     for (const signal of PASSED_SIGNALS) process.on(signal, () => this.#pass(signal));
-    const witness = { session: clientSession(), name: options.name, cwd: process.cwd() };
     const onClientGone = (): void => void this.#windDown();
-    this.#relay = new Relay(server.child, { paths, options, witness, enforcement, onClientGone });
+    this.#relay = new Relay(server.child, { ...setting, onClientGone });
 
     // The end of the input can't be seen behind bytes that the server does not take.
     const client = process.ppid;
@@ -56,6 +56,7 @@ class Proxy {
     // A client that has signalled may kill next, which would leave no gap notes.
     const isInAHurry = (): boolean => Date.now() - this.#signalledAt > PROXY_LIMITS.daemonSilenceMs;
     await reporter.finish(isInAHurry);
+    this.#relay.debt.forgive();
     toClient.finish();
     await waitUntil(() => toClient.unwrittenBytes === 0 || isInAHurry(), PROXY_LIMITS.readingGraceMs);
     await waitUntil(() => toClient.unwrittenBytes + errors.unwrittenBytes === 0, PROXY_LIMITS.lingerMs);
@@ -89,8 +90,11 @@ class Proxy {
 
 /** Runs a server behind the proxy, and ends this process as the server ended. */
 export async function runProxy(options: ProxyOptions, paths: Paths, enforcement: Enforcement): Promise<void> {
+  const witness = { session: clientSession(), name: options.name, cwd: process.cwd() };
+  const guard = new Guard(paths.gaps, witness.session);
   try {
-    exitAs(await new Proxy(await ServerProcess.start(options.command), options, paths, enforcement).run());
+    const server = await ServerProcess.start(options.command, guard);
+    exitAs(await new Proxy(server, { paths, options, witness, enforcement, guard }).run());
   } catch (error) {
     if (!(error instanceof StartError)) throw error;
     warn(error.message);

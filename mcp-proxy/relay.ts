@@ -3,6 +3,8 @@ import type { Readable } from "node:stream";
 import type { Witness } from "../emitter-sdk/mcp-report.ts";
 import type { Paths } from "../emitter-sdk/paths.ts";
 import { Conversation } from "./conversation.ts";
+import { Debt } from "./debt.ts";
+import type { Guard } from "./guard.ts";
 import { Hold } from "./hold.ts";
 import { PROXY_LIMITS } from "./limits.ts";
 import { NEWLINE } from "./lines.ts";
@@ -24,6 +26,7 @@ export interface RelaySetting {
   options: ProxyOptions;
   witness: Witness;
   enforcement: Enforcement;
+  guard: Guard;
   onClientGone: () => void;
 }
 
@@ -39,6 +42,7 @@ export class Relay {
   readonly toServer: Outlet;
   readonly errors: Outlet;
   readonly reporter: Reporter;
+  readonly debt: Debt;
   readonly #server: ChildProcessWithoutNullStreams;
   readonly #setting: RelaySetting;
   readonly #conversation: Conversation;
@@ -51,7 +55,7 @@ export class Relay {
   #hasServerExited = false;
 
   constructor(server: ChildProcessWithoutNullStreams, setting: RelaySetting) {
-    const { paths, options, witness, enforcement } = setting;
+    const { paths, options, witness, enforcement, guard } = setting;
     const regulate = (): void => this.#regulate();
     this.#server = server;
     this.#setting = setting;
@@ -72,14 +76,15 @@ export class Relay {
       onDropped: () => this.reporter.reportUnread(),
       onChange: regulate,
     });
+    this.debt = new Debt(guard, {
+      isUnderWay: () => !this.#tap.isEmpty || !this.#hold.isEmpty || !this.reporter.isIdle,
+      hasOpenRequests: () => this.#conversation.hasOpenRequests,
+    });
 
     process.stdin.on("data", (chunk: Buffer) => this.#fromClient(chunk));
     for (const name of ["end", "error"]) process.stdin.on(name, () => this.#endInput());
     server.stdout.on("data", (chunk: Buffer) => this.#fromServer(chunk));
-    server.stderr.on("data", (chunk: Buffer) => {
-      this.errors.write(chunk);
-      regulate();
-    });
+    server.stderr.on("data", (chunk: Buffer) => this.errors.write(chunk));
     for (const stream of [server.stdout, server.stderr]) stream.on("error", () => {});
     server.on("exit", () => {
       this.#hasServerExited = true;
@@ -100,13 +105,13 @@ export class Relay {
 
   #fromClient(chunk: Buffer): void {
     const { options, enforcement } = this.#setting;
+    this.debt.incur();
     const mustHold = options.requireReceipt || enforcement.mayBeOn();
     // A line that has begun in one way ends in that way.
     const lineEnd = this.#isClientMidLine && mustHold !== this.#isHolding ? chunk.indexOf(NEWLINE) + 1 : 0;
     if (lineEnd > 0) this.#takeFromClient(chunk.subarray(0, lineEnd));
     if (!this.#isClientMidLine) this.#isHolding = mustHold || !this.#hold.isEmpty;
     if (lineEnd < chunk.length) this.#takeFromClient(lineEnd > 0 ? chunk.subarray(lineEnd) : chunk);
-    this.#regulate();
   }
 
   #takeFromClient(chunk: Buffer): void {
@@ -121,11 +126,11 @@ export class Relay {
   }
 
   #fromServer(chunk: Buffer): void {
+    this.debt.incur();
     this.toClient.write(chunk);
     this.#tap.push("server", chunk);
     // The next call, perhaps to another server, is judged by what this result says.
     if (this.#isHolding) this.#tap.flush();
-    this.#regulate();
   }
 
   #endInput(): void {

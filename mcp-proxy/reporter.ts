@@ -55,6 +55,10 @@ export class Reporter {
     this.#command = createHash("sha256").update(JSON.stringify(command)).digest("hex");
   }
 
+  get isIdle(): boolean {
+    return this.#unanswered.size + this.#listingsUnderWay === 0;
+  }
+
   /** Never rejects. */
   async report(subject: Subject, phase: Phase, content?: Content): Promise<Delivery> {
     this.#resendListings();
@@ -89,7 +93,7 @@ export class Reporter {
   /** Waits for the last acknowledgements. In a hurry, a silent daemon's are noted as gaps without their timeouts. */
   async finish(isInAHurry: () => boolean): Promise<void> {
     this.#resendListings();
-    while (this.#unanswered.size + this.#listingsUnderWay > 0) {
+    while (!this.isIdle) {
       if (isInAHurry() ? this.#link.isSilent : this.#link.isHung) break;
       await sleep(POLL_MS);
     }

@@ -1,6 +1,7 @@
-import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import { codeOf } from "../emitter-sdk/errors.ts";
+import type { Guard } from "./guard.ts";
 import { PROXY_LIMITS } from "./limits.ts";
 
 export interface Exit {
@@ -24,37 +25,31 @@ export class StartError extends Error {
   }
 }
 
-/** SIGKILL can't be passed on. This shell reads a pipe of the proxy's, and kills the server if that ever closes. */
-function guard(group: number): ChildProcess {
-  const script = 'read -r line; kill -s KILL -- "-$0"';
-  const shell = spawn("/bin/sh", ["-c", script, `${group}`], { detached: true, stdio: ["pipe", "ignore", "ignore"] });
-  return shell.on("error", () => {});
-}
-
 /** The server, in a process group of its own, so that ending it also ends what `npx` or a shell has started. */
 export class ServerProcess {
   readonly child: ChildProcessWithoutNullStreams;
   readonly exited: Promise<Exit>;
   readonly #group: number;
-  readonly #guard: ChildProcess;
+  readonly #guard: Guard;
   #killTimer: NodeJS.Timeout | undefined;
   #isReleased = false;
 
-  static async start([program, ...words]: [string, ...string[]]): Promise<ServerProcess> {
+  static async start([program, ...words]: [string, ...string[]], guard: Guard): Promise<ServerProcess> {
     try {
       const child = spawn(program, words, { detached: true });
       if (child.pid === undefined) throw (await once(child, "error"))[0];
-      return new ServerProcess(child, child.pid);
+      return new ServerProcess(child, child.pid, guard);
     } catch (error) {
       throw new StartError(program, error);
     }
   }
 
-  private constructor(child: ChildProcessWithoutNullStreams, group: number) {
+  private constructor(child: ChildProcessWithoutNullStreams, group: number, guard: Guard) {
     this.child = child;
     this.exited = new Promise((resolve) => child.on("exit", (code, signal) => resolve({ code, signal })));
     this.#group = group;
-    this.#guard = guard(group);
+    this.#guard = guard;
+    guard.watch(group);
   }
 
   /** SIGTERM, and SIGKILL if that is not enough. */
@@ -72,7 +67,7 @@ export class ServerProcess {
   release(): void {
     if (this.#killTimer) this.#signalGroup("SIGKILL");
     this.#isReleased = true;
-    this.#guard.kill("SIGKILL");
+    this.#guard.watch(0);
   }
 
   #signalGroup(signal: NodeJS.Signals): void {

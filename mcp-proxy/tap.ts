@@ -18,6 +18,10 @@ export class Tap {
     this.#reporter = reporter;
   }
 
+  get isEmpty(): boolean {
+    return this.#unread.length === 0;
+  }
+
   push(side: Side, chunk: Buffer): void {
     if (this.#unread.push({ side, chunk }) === 1) this.#timer.refresh();
     this.#bytes += chunk.length;

@@ -6,7 +6,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { CLI_PATH, daemonStatus } from "../../cli/daemon-process.ts";
 import type { Bench, BenchHome } from "../harness.ts";
 import { CONTENTS } from "../inputs.ts";
-import { describeTiming, elapsed, interleave, report, reportRatio, timingOf } from "../measure.ts";
+import { describeTiming, elapsed, interleave, report, reportRatio, Timed, type Timing, timingOf } from "../measure.ts";
 
 const SERVER = [
   process.execPath,
@@ -31,6 +31,8 @@ const INSTANT_SERVER = ["/bin/cat"];
 
 const WARM_UP_BURSTS = 4;
 const BURSTS = 10;
+const SPACED_CALLS = 120;
+const PAUSE_MS = 50;
 const SIZES = [
   { kilobytes: 1, calls: 500, target: 1.7 },
   { kilobytes: 100, calls: 60, target: 2 },
@@ -85,6 +87,18 @@ async function compare(
   return samples;
 }
 
+/** Each way in turn, call by call, as an agent makes them: by the next one the daemon is done and the machine idle. */
+function spaced(clients: Record<Way, Client>, kilobytes: number): Promise<Record<Way, Timing>> {
+  const messages = messagesOf(kilobytes, SPACED_CALLS);
+  const after = (client: Client) => async (round: number) => {
+    await sleep(PAUSE_MS);
+    const [ms = 0] = await burst(client, [messages[round % SPACED_CALLS] ?? ""]);
+    return new Timed(ms);
+  };
+  const { direct, piped, proxied } = clients;
+  return interleave(SPACED_CALLS, { direct: after(direct), piped: after(piped), proxied: after(proxied) });
+}
+
 async function firstMessage(home: BenchHome, command: string[]): Promise<StdioClientTransport> {
   const transport = transportTo(home, command);
   await new Promise((resolve, reject) => {
@@ -126,9 +140,17 @@ export default async function mcpSuite(bench: Bench): Promise<void> {
   for (const { kilobytes, calls, target } of SIZES) {
     const samples = await compare(home, clients, kilobytes, calls);
     const direct = timingOf(samples.direct);
-    reportRatio(`${kilobytes} KB each way, over a direct call`, timingOf(samples.proxied), direct, target);
+    reportRatio(
+      `${kilobytes} KB each way, back to back, over a direct call`,
+      timingOf(samples.proxied),
+      direct,
+      target,
+    );
     report("  the same by total time", total(samples.proxied) / total(samples.direct), "×");
     reportRatio("  a bare Node pipe", timingOf(samples.piped), direct);
+    const apart = await spaced(clients, kilobytes);
+    reportRatio(`${kilobytes} KB each way, with a pause before each call`, apart.proxied, apart.direct, target);
+    reportRatio("  a bare Node pipe", apart.piped, apart.direct);
   }
   report("Memory, after those calls", megabytesOf(proxy), "MB");
 

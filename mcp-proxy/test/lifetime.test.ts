@@ -1,8 +1,10 @@
+import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import t from "tap";
 import { CLI, Home, run, until } from "../../test-support/home.ts";
-import { call, isAlive, Proxied, stories } from "./support.ts";
+import { call, converse, isAlive, Proxied, stories, text } from "./support.ts";
 
 const node = (script: string) => ["--name", "demo", "--", process.execPath, "-e", script];
 const STUBBORN = `process.on("SIGTERM", () => console.log('"ignored"')); process.stdin.resume(); setInterval(() => {}, 1000); console.log(process.pid)`;
@@ -47,6 +49,48 @@ t.test("killing the proxy kills the server", async (t) => {
   const pid = await pidOf(proxy);
   proxy.child.kill("SIGKILL");
   t.ok(await until(() => !isAlive(pid)));
+});
+
+const causesOfGaps = async (home: Home) =>
+  (await home.entries()).flatMap(({ runtime }) =>
+    runtime.missed ? `${runtime.missed.channel} ${runtime.missed.cause}` : [],
+  );
+
+t.test("a proxy that is killed with a call open leaves a gap", async (t) => {
+  const home = await Home.started(t);
+  const { proxy, ask } = await converse(t, home);
+  await ask(call(1));
+  await until(async () => (await stories(home)).length === 1);
+  proxy.child.kill("SIGKILL");
+  await until(async () => (await causesOfGaps(home)).length > 0);
+  t.same(await causesOfGaps(home), ["mcp killed"]);
+});
+
+t.test("a proxy that is killed before the daemon has taken its calls leaves a gap", async (t) => {
+  const home = await Home.started(t);
+  const { proxy, exchange } = await converse(t, home);
+  home.daemon!.kill("SIGSTOP");
+  await exchange(call(1), text("done"));
+  proxy.child.kill("SIGKILL");
+  await proxy.closed;
+  home.daemon!.kill("SIGCONT");
+  await until(async () => (await causesOfGaps(home)).length > 0);
+  t.same(await causesOfGaps(home), ["mcp killed"]);
+});
+
+t.test("a proxy that owes nothing leaves no gap, whether it ends or is killed", async (t) => {
+  const home = await Home.started(t);
+  const [ended, killed] = [await converse(t, home), await converse(t, home)];
+  await ended.ask(call(1));
+  await ended.close();
+  await killed.exchange(call(1), text("done"));
+  await until(async () => (await stories(home)).includes("echo pending success"));
+  // Nothing outside shows when the proxy has told its guard.
+  await sleep(1000);
+  killed.proxy.child.kill("SIGKILL");
+  await until(() => !String(spawnSync("ps", ["-Aww", "-o", "command="]).stdout).includes(home.paths.gaps));
+  await home.stop();
+  t.same(await causesOfGaps(home), []);
 });
 
 t.test("a server that dies ends its calls, though a child of its own keeps the pipes open", async (t) => {
