@@ -21,12 +21,15 @@ export function run([program = "", ...words]: string[], options: SpawnSyncOption
 
 /** A scratch home, under default settings. */
 export class BenchHome {
+  /** Stands for the user's home. */
+  readonly folder: string;
   readonly paths: Paths;
   readonly env: NodeJS.ProcessEnv;
   pid = 0;
   #spawner: ChildProcess | undefined;
 
   constructor(folder: string) {
+    this.folder = folder;
     this.paths = pathsOf(join(folder, "home"));
     this.env = { PATH: process.env.PATH, HOME: folder, RECEIPTS_HOME: this.paths.home };
   }
