@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import type { Paths } from "../emitter-sdk/paths.ts";
 import { Chain } from "./chain/chain.ts";
 import { loadFingerprintKey } from "./chain/keys.ts";
@@ -50,6 +51,14 @@ async function shutDown({ features, pipeline, preparer, store, writer }: Daemon,
   await writer.close();
 }
 
+/**
+ * Node 20 has no middle tier of compiler, and optimizes a function only after thousands of calls: for the daemon, days of
+ * an agent's work. Later versions have that tier, and not this flag.
+ */
+function optimizeSooner(): void {
+  if (process.versions.node.startsWith("20.")) setFlagsFromString("--interrupt-budget=8000");
+}
+
 /** Runs the daemon of a home in this process, until a signal or the `stop` command. The caller then exits. */
 export async function runDaemon(paths: Paths, starters: readonly StartFeature[] = FEATURES): Promise<void> {
   const modes = prepareHome(paths);
@@ -70,6 +79,7 @@ export async function runDaemon(paths: Paths, starters: readonly StartFeature[] 
     await listen(daemon, "commands", paths.commandSocket, 0o600),
     await listen(daemon, "requests", paths.emitSocket, modes.socket),
   ];
+  optimizeSooner();
   log(`Recording in ${paths.home}, as process ${process.pid}.`);
 
   await stopped;

@@ -15,8 +15,13 @@ function keyId(name: string, publicKey: Uint8Array): string {
   return sha256(Uint8Array.of(...new TextEncoder().encode(`${name}\n\x01`), ...publicKey)).slice(0, KEY_ID_DIGITS);
 }
 
+/** Every commit signs a note, with the same key as the last. */
+let lastKey: { name: string; signer: Signer; id: string } | undefined;
+
 export function signNote(text: string, name: string, signer: Signer): string {
-  const signature = decode(keyId(name, signer.publicKey) + encode(signer.sign(text), "hex"), "hex");
+  if (lastKey?.signer !== signer || lastKey.name !== name)
+    lastKey = { name, signer, id: keyId(name, signer.publicKey) };
+  const signature = decode(lastKey.id + encode(signer.sign(text), "hex"), "hex");
   return `${text}\n— ${name} ${encode(signature, "base64")}\n`;
 }
 

@@ -1,7 +1,8 @@
 // Who may post an event. All of it is decided from the request's head, before any of its body is kept.
-import { createHash, timingSafeEqual } from "node:crypto";
+import { timingSafeEqual } from "node:crypto";
 import type { IncomingMessage } from "node:http";
 import { LIMITS } from "../../emitter-sdk/limits.ts";
+import { sha256 } from "../../receipt/primitives.ts";
 import { HTTP_PATH } from "./config.ts";
 import { TOKEN_VARIABLE } from "./token.ts";
 
@@ -17,7 +18,7 @@ export const TOO_LARGE: Rejection = {
 
 /** Digests have one length, so comparing them tells nothing of the token's. */
 export function tokenDigest(token: string): Buffer {
-  return createHash("sha256").update(token).digest();
+  return Buffer.from(sha256(token));
 }
 
 interface Check extends Rejection {
