@@ -15,6 +15,8 @@ export const LIMITS = {
   crowdEvents: 8,
   crowdsInWorker: 16,
   workerIdleMs: 20_000,
+  /** A daemon that holds more than this when it falls idle gives memory back. */
+  idleDaemonBytes: 95 * MB,
 
   /** How long the hook waits for an acknowledgement, before the allowance for size. */
   hookTimeoutMs: 3000,

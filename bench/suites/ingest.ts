@@ -19,10 +19,10 @@ function wakeUps(pid: number): number {
   return [...statuses.join().matchAll(/ctxt_switches:\s+(\d+)/g)].reduce((sum, [, count]) => sum + Number(count), 0);
 }
 
-async function idling(home: BenchHome): Promise<void> {
-  // Node collects its start-up garbage a few times in the first half minute.
-  await sleep(30_000);
-  report("The daemon, idle", home.daemonMegabytes(), "MB", { atMost: 100 });
+async function idling(home: BenchHome, when: string): Promise<void> {
+  // Meanwhile workers end, and Node collects its garbage a few times.
+  await sleep(60_000);
+  report(`The daemon, idle ${when}`, home.daemonMegabytes(), "MB", { atMost: 100 });
   if (process.platform !== "linux") return;
   const before = wakeUps(home.pid);
   await sleep(IDLE_SECONDS * 1000);
@@ -31,7 +31,7 @@ async function idling(home: BenchHome): Promise<void> {
 
 export default async function ingestSuite(bench: Bench): Promise<void> {
   const home = await bench.home().start();
-  await idling(home);
+  await idling(home, "after its start");
 
   const rounds = Array.from({ length: bench.large ? 20 : 5 }, () => {
     const [baseline, rate] = [unit(), ingest(home, 50_000)];
@@ -56,4 +56,5 @@ export default async function ingestSuite(bench: Bench): Promise<void> {
   );
   report("Library, one call at a time, 1 KB", 1000 / ingest(home, 3000, 1024, 1, 1), "ms");
   report("Library, one call at a time, 30 MB", 1000 / ingest(home, 8, 30 * 1024 * 1024, 1, 1), "ms");
+  await idling(home, "after all that");
 }

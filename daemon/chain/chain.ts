@@ -135,9 +135,12 @@ export class Chain extends EventEmitter<ChainEvents> {
 
   async #writeAll(): Promise<void> {
     this.#isWriting = true;
-    // What arrives in this turn of the event loop joins the first batch.
-    await new Promise(setImmediate);
-    for (let batch = this.#batches.shift(); batch; batch = this.#batches.shift()) await this.#write(batch);
+    // All that came in one read is signed by then, and joins the first batch.
+    await new Promise((resolve) => process.nextTick(resolve));
+    for (let batch = this.#batches.shift(); batch; batch = this.#batches.shift()) {
+      await this.#write(batch);
+      await this.#writer.moveWalIfDue();
+    }
     this.#isWriting = false;
   }
 

@@ -9,6 +9,7 @@ import { gaps } from "./gaps.ts";
 import { gate } from "./gate/gate.ts";
 import { lessons } from "./lessons.ts";
 import { mcp } from "./mcp/feature.ts";
+import { memory } from "./memory.ts";
 import { opentelemetry } from "./opentelemetry.ts";
 import { recording } from "./recording.ts";
 import { rotation } from "./rotation.ts";
@@ -32,4 +33,5 @@ export const FEATURES: readonly StartFeature[] = [
   lessons,
   fleet,
   opentelemetry,
+  memory,
 ];

@@ -1,4 +1,4 @@
-// The two system calls that Node does not offer.
+// The calls of the C library that Node does not offer.
 import { closeSync, openSync } from "node:fs";
 import type { Socket } from "node:net";
 import koffi from "koffi";
@@ -45,4 +45,27 @@ export function isLocked(path: string): boolean {
   const isFree = flock(file, LOCK_EXCLUSIVE_NOW) === 0;
   closeSync(file);
   return !isFree;
+}
+
+/** Other C libraries lack these calls, and do not hoard as glibc does. */
+function ofGlibc(declaration: string): (...values: number[]) => unknown {
+  try {
+    return libc.func(declaration);
+  } catch {
+    return () => {};
+  }
+}
+
+const M_TRIM_THRESHOLD = -1;
+const M_MMAP_THRESHOLD = -3;
+const SPARE_BYTES = 2 * 1024 * 1024;
+
+/** Left alone, glibc keeps spare memory for each thread, of twice the size of the largest event so far. */
+export function limitSpareMemory(): void {
+  for (const option of [M_TRIM_THRESHOLD, M_MMAP_THRESHOLD]) ofGlibc("int mallopt(int, int)")(option, SPARE_BYTES);
+}
+
+/** Gives back the holes that a busy spell has left. */
+export function returnFreedMemory(): void {
+  ofGlibc("int malloc_trim(size_t)")(0);
 }

@@ -63,6 +63,11 @@ const INTAKE = `
     ${["receipts", "details", "facts", "blocks"].map((table) => `DELETE FROM ${table} WHERE sequence >= NEW.sequence;`).join("")}
   END;`;
 
+/** The WAL is moved into the database at about this size. */
+const WAL_PAGES = 2048;
+/** One for each table and index that every commit writes to. */
+const PAGES_OF_COMMIT = 7;
+
 const insertions = new Map<number, string>();
 
 function insertionOf(rows: number): string {
@@ -78,6 +83,8 @@ function insertionOf(rows: number): string {
 
 export class Writer {
   readonly #database: Database;
+  /** An estimate, since the driver does not tell. */
+  #walPages = 0;
 
   static async open(path: string, mode: number): Promise<Writer> {
     // SQLite would create the file readable by all, and gives the WAL the same mode.
@@ -88,7 +95,7 @@ export class Writer {
       await database.exec(`
         PRAGMA page_size = ${PAGE_BYTES}; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
         PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; PRAGMA cache_size = 1024;
-        PRAGMA wal_autocheckpoint = 2048; PRAGMA journal_size_limit = ${4096 * PAGE_BYTES};`);
+        PRAGMA wal_autocheckpoint = ${2 * WAL_PAGES}; PRAGMA journal_size_limit = ${2 * WAL_PAGES * PAGE_BYTES};`);
       if (isNew) await database.exec(`BEGIN; ${SCHEMA.join(";")}; PRAGMA user_version = ${STORE_FORMAT}; COMMIT;`);
       await database.exec(INTAKE);
     } catch (error) {
@@ -108,6 +115,19 @@ export class Writer {
     const sql = insertionOf(2 ** Math.ceil(Math.log2(rows.length)));
     const tip: SqlValue[] = [size, checkpoint, frontier];
     await this.#database.all(sql, tip.concat(...rows));
+    // A call's id falls anywhere in its index, so each row may have a page of that to itself.
+    for (const [body, details] of rows) this.#walPages += 0.75 + (body.length + (details?.length ?? 0)) / PAGE_BYTES;
+    this.#walPages += PAGES_OF_COMMIT;
+  }
+
+  /**
+   * For after a commit has been acknowledged. SQLite would do this inside the commit, and keep its senders waiting.
+   * It still does, at twice the size. A failure loses nothing: the WAL stays as it is.
+   */
+  async moveWalIfDue(): Promise<void> {
+    if (this.#walPages < WAL_PAGES) return;
+    this.#walPages = 0;
+    await this.#database.all("PRAGMA wal_checkpoint(PASSIVE)").catch(() => {});
   }
 
   /** Moves the WAL into the database and empties it. False if a reader stood in the way. */
@@ -115,6 +135,10 @@ export class Writer {
     // Commits wait behind this statement, so it must not wait long for a reader.
     const rows = await this.#database.withoutWaiting<{ busy: number }>("PRAGMA wal_checkpoint(TRUNCATE)");
     return rows[0]?.busy === 0;
+  }
+
+  dropCache(): Promise<void> {
+    return this.#database.exec("PRAGMA shrink_memory");
   }
 
   close(): Promise<void> {
