@@ -8,7 +8,7 @@ import type { Daemon, Feature } from "../feature.ts";
 import { Lane } from "../lane.ts";
 import { logFault } from "../log.ts";
 import { ownEvent } from "../own-event.ts";
-import type { Redactor } from "../redact/redactor.ts";
+import type { Settings } from "../prepare/settings.ts";
 import { countGaps, haveAllEnded, recordedAmong } from "../store/lookups.ts";
 import { Throttle } from "../throttle.ts";
 import { readGapNote } from "./gap-notes.ts";
@@ -16,8 +16,8 @@ import { readGapNote } from "./gap-notes.ts";
 const NOTES_AT_ONCE = 256;
 
 /** One receipt for one missed event, in that event's session. It has no `correlation_id`, since it is no outcome. */
-export function gapEvent(note: Omit<GapNote, "id">, redactor: Redactor): Event {
-  const name = (text: string): string | undefined => (text.trim() ? redactor.text(text).toWellFormed() : undefined);
+export function gapEvent(note: Omit<GapNote, "id">, settings: Settings): Event {
+  const name = (text: string): string | undefined => (text.trim() ? settings.name(text) : undefined);
   const missed = {
     call_ids: note.calls.flatMap((call) => name(call) ?? []),
     cause: name(note.cause) ?? "unknown",
@@ -51,8 +51,8 @@ export function gaps({ chain, paths, pipeline, preparer, store }: Daemon): Featu
       recorded.add(note.id);
     }
     const lane = new Lane();
-    const { redactor } = preparer.settings;
-    await Promise.all(due.map((note) => pipeline.record(gapEvent(note, redactor), { id: note.id, lane })));
+    const { settings } = preparer;
+    await Promise.all(due.map((note) => pipeline.record(gapEvent(note, settings), { id: note.id, lane })));
   }
 
   async function emptyJournal(): Promise<void> {

@@ -44,7 +44,7 @@ export function transcripts({ features, pipeline, preparer, store }: Daemon): Fe
     const { sessionId: session = "", callId = "", tool = "", time = "" } = found.event;
     const { settings } = preparer;
     const note = { channel: "claude-code", cause: "unreported", event: "", session, calls: [callId], tool, time };
-    return prepare(gapEvent(note, settings.redactor), settings);
+    return prepare(gapEvent(note, settings), settings);
   }
 
   async function add(events: Prepared[], origin: Origin): Promise<Added> {
