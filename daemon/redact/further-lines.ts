@@ -5,7 +5,8 @@ import { LINE_BREAK, QUOTE, type Scan, sticky } from "./scan.ts";
 
 /** The backslash that continues a line, the line's end at any level of JSON, the indentation, and a word alone. */
 const NEXT_LINE = sticky`(\\{1,8}(?=\r?\n)|(?:\\\\){1,8}(?=\\[rn]))?${LINE_BREAK}([ \t]{0,40})([\w+/-]{1,4096}={0,2})(?=(${QUOTE})|[\r\n\\]|$)`;
-const LINE_ENDS = /[\r\n\\]/;
+/** A short value outside quotes goes on only after a backslash, or with indentation. */
+const MAY_GO_ON = /\\|\r?\n[ \t]/y;
 /** Base64 is wrapped at 60 to 76 characters. */
 const WRAPPED_LENGTH = 60;
 /** A shorter word with a slash may be a program's path. */
@@ -14,7 +15,7 @@ const LONGER_THAN_A_PATH = 40;
 /** `literal`, with the further lines that belong to it. It may be empty, where the value starts on the next line. */
 export function withFurtherLines(scan: Scan, literal: Literal, isQuoteOpen: boolean): Literal {
   let { start, end, value } = literal;
-  if (!LINE_ENDS.test(scan.text.charAt(end))) return literal;
+  if (!isQuoteOpen && value.length < WRAPPED_LENGTH && !scan.has(MAY_GO_ON, end)) return literal;
   let previous = value;
   for (let line = scan.match(NEXT_LINE, end); line; line = scan.match(NEXT_LINE, end)) {
     const [whole, backslash, indentation, word = "", quote] = line;

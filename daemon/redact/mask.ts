@@ -14,6 +14,7 @@ export function mask(kind: string): string {
 
 /** Sorts spans and joins those that overlap. The earliest, and of those the longest, names the whole. */
 export function joinOverlaps(spans: Span[]): Span[] {
+  if (spans.every(({ end }, index) => end <= (spans[index + 1]?.start ?? end))) return spans;
   spans.sort((a, b) => a.start - b.start || b.end - a.end || Number(b.byShape ?? false) - Number(a.byShape ?? false));
   const joined: Span[] = [];
   for (const span of spans) {
