@@ -8,7 +8,7 @@ import type { Enforcement } from "../mcp-proxy/relay.ts";
 /** An edit counts from the next call, but for calls that follow each other faster than this. */
 const LOOK_EVERY_MS = 2;
 /** TOML has no other way to spell the mode. Without one of these, the slow libraries need not be loaded. */
-const MAY_ENFORCE = /enforce|\\/;
+const MAY_ENFORCE = /enforce|\\/i;
 
 function mayEnforce(path: string): boolean {
   try {

@@ -7,7 +7,9 @@ import { RULE_NAMES, UNLIFTABLE } from "./rules.ts";
 const text = z.string().trim().min(1);
 const list = <Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> =>
   z.preprocess((value) => (typeof value === "string" ? [value] : value), z.array(item));
-const mode = z.enum(["shadow", "enforce"]);
+const choice = <const Name extends string>(names: readonly Name[]): z.ZodType<Name> =>
+  z.preprocess((value) => (typeof value === "string" ? value.trim().toLowerCase() : value), z.enum(names));
+const mode = choice(["shadow", "enforce"]);
 const folder = text.regex(/^(\/|~\/)/, "expected a path that starts with / or ~/");
 const host = text.toLowerCase().regex(/^[^/\s]+$/, "expected a host name, with no scheme or path");
 
@@ -17,14 +19,14 @@ const conditions = {
   command: list(text).optional(),
   host: list(host).optional(),
   path: list(text).optional(),
-  egress: list(z.enum(EGRESS_CLASSES)).optional(),
+  egress: list(choice(EGRESS_CLASSES)).optional(),
   project: list(folder).optional(),
 };
 
 const rule = z
   .strictObject({
     name: z.string().regex(/^[A-Za-z][\w-]{0,63}$/, "expected a name of letters, digits and dashes"),
-    decision: z.enum(["ask", "deny"]),
+    decision: choice(["ask", "deny"]),
     reason: text.max(1000),
     tainted: z
       .boolean()

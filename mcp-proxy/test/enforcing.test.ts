@@ -81,7 +81,7 @@ t.test("with the daemon down nothing runs where the gate enforces, even under a 
   const home = await Home.started(t);
   const cwd = join(home.folder, "project");
   mkdirSync(cwd);
-  home.configure(`[policy.projects."${cwd}"]\nmode = "enforce"\n`);
+  home.configure(`[policy.projects."${cwd}"]\nmode = "Enforce"\n`);
   await home.cli("daemon", "status");
   await home.stop();
   const [inside, outside] = [await converse(t, home, { cwd }), await converse(t, home)];

@@ -71,3 +71,12 @@ t.test("a mistake is named", async (t) => {
   ];
   for (const [toml, message] of mistakes) t.throws(() => parseConfig(toml, "config.toml"), message);
 });
+
+t.test("choices may be in any letter case", async (t) => {
+  const config = (mode: string, decision: string, egress: string) =>
+    parseConfig(
+      `[policy]\nmode = "${mode}"\n[[policy.rules]]\nname = "a"\nreason = "b"\ndecision = "${decision}"\negress = "${egress}"`,
+      "config.toml",
+    );
+  t.same(config("Enforce", "DENY", "Publish "), config("enforce", "deny", "publish"));
+});
