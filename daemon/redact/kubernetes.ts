@@ -29,17 +29,15 @@ function readEntry(scan: Scan, at: number): void {
   }
 }
 
-/** The entries are the lines that are indented like the first. Deeper ones belong to an entry's value. */
+/** At any depth, since an entry's block may be a file of settings. */
 function readEntries(scan: Scan, from: number, outerIndent: number): void {
-  let entryIndent: number | undefined;
   let position = from;
   for (let line = scan.match(LINE, position); line; line = scan.match(LINE, position)) {
     const [whole, { length: indent } = "", rest = ""] = line;
     position += whole.length;
     if (rest === "" || rest.startsWith("#")) continue;
     if (indent <= outerIndent) return;
-    entryIndent ??= indent;
-    if (indent === entryIndent) readEntry(scan, position - rest.length);
+    readEntry(scan, position - rest.length);
   }
 }
 

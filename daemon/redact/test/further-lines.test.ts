@@ -60,7 +60,7 @@ t.test("what follows a secret's line stays, unless it can only be more of the se
 t.test("a block, a comment or a blank line does not end the data of a Kubernetes Secret", async (t) => {
   const random = generator(2);
   const manifest = (value: () => string, block: string) =>
-    `kind: Secret\nstringData:\n  one: ${value()}\n\n  # the rest\n  two: |\n    ${block}\n  note: |\n    host: db1.example\n  "three": ${value()}\ntype: Opaque`;
+    `kind: Secret\nstringData:\n  one: ${value()}\n\n  # the rest\n  two: |\n    ${block}\n  note: |\n    host: db.example\n    db: ${value()}\n  "three": ${value()}\ntype: Opaque`;
   const text = manifest(() => random.password(), `${random.password(64)}\n    ${random.password(20)}`);
   t.equal(
     marked(text),
