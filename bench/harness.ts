@@ -4,7 +4,7 @@ import { cpSync, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { CLI_PATH, startDaemon, stopDaemon } from "../cli/daemon-process.ts";
+import { CLI_PATH, daemonStatus, startDaemon, stopDaemon } from "../cli/daemon-process.ts";
 import { type Paths, pathsOf } from "../emitter-sdk/paths.ts";
 import { NATIVE_HOOK } from "../hook/native.ts";
 import { Timed } from "./measure.ts";
@@ -75,6 +75,10 @@ export class BenchHome {
     const [spawned]: Spawned[] = await once(this.#spawner, "message");
     if (spawned?.status !== 0) throw new Error(`${program} exited ${spawned?.status}.`);
     return new Timed(spawned.ms);
+  }
+
+  async receipts(): Promise<number> {
+    return (await daemonStatus(this.paths))?.receipts ?? 0;
   }
 
   /** What the daemon holds now. */

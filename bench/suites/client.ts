@@ -2,7 +2,6 @@
 import { randomUUID } from "node:crypto";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { daemonStatus } from "../../cli/daemon-process.ts";
 import type { Bench } from "../harness.ts";
 import { report, reportRatio, type Timing, timingOf } from "../measure.ts";
 import { obstacleToRealClient, runRealClient } from "../real-client.ts";
@@ -58,14 +57,14 @@ export default async function clientSuite(bench: Bench): Promise<void> {
   const [bare, idle] = [bench.folder(), bench.folder()];
   copyWithEmptyHooks(recording.folder, idle);
 
-  const before = (await daemonStatus(recording.paths))?.receipts ?? 0;
+  const before = await recording.receipts();
   const [none, empty, hooked]: [Session[], Session[], Session[]] = [[], [], []];
   for (let round = 0; round < SESSIONS; round += 1) {
     none.push(await session(bare));
     empty.push(await session(idle));
     hooked.push(await session(recording.folder));
   }
-  const receipts = ((await daemonStatus(recording.paths))?.receipts ?? 0) - before;
+  const receipts = (await recording.receipts()) - before;
   if (receipts < 2 * CALLS * SESSIONS) throw new Error(`The calls got only ${receipts} receipts.`);
 
   const call = (sessions: Session[]): Timing => timingOf(sessions.flatMap(({ steps }) => steps));

@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { CLI_PATH, daemonStatus } from "../../cli/daemon-process.ts";
+import { CLI_PATH } from "../../cli/daemon-process.ts";
 import type { Bench, BenchHome } from "../harness.ts";
 import { CONTENTS } from "../inputs.ts";
 import { describeTiming, elapsed, interleave, report, reportRatio, Timed, type Timing, timingOf } from "../measure.ts";
@@ -59,10 +59,6 @@ async function burst(client: Client, messages: string[]): Promise<number[]> {
   return samples;
 }
 
-async function receiptsIn(home: BenchHome): Promise<number> {
-  return (await daemonStatus(home.paths))?.receipts ?? 0;
-}
-
 type Way = "direct" | "piped" | "proxied";
 
 /** Calls in bursts, each way in turn. The daemon finishes in between, so that its work slows only the proxied ones. */
@@ -75,12 +71,12 @@ async function compare(
   const samples: Record<Way, number[]> = { direct: [], piped: [], proxied: [] };
   for (let round = -WARM_UP_BURSTS; round < BURSTS; round += 1) {
     const messages = messagesOf(kilobytes, calls);
-    const expected = (await receiptsIn(home)) + 2 * calls;
+    const expected = (await home.receipts()) + 2 * calls;
     for (const way of ["direct", "piped", "proxied"] as const) {
       const taken = await burst(clients[way], messages);
       if (round >= 0) samples[way].push(...taken);
     }
-    for (const deadline = Date.now() + 60_000; (await receiptsIn(home)) < expected; await sleep(20)) {
+    for (const deadline = Date.now() + 60_000; (await home.receipts()) < expected; await sleep(20)) {
       if (Date.now() > deadline) throw new Error("Some proxied calls got no receipts.");
     }
   }

@@ -1,7 +1,7 @@
 import { withFurtherLines } from "./further-lines.ts";
 import { LIMITS } from "./limits.ts";
 import { looksOpaque } from "./randomness.ts";
-import { ESCAPES, type Scan, sticky } from "./scan.ts";
+import { BACKSLASH, ESCAPES, type Scan, sticky } from "./scan.ts";
 import { lengthBeforeCommand, lengthBeforeSubstitution, surelyOpensString } from "./shell.ts";
 
 /** A value as it stands in a text. */
@@ -18,7 +18,6 @@ export const emptyAt = (at: number): Literal => ({ start: at, end: at, value: ""
 
 const SAME_ESCAPES = "\\1";
 const OPENING = sticky`(?:[bfru@]|\$)?(${ESCAPES})("${SAME_ESCAPES}"${SAME_ESCAPES}"|'''|["'\x60])`;
-const BACKSLASH = 0x5c;
 const TO_QUOTE_OR_LINE_END = /[^"'`\r\n]*/y;
 /** What follows the quote that ends a JSON string. */
 const JSON_GOES_ON =

@@ -1,4 +1,4 @@
-import { asciiTable, type Span } from "./scan.ts";
+import { asciiTable, BACKSLASH, type Span } from "./scan.ts";
 
 export const MASK_OPENING = "[REDACTED:";
 export const MASKS = /\[REDACTED:[a-z\d-]{1,40}\]/g;
@@ -28,7 +28,6 @@ export function joinOverlaps(spans: Span[]): Span[] {
 const INSIDE_ESCAPE =
   /(?<=\\)[nrtbf"/]|(?<=\\)u[\da-f]{4}|(?<=\\u)[\da-f]{4}|(?<=\\u[\da-f])[\da-f]{3}|(?<=\\u[\da-f]{2})[\da-f]{2}|(?<=\\u[\da-f]{3})[\da-f]/y;
 
-const BACKSLASH = 0x5c;
 const LONGEST_ESCAPE = "\\u0000".length;
 
 /** The end of the JSON escape that a mask's edge at this position would split, if it would. */

@@ -70,6 +70,8 @@ export interface Rule {
   read(scan: Scan, at: number): number;
 }
 
+export const BACKSLASH = 0x5c;
+
 /** Set, it makes an ASCII letter lower case, and leaves a digit as it is. */
 export const CASE_BIT = 0x20;
 

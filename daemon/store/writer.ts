@@ -70,12 +70,13 @@ const PAGES_OF_COMMIT = 7;
 
 const insertions = new Map<number, string>();
 
+const FROM_SMALL = SMALL_COLUMNS.map((_, index) => `json_extract(column3, '$[${index}]')`).join();
+
 function insertionOf(rows: number): string {
-  const small = SMALL_COLUMNS.map((_, index) => `json_extract(column3, '$[${index}]')`);
   const sql =
     insertions.get(rows) ??
     `WITH tip (size, checkpoint, frontier) AS (VALUES (?, ?, ?))
-      INSERT INTO intake SELECT column1, column2, ${small.join()}, checkpoint, frontier
+      INSERT INTO intake SELECT column1, column2, ${FROM_SMALL}, checkpoint, frontier
       FROM (VALUES ${Array(rows).fill("(?, ?, ?)").join()}) LEFT JOIN tip ON size = column3 ->> 0 WHERE column1 IS NOT NULL`;
   insertions.set(rows, sql);
   return sql;
