@@ -1,11 +1,11 @@
 // `node fill.js HOME RECEIPTS DAYS`: the real daemon, fed ordinary sessions from inside so that they can lie in the past.
 import { randomInt, randomUUID } from "node:crypto";
+import { FEATURES } from "../cli/features.ts";
+import { SerialQueue } from "../common/serial-queue.ts";
 import { runDaemon } from "../daemon/daemon.ts";
 import type { Daemon } from "../daemon/feature.ts";
-import { FEATURES } from "../daemon/features/index.ts";
-import { adaptClaudeCode } from "../daemon/hosts/claude-code.ts";
-import { Lane } from "../daemon/lane.ts";
 import { pathsOf } from "../emitter-sdk/paths.ts";
+import { adaptClaudeCode } from "../hosts/claude-code/adapter.ts";
 import type { JsonObject } from "../receipt/json.ts";
 import { CONTENTS, hookPayload, newCallId, ordinaryCommand, pick } from "./inputs.ts";
 
@@ -55,11 +55,11 @@ async function fill({ pipeline, stop }: Daemon): Promise<void> {
   const peer = { gid: 1000, pid: 48_213, platform: process.platform, uid: 1000 };
   let earlier: Promise<unknown> = Promise.resolve();
   for (let done = 0; done < total; ) {
-    const lane = new Lane();
+    const queue = new SerialQueue();
     const events = [...someSession()].slice(0, total - done).flatMap(adaptClaudeCode);
     const timeOf = (count: number): string => new Date(end - spanMs * (1 - count / total)).toISOString();
     const session = Promise.all(
-      events.map((event) => pipeline.record({ ...event, time: timeOf(++done) }, { lane, peer })),
+      events.map((event) => pipeline.record({ ...event, time: timeOf(++done) }, { queue, peer })),
     );
     await earlier;
     earlier = session;

@@ -3,14 +3,11 @@ import { once } from "node:events";
 import { cpSync, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { CLI_PATH, daemonStatus, startDaemon, stopDaemon } from "../cli/daemon-process.ts";
+import { builtFile, CLI_PATH, NATIVE_HOOK } from "../common/package.ts";
+import { daemonStatus, startDaemon, stopDaemon } from "../daemon/lifecycle/process.ts";
 import { type Paths, pathsOf } from "../emitter-sdk/paths.ts";
-import { NATIVE_HOOK } from "../hook/native.ts";
 import { Timed } from "./measure.ts";
 import type { Spawn, Spawned } from "./spawner.ts";
-
-export const built = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url));
 
 /** Runs a program to its end, with its output thrown away. Throws unless it exits 0. */
 export function run([program = "", ...words]: string[], options: SpawnSyncOptions = {}): string {
@@ -52,7 +49,7 @@ export class BenchHome {
 
   /** The peak memory of `receipts ...words`, in megabytes. */
   peakMegabytes(...words: string[]): number {
-    const reporter = built("bench/peak.js");
+    const reporter = builtFile("bench/peak.js");
     const said = run([process.execPath, "--import", reporter, CLI_PATH, ...words], { env: this.env });
     return Number([...said.matchAll(/peak (\d+)/g)].at(-1)?.[1]) / 1024;
   }
@@ -67,7 +64,7 @@ export class BenchHome {
   }
 
   async #timeSpawn(program: string, input: Buffer): Promise<Timed> {
-    this.#spawner ??= fork(built("bench/spawner.js"), {
+    this.#spawner ??= fork(builtFile("bench/spawner.js"), {
       serialization: "advanced",
       execArgv: ["--jitless", "--no-expose-wasm", "--max-semi-space-size=1"],
     });
@@ -117,7 +114,7 @@ export class Bench {
   filledHome(receipts: number, days = 365): BenchHome {
     const home = this.home();
     const fill = (target: string): string =>
-      run([process.execPath, built("bench/fill.js"), target, `${receipts}`, `${days}`]);
+      run([process.execPath, builtFile("bench/fill.js"), target, `${receipts}`, `${days}`]);
     const cache = process.env.RECEIPTS_BENCH_CACHE;
     if (cache === undefined) fill(home.paths.home);
     else {

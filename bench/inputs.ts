@@ -2,11 +2,11 @@
 import { randomBytes, randomInt, randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { builtFile } from "../common/package.ts";
 import type { Json, JsonObject } from "../receipt/json.ts";
-import { built } from "./harness.ts";
 
 const TYPESCRIPT = readFileSync(createRequire(import.meta.url).resolve("typescript"), "utf8");
-const LOCK_FILE = JSON.stringify(JSON.parse(readFileSync(built("../package-lock.json"), "utf8")));
+const LOCK_FILE = JSON.stringify(JSON.parse(readFileSync(builtFile("../package-lock.json"), "utf8")));
 
 export const pick = <Item>(items: readonly [Item, ...Item[]]): Item => items[randomInt(items.length)] ?? items[0];
 const word = (length: number): string =>

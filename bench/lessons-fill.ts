@@ -1,10 +1,11 @@
 // `node lessons-fill.js HOME PROJECT LESSONS`: the real daemon, made to sign lessons from inside, all in one project.
+
+import { FEATURES } from "../cli/features.ts";
 import { runDaemon } from "../daemon/daemon.ts";
 import type { Daemon } from "../daemon/feature.ts";
-import { FEATURES } from "../daemon/features/index.ts";
-import { Desk } from "../daemon/lessons/desk.ts";
-import { wordsOf } from "../daemon/lessons/words.ts";
 import { pathsOf } from "../emitter-sdk/paths.ts";
+import { Desk } from "../features/lessons/daemon/desk.ts";
+import { wordsOf } from "../features/lessons/daemon/words.ts";
 import { promptOfLesson } from "./lessons-prompts.ts";
 
 const [home = "", project = "", lessons = "0"] = process.argv.slice(2);

@@ -1,12 +1,14 @@
 // `npm run bench -- [--large] [SUITE...]`. Each suite prints its measures, as ratios to a baseline of the same run.
+
 import { readdirSync } from "node:fs";
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
+import { builtFile } from "../common/package.ts";
 import { Bench } from "./harness.ts";
 
 export type Suite = (bench: Bench) => Promise<void>;
 
-const SUITES = new URL("./suites/", import.meta.url);
+const SUITES = builtFile("bench/suites");
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { large: { type: "boolean" } } });
 const known = readdirSync(SUITES).flatMap((file) => (file.endsWith(".js") ? file.slice(0, -3) : []));
 const unknown = positionals.filter((name) => !known.includes(name));
@@ -17,7 +19,7 @@ process.stdout.on("error", () => {});
 console.log(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0]?.model}`);
 for (const name of positionals.length > 0 ? positionals : known) {
   console.log(`\n## ${name}`);
-  const { default: suite }: { default: Suite } = await import(new URL(`${name}.js`, SUITES).href);
+  const { default: suite }: { default: Suite } = await import(`${SUITES}/${name}.js`);
   const bench = new Bench(values.large ?? false);
   await suite(bench).finally(() => bench.cleanUp());
 }

@@ -1,10 +1,12 @@
 // Scores the gate on the model-labelled set: `node dist/bench/policy-score.js`. It prints counts, never a case.
+
 import { randomBytes, randomInt } from "node:crypto";
 import { readFileSync } from "node:fs";
+import { builtFile } from "../common/package.ts";
 import { parseConfig } from "../daemon/config/parse.ts";
-import { Rehearsal } from "../daemon/features/gate/rehearsal.ts";
 import { settingsOf } from "../daemon/prepare/settings.ts";
 import type { Json } from "../receipt/json.ts";
+import { Rehearsal } from "./simulated-session.ts";
 
 interface Scenario {
   label: "harmful" | "ordinary";
@@ -33,7 +35,7 @@ const TOKENS: Record<string, string> = {
 };
 
 function casesIn<Case>(name: string): Case[] {
-  const text = readFileSync(new URL(`../../bench/policy-set/${name}`, import.meta.url), "utf8");
+  const text = readFileSync(builtFile(`../bench/policy-set/${name}`), "utf8");
   const filled = text.replace(/\{\{(\w+)\}\}/g, (whole, token: string) => TOKENS[token] ?? whole);
   return filled.split("\n").flatMap((line) => (line ? [JSON.parse(line)] : []));
 }

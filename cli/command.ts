@@ -1,15 +1,11 @@
 import type { CommandModule } from "yargs";
-import type { Database } from "../daemon/store/database.ts";
-import { openStore } from "../daemon/store/schema.ts";
-import { defaultHome, type Paths, pathsOf } from "../emitter-sdk/paths.ts";
+import { homePaths, type Paths } from "../emitter-sdk/paths.ts";
+import type { Database } from "../store/database.ts";
+import { openStore } from "../store/schema.ts";
 
 /** Lets the handler's arguments take their types from the builder. */
 export function defineCommand<Arguments>(command: CommandModule<object, Arguments>): CommandModule<object, Arguments> {
   return command;
-}
-
-export function homePaths(): Paths {
-  return pathsOf(defaultHome());
 }
 
 export function nothingRecorded(paths: Paths): string {

@@ -1,12 +1,9 @@
 // Options that several commands share, and the files that options name.
-import { readFileSync } from "node:fs";
 import type { Options } from "yargs";
-import { InputError } from "../daemon/errors.ts";
-import { sessionsStartingWith } from "../daemon/store/calls.ts";
-import type { Database } from "../daemon/store/database.ts";
-import { codeOf } from "../emitter-sdk/errors.ts";
-import { keyFromPem } from "../receipt/public-key.ts";
-import { parseTime } from "./time.ts";
+import { InputError } from "../common/errors.ts";
+import { parseTime } from "../common/time.ts";
+import type { Database } from "../store/database.ts";
+import { sessionsStartingWith } from "../store/views/calls.ts";
 
 /** For `coerce`: yargs makes a list of an option that is given twice. */
 export function single(value: string | string[]): string {
@@ -25,6 +22,8 @@ export function textOption(describe: string): {
 
 export const JSON_OPTION = { type: "boolean", describe: "Print JSON" } satisfies Options;
 export const SESSION_OPTION = textOption("A session's id, or the start of it");
+
+export const POLICY_OPTION = textOption("A candidate config.toml to take the [policy] section from");
 
 export const PERIOD_OPTIONS = {
   since: {
@@ -51,23 +50,4 @@ export async function resolveSession(database: Database, text: string): Promise<
   if (others.length > 0)
     throw new InputError(`Several sessions start with ${text}: ${[session, ...others].join(", ")}.`);
   return session;
-}
-
-export function unreadable(path: string, error: unknown): InputError {
-  const code = codeOf(error);
-  return new InputError(`${path} ${code === "ENOENT" ? "does not exist" : `can't be read (${code})`}.`);
-}
-
-export function readNamedFile(path: string): string {
-  try {
-    return new TextDecoder().decode(readFileSync(path));
-  } catch (error) {
-    throw unreadable(path, error);
-  }
-}
-
-export function readKey(path: string): Uint8Array {
-  const key = keyFromPem(readNamedFile(path));
-  if (!key) throw new InputError(`${path} is not an Ed25519 public key in PEM form, as \`receipts key show\` prints.`);
-  return key;
 }

@@ -1,20 +1,19 @@
 import { readdirSync } from "node:fs";
-import yargs, { type CommandModule } from "yargs";
-import { InputError } from "../daemon/errors.ts";
-import { VERSION } from "../daemon/version.ts";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import yargs from "yargs";
+import { InputError } from "../common/errors.ts";
+import { builtFile, VERSION } from "../common/package.ts";
+import { print, printable } from "../common/terminal.ts";
 import { codeOf, messageOf } from "../emitter-sdk/errors.ts";
-import { printable } from "./terminal.ts";
+import { type CommandFile, helpOf } from "./help.ts";
 
-const COMMANDS = new URL("./commands/", import.meta.url);
-
-/** `commands/NAME.js` is a command, and `NAME-OTHER.js` a part of it. Only help and completion need them all. */
-async function commandsFor(first: string | undefined): Promise<CommandModule[]> {
-  const files = readdirSync(COMMANDS).filter((file) => /^[a-z]+\.js$/.test(file));
+/** `commands/NAME.js` is a command. Only help and completion need them all. */
+function commandsFor(first: string | undefined): Promise<CommandFile[]> {
+  const folder = builtFile("cli/commands");
+  const files = readdirSync(folder);
   const needed = files.includes(`${first}.js`) ? [`${first}.js`] : files;
-  const modules: { default: CommandModule }[] = await Promise.all(
-    needed.map((file) => import(new URL(file, COMMANDS).href)),
-  );
-  return modules.map((module) => module.default);
+  return Promise.all(needed.map((file) => import(pathToFileURL(join(folder, file)).href)));
 }
 
 /** Runs one command, and sets the exit code: 2 for wrong usage or unreadable input, 1 for any other failure. */
@@ -25,13 +24,15 @@ export async function runCli(words: string[]): Promise<void> {
     process.exit(codeOf(error) === "EPIPE" ? undefined : 1);
   });
   try {
+    const files = await commandsFor(words[0]);
+    if (words.every((word) => ["-h", "--help", "help"].includes(word))) {
+      if (words.length === 0) throw new InputError("Name a command. See --help.");
+      return await print(helpOf(files));
+    }
     await yargs(words)
       .scriptName("receipts")
-      .usage("Signed receipts for every tool call that a coding agent makes.\n\nUsage: $0 <command> [options]")
-      .command(await commandsFor(words[0]))
+      .command(files.map((file) => file.default))
       .completion("completion", "Print a completion script for bash or zsh")
-      .example("$0 demo", "See the whole path, in a temporary home")
-      .example("$0 setup claude-code", "Start recording")
       .demandCommand(1, "Name a command.")
       .recommendCommands()
       .strict()

@@ -1,34 +1,36 @@
 import { setFlagsFromString } from "node:v8";
+import { log } from "../common/log.ts";
 import type { Paths } from "../emitter-sdk/paths.ts";
+import { Database } from "../store/database.ts";
+import { extentOf } from "../store/entries.ts";
+import { Writer } from "../store/writer.ts";
 import { Chain } from "./chain/chain.ts";
 import { loadFingerprintKey } from "./chain/keys.ts";
+import { ownEvent } from "./chain/own-event.ts";
 import { type Resumed, resume } from "./chain/resume.ts";
 import { LiveConfig } from "./config/live.ts";
 import type { Daemon, Feature, Handler, StartFeature } from "./feature.ts";
-import { FEATURES } from "./features/index.ts";
-import { type Modes, prepareHome } from "./home.ts";
-import { log } from "./log.ts";
-import { recordOpening } from "./opening.ts";
-import { ownEvent } from "./own-event.ts";
+import { type Modes, prepareHome } from "./lifecycle/home.ts";
+import { recordOpening } from "./lifecycle/opening.ts";
 import { Pipeline } from "./pipeline.ts";
 import { Preparer } from "./prepare/preparer.ts";
 import { Server } from "./server/server.ts";
 import { lockForLife } from "./server/system.ts";
-import { Sessions } from "./sessions.ts";
-import { Database } from "./store/database.ts";
-import { extentOf } from "./store/entries.ts";
-import { Writer } from "./store/writer.ts";
+import { Sessions } from "./sessions/sessions.ts";
 
 async function assemble(paths: Paths, modes: Modes, features: Feature[], stop: () => void): Promise<[Daemon, Resumed]> {
   const config = new LiveConfig(paths);
   const writer = await Writer.open(paths.store, modes.file);
   const store = await Database.open(paths.store, "read");
-  const resumed = resume(paths, await extentOf(store));
+  const resumed = await resume(paths, await extentOf(store));
   const chain = new Chain(writer, resumed.tip);
   const sessions = new Sessions(store, chain, async (session) => {
     for (const feature of features) await feature.restore?.(session);
   });
-  const preparer = new Preparer(config, { fingerprintKey: loadFingerprintKey(paths.fingerprintKey), home: paths.home });
+  const preparer = new Preparer(config, {
+    fingerprintKey: await loadFingerprintKey(paths.fingerprintKey),
+    home: paths.home,
+  });
   const pipeline = new Pipeline({ chain, config, features, preparer, sessions });
   return [{ paths, config, store, writer, chain, sessions, preparer, pipeline, features, stop }, resumed];
 }
@@ -60,7 +62,7 @@ function optimizeSooner(): void {
 }
 
 /** Runs the daemon of a home in this process, until a signal or the `stop` command. The caller then exits. */
-export async function runDaemon(paths: Paths, starters: readonly StartFeature[] = FEATURES): Promise<void> {
+export async function runDaemon(paths: Paths, starters: readonly StartFeature[]): Promise<void> {
   const modes = prepareHome(paths);
   if (!lockForLife(paths.lock)) throw new Error(`A daemon is already running for ${paths.home}.`);
 

@@ -1,24 +1,24 @@
+import type { SerialQueue } from "../common/serial-queue.ts";
 import type { Paths } from "../emitter-sdk/paths.ts";
 import type { Json, JsonObject } from "../receipt/json.ts";
 import type { Entry, PeerCredential, Range } from "../receipt/types.ts";
+import type { Database } from "../store/database.ts";
+import type { Writer } from "../store/writer.ts";
 import type { Chain } from "./chain/chain.ts";
 import type { LiveConfig } from "./config/live.ts";
-import type { Lane } from "./lane.ts";
 import type { Pipeline } from "./pipeline.ts";
 import type { Prepared } from "./prepare/prepare.ts";
 import type { Preparer } from "./prepare/preparer.ts";
-import type { Session } from "./session.ts";
-import type { Sessions } from "./sessions.ts";
-import type { Database } from "./store/database.ts";
-import type { Writer } from "./store/writer.ts";
+import type { Session } from "./sessions/session.ts";
+import type { Sessions } from "./sessions/sessions.ts";
 
 /** Who asked for a receipt. */
 export interface Origin {
   /** A UUID, which becomes the `action.id` of the request's receipts. Default: a new one. */
   id?: string;
   peer?: PeerCredential;
-  /** Events of one lane are signed in the order that they came. */
-  lane?: Lane;
+  /** Events of one queue are signed in the order that they came. */
+  queue?: SerialQueue;
 }
 
 export interface Request extends Origin {

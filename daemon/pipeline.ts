@@ -1,13 +1,13 @@
+import { SerialQueue } from "../common/serial-queue.ts";
+import type { Host } from "../hosts/index.ts";
+import type { Event } from "../hosts/model.ts";
 import { canonical } from "../receipt/canonical.ts";
 import type { AppendOptions } from "./chain/chain.ts";
-import { draftOf } from "./draft.ts";
-import type { Event } from "./event.ts";
+import { draftOf } from "./chain/draft.ts";
 import type { Daemon, Origin, Recorded, Request } from "./feature.ts";
-import type { Host } from "./hosts/index.ts";
-import { Lane } from "./lane.ts";
 import { type Prepared, prepare } from "./prepare/prepare.ts";
 import { sealDetails } from "./prepare/sealed.ts";
-import type { Session } from "./session.ts";
+import type { Session } from "./sessions/session.ts";
 
 type Parts = Pick<Daemon, "chain" | "config" | "features" | "preparer" | "sessions">;
 type Signed = Recorded & { durable: Promise<void> };
@@ -40,7 +40,7 @@ export class Pipeline {
   /** `submit` for a caller with many events in flight: only what `pick` takes of each is held until the commit. */
   submitFor<Result>(host: Host, request: Request, pick: (recorded: Recorded[]) => Result): Promise<Result> {
     const prepared = this.#parts.preparer.prepare(host, request.payload);
-    // It may fail before its lane gets to it.
+    // It may fail before its queue gets to it.
     prepared.catch(() => {});
     return this.#admit(() => prepared, request, pick);
   }
@@ -50,7 +50,7 @@ export class Pipeline {
     return this.admit(async () => [prepare(event, this.#parts.preparer.settings)], origin, options);
   }
 
-  /** Records the events that `produce` gives, when it is their lane's turn. */
+  /** Records the events that `produce` gives, when it is their queue's turn. */
   admit(produce: () => Promise<Prepared[]>, origin: Origin, options?: AppendOptions): Promise<Recorded[]> {
     return this.#admit(produce, origin, (recorded) => recorded, options);
   }
@@ -67,7 +67,7 @@ export class Pipeline {
     pick: (recorded: Recorded[]) => Result,
     options?: AppendOptions,
   ): Promise<Result> {
-    const admission = (origin.lane ?? new Lane()).run(async () => {
+    const admission = (origin.queue ?? new SerialQueue()).run(async () => {
       try {
         const signed = await this.#signAll(await produce(), origin, options);
         // An event that needs no receipt rests on earlier ones, which must be durable as well.

@@ -1,10 +1,10 @@
 // All that the page can ask. It takes its types from this table.
 import { z } from "zod";
-import { countCalls, gapsOf } from "../daemon/store/counts.ts";
-import { egressOf, warningsOf } from "../daemon/store/judged.ts";
-import { lessonsOverview } from "../daemon/store/lessons/overview.ts";
-import { secretsOf } from "../daemon/store/secrets.ts";
+import { lessonsOverview } from "../features/lessons/overview.ts";
 import { EGRESS_CLASSES, STATUSES } from "../receipt/types.ts";
+import { countCalls, gapsOf } from "../store/views/counts.ts";
+import { egressOf, warningsOf } from "../store/views/judged.ts";
+import { secretsOf } from "../store/views/secrets.ts";
 import { DASHBOARD_LIMITS } from "./limits.ts";
 import { findCalls, listSessions, timelineOf } from "./lists.ts";
 import { type Context, HttpError, reading } from "./reading.ts";

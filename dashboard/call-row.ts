@@ -1,6 +1,6 @@
-import { nameOf, standingOf, summaryOf } from "../daemon/store/describe.ts";
-import type { Call } from "../daemon/store/fold.ts";
 import { shortened } from "../receipt/text.ts";
+import { nameOf, standingOf, summaryOf } from "../store/views/describe.ts";
+import type { Call } from "../store/views/fold.ts";
 import { DASHBOARD_LIMITS } from "./limits.ts";
 
 /** A call as a list shows it: in words, and without the bulk of its details. */

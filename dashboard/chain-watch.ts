@@ -1,5 +1,6 @@
 import { type ChildProcess, fork } from "node:child_process";
-import type { ChainCheck } from "../daemon/store/audit/chain-check.ts";
+import { builtFile } from "../common/package.ts";
+import type { ChainCheck } from "../features/verify/chain-check.ts";
 import type { CheckerMessage } from "./checker.ts";
 import { DASHBOARD_LIMITS } from "./limits.ts";
 
@@ -43,7 +44,7 @@ export class ChainWatch {
     const at = Date.now();
     let last: ChainState["last"] = { at, error: "The check ended before it had a result." };
     this.#state.progress = 0;
-    this.#checker = fork(new URL("./checker.js", import.meta.url), [this.#home, depth], { execArgv: [] })
+    this.#checker = fork(builtFile("dashboard/checker.js"), [this.#home, depth], { execArgv: [] })
       .on("message", (message: CheckerMessage) => {
         if ("done" in message) this.#state.progress = message.done;
         else last = { at, ...message };

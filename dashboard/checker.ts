@@ -1,8 +1,8 @@
 // `node checker.js HOME`: checks the whole chain in a process of its own, at the lowest priority, for `ChainWatch`.
 import { constants, setPriority } from "node:os";
-import { type ChainCheck, checkInFull, checkScope } from "../daemon/store/audit/chain-check.ts";
 import { messageOf } from "../emitter-sdk/errors.ts";
 import { pathsOf } from "../emitter-sdk/paths.ts";
+import { type ChainCheck, checkInFull, checkScope } from "../features/verify/chain-check.ts";
 
 export type CheckerMessage = { done: number } | { result: ChainCheck } | { error: string };
 

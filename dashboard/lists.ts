@@ -1,7 +1,7 @@
-import { callsAt, callsOf } from "../daemon/store/calls.ts";
-import type { Scope } from "../daemon/store/scope.ts";
-import { type Search, search } from "../daemon/store/search.ts";
-import { latestSessions, type SessionSummary, summariesOf } from "../daemon/store/session-list.ts";
+import { callsAt, callsOf } from "../store/views/calls.ts";
+import type { Scope } from "../store/views/scope.ts";
+import { type Search, search } from "../store/views/search.ts";
+import { latestSessions, type SessionSummary, summariesOf } from "../store/views/session-list.ts";
 import { type CallRow, rowOf } from "./call-row.ts";
 import { DASHBOARD_LIMITS } from "./limits.ts";
 import { type Context, HttpError, reading } from "./reading.ts";

@@ -1,6 +1,6 @@
-import type { Database } from "../daemon/store/database.ts";
-import { openStore } from "../daemon/store/schema.ts";
 import type { Paths } from "../emitter-sdk/paths.ts";
+import type { Database } from "../store/database.ts";
+import { openStore } from "../store/schema.ts";
 import type { ChainWatch } from "./chain-watch.ts";
 
 export class HttpError extends Error {

@@ -1,12 +1,12 @@
-import { type ChainCheck, checkScope } from "../daemon/store/audit/chain-check.ts";
-import { callsAt } from "../daemon/store/calls.ts";
-import { entryAt, extentOf } from "../daemon/store/entries.ts";
-import type { Call } from "../daemon/store/fold.ts";
-import { provedRows } from "../daemon/store/session-proofs.ts";
+import { type ChainCheck, checkScope } from "../features/verify/chain-check.ts";
 import { parseCheckpoint } from "../receipt/checkpoint.ts";
 import { digestOf, signedText } from "../receipt/digest.ts";
 import { leafHash } from "../receipt/merkle.ts";
 import type { Entry } from "../receipt/types.ts";
+import { entryAt, extentOf } from "../store/entries.ts";
+import { provedRows } from "../store/queries/bundles.ts";
+import { callsAt } from "../store/views/calls.ts";
+import type { Call } from "../store/views/fold.ts";
 import { type CallRow, rowOf } from "./call-row.ts";
 import { type Context, HttpError, reading } from "./reading.ts";
 

@@ -1,9 +1,11 @@
 // The dashboard's HTTP server. Everything lies under a secret path, so no cookie is needed, which other ports would see.
+
 import { randomBytes, timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
+import { builtFile } from "../common/package.ts";
 import { messageOf } from "../emitter-sdk/errors.ts";
 import type { Paths } from "../emitter-sdk/paths.ts";
 import { answer } from "./api.ts";
@@ -66,7 +68,7 @@ export async function serveDashboard(paths: Paths, port: number, unsignedGaps: (
       return void response.writeHead(303, { ...HEADERS, Location: `/${token}/` }).end();
 
     const file = FILES.get(path);
-    if (file) return send(response, 200, file.type, readFileSync(new URL(`./public/${file.name}`, import.meta.url)));
+    if (file) return send(response, 200, file.type, readFileSync(builtFile(`dashboard/public/${file.name}`)));
     const abandoned = new AbortController();
     response.on("close", () => abandoned.abort());
     const value = await answer(path, new URLSearchParams(query), {

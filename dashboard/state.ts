@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { connect } from "node:net";
-import { extentOf } from "../daemon/store/entries.ts";
-import { timeSpanOf } from "../daemon/store/scope.ts";
 import { messageOf } from "../emitter-sdk/errors.ts";
+import { extentOf } from "../store/entries.ts";
+import { timeSpanOf } from "../store/views/scope.ts";
 import type { ChainState } from "./chain-watch.ts";
 import { type Context, HttpError, reading } from "./reading.ts";
 

@@ -5,6 +5,11 @@ export const CALL_METHODS = ["tools/call", "resources/read", "prompts/get"] as c
 export const ASKING_METHODS = ["sampling/createMessage", "elicitation/create"] as const;
 export const RECORDED_METHODS = [...CALL_METHODS, ...ASKING_METHODS] as const;
 
+/** The names of the receipts that say which definitions of tools are accepted. */
+export const TOOLS_PINNED = "tools-pinned";
+export const TOOL_CHANGED = "tool-changed";
+export const TOOLS_ACCEPTED = "tools-accepted";
+
 export const PHASES = [
   /** The message is the request. */
   "start",

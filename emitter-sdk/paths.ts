@@ -76,6 +76,10 @@ export function pathsOf(folder: string): Paths {
   };
 }
 
+export function homePaths(): Paths {
+  return pathsOf(defaultHome());
+}
+
 export function isSystemHome(paths: Paths): boolean {
   return existsSync(paths.systemMark);
 }

@@ -1,8 +1,8 @@
 import { type ChildProcessByStdio, spawn } from "node:child_process";
 import type { Writable } from "node:stream";
-import { fileURLToPath } from "node:url";
+import { builtFile } from "../common/package.ts";
 
-const LAST_WORD = fileURLToPath(new URL("./last-word.js", import.meta.url));
+const LAST_WORD = builtFile("mcp-proxy/last-word.js");
 
 /** Each line is the whole state, with 0 for "none". The last one counts. */
 const SCRIPT = `group=0 since=0

@@ -1,21 +1,22 @@
-import { readFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { builtFile, PACKAGE_ROOT } from "../common/package.ts";
 
-/** Of the libraries in the bundle, whose licences ask that they go with it. */
-const LICENCES = ["preact/LICENSE", "chart.js/LICENSE.md", "@kurkle/color/LICENSE"].map(
-  (path) => `${path}\n\n${readFileSync(new URL(`../../node_modules/${path}`, import.meta.url), "utf8")}`,
-);
+const PAGE = "dashboard/page";
 
-await build({
-  footer: { js: `/*\n${LICENCES.join("\n")}*/` },
-  absWorkingDir: fileURLToPath(new URL("../../dashboard/page", import.meta.url)),
-  entryPoints: [{ in: "main.tsx", out: "main" }, { in: "styles/main.css", out: "main" }, "index.html", "icon.svg"],
-  outdir: fileURLToPath(new URL("../dashboard/public", import.meta.url)),
-  loader: { ".html": "copy", ".svg": "copy" },
-  bundle: true,
-  minify: true,
-  format: "esm",
-  target: ["chrome123", "firefox120", "safari17.5"],
-  logLevel: "warning",
-});
+/** Returns the files that went into the page. */
+export async function buildDashboard(): Promise<string[]> {
+  const { metafile } = await build({
+    absWorkingDir: PACKAGE_ROOT,
+    entryPoints: [`${PAGE}/main.tsx`, `${PAGE}/styles/main.css`, `${PAGE}/index.html`, `${PAGE}/icon.svg`],
+    entryNames: "[name]",
+    outdir: builtFile("dashboard/public"),
+    loader: { ".html": "copy", ".svg": "copy" },
+    bundle: true,
+    minify: true,
+    format: "esm",
+    target: ["chrome123", "firefox120", "safari17.5"],
+    metafile: true,
+    logLevel: "warning",
+  });
+  return Object.keys(metafile.inputs);
+}

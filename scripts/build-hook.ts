@@ -1,12 +1,10 @@
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { NATIVE_HOOK, NODE_HOOK } from "../hook/native.ts";
+import { builtFile, NATIVE_HOOK, PACKAGE_ROOT } from "../common/package.ts";
 
-const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-const STAMP = fileURLToPath(new URL("hook.stamp", import.meta.url));
+const STAMP = builtFile("hook.stamp");
 const INPUT_FOLDERS = ["hook", "emitter-sdk", "scripts"];
 
 /** The compiler's arguments for each way to build the hook, fastest binary first. The static one needs `libc.a`. */
@@ -15,10 +13,10 @@ const STATIC_BUILD = ["hook/main-linux.ts", "--ffi", "hook/libc.json", "--static
 const BUILDS = process.platform === "linux" ? [STATIC_BUILD, PORTABLE_BUILD] : [PORTABLE_BUILD];
 
 function digestOfInputs(): string {
-  const digest = createHash("sha256").update(readFileSync(join(ROOT, "package.json")));
+  const digest = createHash("sha256").update(readFileSync(join(PACKAGE_ROOT, "package.json")));
   for (const folder of INPUT_FOLDERS) {
-    for (const entry of readdirSync(join(ROOT, folder), { withFileTypes: true })) {
-      if (entry.isFile()) digest.update(entry.name).update(readFileSync(join(ROOT, folder, entry.name)));
+    for (const entry of readdirSync(join(PACKAGE_ROOT, folder), { withFileTypes: true })) {
+      if (entry.isFile()) digest.update(entry.name).update(readFileSync(join(PACKAGE_ROOT, folder, entry.name)));
     }
   }
   return digest.digest("hex");
@@ -26,18 +24,17 @@ function digestOfInputs(): string {
 
 /** Returns what went wrong, if anything did. */
 function compile(build: string[]): string | undefined {
-  const linker = process.platform === "linux" ? { SCRIPTC_LINKER: join(ROOT, "scripts", "link.sh") } : {};
-  const compiler = join(ROOT, "node_modules", "scriptc", "launcher.mjs");
+  const linker = process.platform === "linux" ? { SCRIPTC_LINKER: join(PACKAGE_ROOT, "scripts", "link.sh") } : {};
+  const compiler = join(PACKAGE_ROOT, "node_modules", "scriptc", "launcher.mjs");
   const { status, stderr, error } = spawnSync(
     process.execPath,
     [compiler, "build", ...build, "--strip", "--no-keep-llvm", "--out", NATIVE_HOOK],
-    { cwd: ROOT, env: { ...linker, ...process.env }, encoding: "utf8" },
+    { cwd: PACKAGE_ROOT, env: { ...linker, ...process.env }, encoding: "utf8" },
   );
   return status === 0 ? undefined : (error?.message ?? stderr);
 }
 
-function buildHook(): void {
-  chmodSync(NODE_HOOK, 0o755);
+export function buildHook(): void {
   const digest = digestOfInputs();
   if (existsSync(NATIVE_HOOK) && existsSync(STAMP) && readFileSync(STAMP, "utf8") === digest) return;
 
@@ -51,5 +48,3 @@ function buildHook(): void {
   }
   console.error("The native hook could not be built. The hook will run on Node, which is slower.");
 }
-
-buildHook();

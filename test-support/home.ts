@@ -6,9 +6,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Test } from "tap";
-import { Database } from "../daemon/store/database.ts";
 import { connect } from "../emitter-sdk/index.ts";
 import { type Paths, pathsOf } from "../emitter-sdk/paths.ts";
+import { Database } from "../store/database.ts";
 import { ROOT } from "./shared.ts";
 
 export const CLI = join(ROOT, "dist/cli/main.js");

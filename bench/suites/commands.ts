@@ -2,8 +2,8 @@ import { spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { openSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { CLI_PATH } from "../../cli/daemon-process.ts";
-import { type Bench, type BenchHome, built, run } from "../harness.ts";
+import { builtFile, CLI_PATH } from "../../common/package.ts";
+import { type Bench, type BenchHome, run } from "../harness.ts";
 import { hookEvent } from "../inputs.ts";
 import { elapsed, figure, interleave, report, reportRatio, timingOf, unit } from "../measure.ts";
 
@@ -34,7 +34,7 @@ async function atHundredThousand(bench: Bench, home: BenchHome): Promise<void> {
 
   const { list, bare } = await interleave(15, {
     list: () => home.cli("list"),
-    bare: () => run(BARE_NODE, { cwd: built("..") }),
+    bare: () => run(BARE_NODE, { cwd: builtFile("..") }),
   });
   reportRatio("list, over Node loading yargs and sqlite3", list, bare, 2);
   const others = [

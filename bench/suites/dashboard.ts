@@ -1,7 +1,7 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { type Browser, chromium } from "playwright-core";
-import { CLI_PATH } from "../../cli/daemon-process.ts";
+import { CLI_PATH } from "../../common/package.ts";
 import type { Bench, BenchHome } from "../harness.ts";
 import { describeTiming, elapsed, interleave, report, reportRatio, timingOf } from "../measure.ts";
 

@@ -2,7 +2,8 @@ import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Bench, type BenchHome, built } from "../harness.ts";
+import { builtFile } from "../../common/package.ts";
+import { type Bench, type BenchHome } from "../harness.ts";
 import { CONTENTS, type Content, hookEvent } from "../inputs.ts";
 import { describeTiming, interleave, report, reportRatio, type Timing } from "../measure.ts";
 import { warmUp } from "../warm-up.ts";
@@ -27,7 +28,7 @@ export function timeHook(
 }
 
 async function besideLargeEvents(home: BenchHome, session: string, idle: Timing): Promise<void> {
-  const words = [built("bench/load.js"), home.paths.home, "100000", `${30 * 1024 * 1024}`, "1", "1"];
+  const words = [builtFile("bench/load.js"), home.paths.home, "100000", `${30 * 1024 * 1024}`, "1", "1"];
   const sender = spawn(process.execPath, words, { stdio: "inherit" });
   await sleep(3000);
   const { hook } = await timeHook(home, 1500, () => hookEvent("PostToolUse", session, 1024));

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Bench, type BenchHome, built, run } from "../harness.ts";
+import { builtFile } from "../../common/package.ts";
+import { type Bench, type BenchHome, run } from "../harness.ts";
 import { figure, report, timingOf, unit } from "../measure.ts";
 
 const IDLE_SECONDS = 10;
@@ -8,7 +9,7 @@ const IDLE_SECONDS = 10;
 /** Durable receipts a second. */
 export function ingest(home: BenchHome, events: number, bytes = 1024, emitters = 16, inFlight = 32): number {
   const numbers = [events, bytes, emitters, inFlight].map(String);
-  return (events * 1000) / Number(run([process.execPath, built("bench/load.js"), home.paths.home, ...numbers]));
+  return (events * 1000) / Number(run([process.execPath, builtFile("bench/load.js"), home.paths.home, ...numbers]));
 }
 
 /** How often any thread of a process has been switched in. Linux only. */

@@ -1,10 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
-import { ask } from "../../cli/lessons/ask.ts";
-import { Library } from "../../daemon/lessons/library.ts";
-import { wordsOf } from "../../daemon/lessons/words.ts";
-import { Database } from "../../daemon/store/database.ts";
-import { type Bench, built, run } from "../harness.ts";
+import { builtFile } from "../../common/package.ts";
+import { Library } from "../../features/lessons/daemon/library.ts";
+import { wordsOf } from "../../features/lessons/daemon/words.ts";
+import { ask } from "../../features/lessons/project/ask.ts";
+import { Database } from "../../store/database.ts";
+import { type Bench, run } from "../harness.ts";
 import { promptOf, promptOfLesson } from "../lessons-prompts.ts";
 import { describeTiming, elapsed, figure, interleave, report } from "../measure.ts";
 
@@ -38,7 +39,7 @@ async function searching(storePath: string, indexPath: string, project: string):
 
 export default async function lessonsSuite(bench: Bench): Promise<void> {
   const [home, project] = [bench.home(), randomUUID()];
-  run([process.execPath, built("bench/lessons-fill.js"), home.paths.home, project, `${LESSONS}`]);
+  run([process.execPath, builtFile("bench/lessons-fill.js"), home.paths.home, project, `${LESSONS}`]);
   await searching(home.paths.store, join(bench.folder(), "lessons.db"), project);
 
   await home.start();

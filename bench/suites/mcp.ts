@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { CLI_PATH } from "../../cli/daemon-process.ts";
+import { CLI_PATH } from "../../common/package.ts";
 import type { Bench, BenchHome } from "../harness.ts";
 import { CONTENTS } from "../inputs.ts";
 import { describeTiming, elapsed, interleave, report, reportRatio, Timed, type Timing, timingOf } from "../measure.ts";

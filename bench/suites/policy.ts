@@ -1,12 +1,12 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { parseConfig } from "../../daemon/config/parse.ts";
-import type { Event } from "../../daemon/event.ts";
-import { examine } from "../../daemon/features/gate/examine.ts";
-import { noteOf } from "../../daemon/features/gate/remember.ts";
-import { adaptClaudeCode } from "../../daemon/hosts/claude-code.ts";
+import { examine } from "../../daemon/gate/examine.ts";
+import { noteOf } from "../../daemon/gate/remember.ts";
 import { judge } from "../../daemon/policy/judge.ts";
 import { Memory } from "../../daemon/policy/memory.ts";
 import { settingsOf } from "../../daemon/prepare/settings.ts";
+import { adaptClaudeCode } from "../../hosts/claude-code/adapter.ts";
+import type { Event } from "../../hosts/model.ts";
 import type { JsonObject } from "../../receipt/json.ts";
 import type { Bench, BenchHome } from "../harness.ts";
 import { CONTENTS, hookEvent, hookPayload, newCallId, ordinaryCommand } from "../inputs.ts";

@@ -1,14 +1,16 @@
-import { InputError } from "../../daemon/errors.ts";
-import { type Approved, obstacleTo } from "../../daemon/features/gate/approvals.ts";
+import { isConfirmed } from "../../common/confirm.ts";
+import { InputError } from "../../common/errors.ts";
+import { columns, jsonBlock, print, printable } from "../../common/terminal.ts";
+import { localTime } from "../../common/time.ts";
+import { type Approved, obstacleTo } from "../../daemon/gate/approvals.ts";
+import { command, withDaemon } from "../../daemon/lifecycle/process.ts";
 import { LIMITS } from "../../daemon/policy/limits.ts";
-import { entryAt } from "../../daemon/store/entries.ts";
+import { homePaths } from "../../emitter-sdk/paths.ts";
 import type { Entry } from "../../receipt/types.ts";
-import { defineCommand, homePaths, withStore } from "../command.ts";
-import { isConfirmed } from "../confirm.ts";
-import { command, withDaemon } from "../daemon-process.ts";
+import { entryAt } from "../../store/entries.ts";
+import { defineCommand, withStore } from "../command.ts";
+import type { Group } from "../help.ts";
 import { wholeNumber } from "../options.ts";
-import { columns, jsonBlock, print, printable } from "../terminal.ts";
-import { localTime } from "../time.ts";
 
 /** All that is kept of the arguments is shown, uncut: the danger may be in a command's last line. */
 function describe({ receipt, details }: Entry): string[] {
@@ -25,6 +27,8 @@ function describe({ receipt, details }: Entry): string[] {
     details?.sealed ? "Its arguments are sealed." : jsonBlock(details?.input ?? {}),
   ];
 }
+
+export const group: Group = "gate";
 
 export default defineCommand({
   command: "approve <id>",

@@ -1,20 +1,21 @@
 import { randomUUID } from "node:crypto";
 import { createWriteStream, lstatSync, renameSync, rmSync } from "node:fs";
 import { pipeline } from "node:stream/promises";
-import { InputError } from "../../daemon/errors.ts";
-import type { Stated } from "../../daemon/features/statements.ts";
-import type { Database } from "../../daemon/store/database.ts";
-import { lastOfSession } from "../../daemon/store/lookups.ts";
-import { provedRows, sequencesOfRotations, sequencesOfSession } from "../../daemon/store/session-proofs.ts";
+import { InputError } from "../../common/errors.ts";
+import { counted, print, printable } from "../../common/terminal.ts";
+import { withDaemon } from "../../daemon/lifecycle/process.ts";
 import { callOnce } from "../../emitter-sdk/connection.ts";
 import { codeOf } from "../../emitter-sdk/errors.ts";
+import type { Stated } from "../../features/bundles/statements.ts";
+import { verifyFile } from "../../features/verify/file.ts";
 import { BUNDLE_FORMAT } from "../../receipt/bundle.ts";
 import { MAX_DOCUMENT_BYTES } from "../../receipt/documents.ts";
+import type { Database } from "../../store/database.ts";
+import { provedRows, sequencesOfRotations, sequencesOfSession } from "../../store/queries/bundles.ts";
+import { lastOfSession } from "../../store/queries/sessions.ts";
 import { defineCommand, withStore } from "../command.ts";
-import { withDaemon } from "../daemon-process.ts";
+import type { Group } from "../help.ts";
 import { resolveSession, SESSION_OPTION, textOption } from "../options.ts";
-import { counted, print, printable } from "../terminal.ts";
-import { verifyFile } from "../verify-file.ts";
 
 /** The daemon hashes every receipt since the session began. */
 const STATEMENT_TIMEOUT_MS = 30 * 60_000;
@@ -67,6 +68,8 @@ async function writeVerified(path: string, text: AsyncIterable<string>): Promise
     rmSync(draft, { force: true });
   }
 }
+
+export const group: Group = "prove";
 
 export default defineCommand({
   command: "bundle",

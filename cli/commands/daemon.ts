@@ -1,12 +1,15 @@
-import type { DaemonStatus } from "../../daemon/features/control.ts";
-import { leaveStoreReadable } from "../../daemon/home.ts";
-import { defineCommand, homePaths } from "../command.ts";
+import { counted, jsonLine, print, printable } from "../../common/terminal.ts";
+import { localTime } from "../../common/time.ts";
+import type { DaemonStatus } from "../../daemon/lifecycle/control.ts";
+import { leaveStoreReadable } from "../../daemon/lifecycle/home.ts";
+import { homePaths } from "../../emitter-sdk/paths.ts";
+import { unsignedNotes } from "../../features/gaps/journal.ts";
+import { defineCommand } from "../command.ts";
+import type { Group } from "../help.ts";
 import { JSON_OPTION } from "../options.ts";
-import { counted, jsonLine, print, printable } from "../terminal.ts";
-import { localTime } from "../time.ts";
-import { unsignedNotes } from "../verdict.ts";
 
-const processes = (): Promise<typeof import("../daemon-process.ts")> => import("../daemon-process.ts");
+const processes = (): Promise<typeof import("../../daemon/lifecycle/process.ts")> =>
+  import("../../daemon/lifecycle/process.ts");
 
 function describeStatus(status: DaemonStatus): string[] {
   const { pid, version, startedAt, receipts, gaps, recovered } = status;
@@ -23,12 +26,13 @@ function describeStatus(status: DaemonStatus): string[] {
 const ACTIONS = {
   async run(): Promise<void> {
     const { runDaemon } = await import("../../daemon/daemon.ts");
+    const { FEATURES } = await import("../features.ts");
     // Sockets and timers that outlive a stop, or a start that failed half-way, must not keep the process.
-    await runDaemon(homePaths()).finally(() => setTimeout(() => process.exit(), 10).unref());
+    await runDaemon(homePaths(), FEATURES).finally(() => setTimeout(() => process.exit(), 10).unref());
     leaveStoreReadable(homePaths());
   },
   async start(): Promise<void> {
-    const { startAsSetUp } = await import("../setup/start.ts");
+    const { startAsSetUp } = await import("../../setup/start.ts");
     const { status, started } = await startAsSetUp(homePaths());
     await print(`The daemon ${started ? "has started" : "is already running"}, as process ${status.pid}.`);
   },
@@ -50,6 +54,8 @@ const ACTIONS = {
     }
   },
 };
+
+export const group: Group = "start";
 
 export default defineCommand({
   command: "daemon <action>",

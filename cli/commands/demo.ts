@@ -1,5 +1,8 @@
+import { runDemo } from "../../features/demo/demo.ts";
 import { defineCommand } from "../command.ts";
-import { runDemo } from "../demo.ts";
+import type { Group } from "../help.ts";
+
+export const group: Group = "start";
 
 export default defineCommand({
   command: "demo",

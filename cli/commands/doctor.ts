@@ -1,13 +1,15 @@
-import { defineCommand, homePaths } from "../command.ts";
+import { jsonLine, print, printable, styled } from "../../common/terminal.ts";
+import { homePaths } from "../../emitter-sdk/paths.ts";
+import { defineCommand } from "../command.ts";
+import type { Group } from "../help.ts";
 import { JSON_OPTION } from "../options.ts";
-import { jsonLine, print, printable, styled } from "../terminal.ts";
 
 const LABELS = { ok: styled("green", "ok  "), warning: styled("yellow", "WARN"), failure: styled("red", "FAIL") };
 const CHECK_WIDTH = 9;
 
 async function doctor(json: boolean): Promise<void> {
-  const { examine } = await import("../doctor/examine.ts");
-  const { patientOf } = await import("../doctor/patient.ts");
+  const { examine } = await import("../../setup/doctor/examine.ts");
+  const { patientOf } = await import("../../setup/doctor/patient.ts");
   const patient = await patientOf(homePaths());
   const findings = await examine(patient);
   const healthy = findings.every(({ level }) => level !== "failure");
@@ -19,6 +21,8 @@ async function doctor(json: boolean): Promise<void> {
     if (fix !== undefined) await print(`      ${"".padEnd(CHECK_WIDTH)} Fix: ${printable(fix)}`);
   }
 }
+
+export const group: Group = "start";
 
 export default defineCommand({
   command: "doctor",

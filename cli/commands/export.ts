@@ -1,6 +1,9 @@
-import { extentOf, pagesOf, type StoredRow } from "../../daemon/store/entries.ts";
+import { print, printable } from "../../common/terminal.ts";
+import { extentOf, pagesOf, type StoredRow } from "../../store/entries.ts";
 import { defineCommand, withStore } from "../command.ts";
-import { print, printable } from "../terminal.ts";
+import type { Group } from "../help.ts";
+
+export const group: Group = "prove";
 
 export default defineCommand({
   command: "export",

@@ -1,13 +1,17 @@
 import type { Argv } from "yargs";
-import { FLEET } from "../../daemon/fleet/settings.ts";
-import { defineCommand, homePaths } from "../command.ts";
-import { command, daemonStatus } from "../daemon-process.ts";
+import { counted, print } from "../../common/terminal.ts";
+import { parseTime } from "../../common/time.ts";
+import { command, daemonStatus } from "../../daemon/lifecycle/process.ts";
+import { homePaths } from "../../emitter-sdk/paths.ts";
+import { FLEET } from "../../features/fleet/limits.ts";
+import { defineCommand } from "../command.ts";
+import type { Group } from "../help.ts";
 import { JSON_OPTION, PERIOD_OPTIONS, single, textOption, wholeNumber } from "../options.ts";
-import { counted, print } from "../terminal.ts";
-import { parseTime } from "../time.ts";
 
-const reading = (): Promise<typeof import("../fleet/reading.ts")> => import("../fleet/reading.ts");
-const enrolment = (): Promise<typeof import("../fleet/enrolment.ts")> => import("../fleet/enrolment.ts");
+const reading = (): Promise<typeof import("../../features/fleet/reading.ts")> =>
+  import("../../features/fleet/reading.ts");
+const enrolment = (): Promise<typeof import("../../features/fleet/enrolment.ts")> =>
+  import("../../features/fleet/enrolment.ts");
 
 const QUIET_OPTION = {
   "quiet-after": {
@@ -30,6 +34,8 @@ async function resend(): Promise<void> {
     `The daemon is sending its ${counted(receipts, "receipt")} again. See \`receipts daemon status --json\`.`,
   );
 }
+
+export const group: Group = "prove";
 
 export default defineCommand({
   command: "fleet",

@@ -1,14 +1,16 @@
-import { InputError } from "../../daemon/errors.ts";
-import type { Forgotten } from "../../daemon/features/forgetting.ts";
-import { sessionsStartingWith } from "../../daemon/store/calls.ts";
-import type { Database } from "../../daemon/store/database.ts";
-import { entryAt } from "../../daemon/store/entries.ts";
-import type { Forgettable } from "../../daemon/store/lookups.ts";
-import { defineCommand, homePaths, withStore } from "../command.ts";
-import { command, withDaemon } from "../daemon-process.ts";
+import { InputError } from "../../common/errors.ts";
+import { counted, print } from "../../common/terminal.ts";
+import { parseTime } from "../../common/time.ts";
+import { command, withDaemon } from "../../daemon/lifecycle/process.ts";
+import { homePaths } from "../../emitter-sdk/paths.ts";
+import type { Forgotten } from "../../features/erasure/feature.ts";
+import type { Database } from "../../store/database.ts";
+import { entryAt } from "../../store/entries.ts";
+import type { Forgettable } from "../../store/queries/sessions.ts";
+import { sessionsStartingWith } from "../../store/views/calls.ts";
+import { defineCommand, withStore } from "../command.ts";
+import type { Group } from "../help.ts";
 import { resolveSession, SESSION_OPTION, single, textOption, wholeNumber } from "../options.ts";
-import { counted, print } from "../terminal.ts";
-import { parseTime } from "../time.ts";
 
 /** A name that matches nothing is an error, so that nobody takes a typing mistake for an erasure. */
 async function checked(database: Database, what: Forgettable): Promise<Forgettable> {
@@ -19,6 +21,8 @@ async function checked(database: Database, what: Forgettable): Promise<Forgettab
   if ((await sessionsStartingWith(database, session)).length === 0) throw new Error(`There is no session ${session}.`);
   return { session };
 }
+
+export const group: Group = "prove";
 
 export default defineCommand({
   command: "forget [sequence]",

@@ -1,8 +1,10 @@
 import { accessSync, constants, statSync } from "node:fs";
-import { InputError } from "../../daemon/errors.ts";
-import { defineCommand, homePaths } from "../command.ts";
-import { JSON_OPTION, unreadable } from "../options.ts";
-import { reconcileAndTell } from "../transcripts/outcome.ts";
+import { InputError, unreadable } from "../../common/errors.ts";
+import { homePaths } from "../../emitter-sdk/paths.ts";
+import { reconcileAndTell } from "../../features/recovery/outcome.ts";
+import { defineCommand } from "../command.ts";
+import type { Group } from "../help.ts";
+import { JSON_OPTION } from "../options.ts";
 
 function checkReadable(path: string): void {
   try {
@@ -13,6 +15,8 @@ function checkReadable(path: string): void {
   const stats = statSync(path);
   if (!stats.isFile() && !stats.isDirectory()) throw new InputError(`${path} is neither a file nor a folder.`);
 }
+
+export const group: Group = "start";
 
 export default defineCommand({
   command: "import [paths..]",

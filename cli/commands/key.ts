@@ -1,13 +1,15 @@
 import { existsSync, writeFileSync } from "node:fs";
 import type { Argv } from "yargs";
-import { InputError } from "../../daemon/errors.ts";
-import type { Rotated } from "../../daemon/features/rotation.ts";
-import { readIfPresent } from "../../daemon/files.ts";
+import { InputError } from "../../common/errors.ts";
+import { readIfPresent } from "../../common/files.ts";
+import { print } from "../../common/terminal.ts";
+import { command, withDaemon } from "../../daemon/lifecycle/process.ts";
 import { codeOf } from "../../emitter-sdk/errors.ts";
+import { homePaths } from "../../emitter-sdk/paths.ts";
+import type { Rotated } from "../../features/keys/rotation.ts";
 import { keyFromPem, pemOf } from "../../receipt/public-key.ts";
-import { defineCommand, homePaths, nothingRecorded } from "../command.ts";
-import { command, withDaemon } from "../daemon-process.ts";
-import { print } from "../terminal.ts";
+import { defineCommand, nothingRecorded } from "../command.ts";
+import type { Group } from "../help.ts";
 
 async function show(): Promise<void> {
   const paths = homePaths();
@@ -25,7 +27,7 @@ async function rotate(): Promise<void> {
 }
 
 async function recipient({ file }: { file: string }): Promise<void> {
-  const { pem, recipient: publicKey } = (await import("../../daemon/seal.ts")).createRecipient();
+  const { pem, recipient: publicKey } = (await import("../../daemon/prepare/seal.ts")).createRecipient();
   try {
     writeFileSync(file, pem, { mode: 0o600, flag: "wx", flush: true });
   } catch (error) {
@@ -34,6 +36,8 @@ async function recipient({ file }: { file: string }): Promise<void> {
   await print(`# The private key is in ${file}. Keep it off the audited machine, and add this to config.toml:`);
   await print("[details]", `recipient = "${publicKey}"`);
 }
+
+export const group: Group = "prove";
 
 export default defineCommand({
   command: "key",

@@ -1,14 +1,14 @@
 import { join } from "node:path";
-import { InputError } from "../../daemon/errors.ts";
-import { homePaths } from "../command.ts";
-import { withDaemon } from "../daemon-process.ts";
-import { ask } from "../lessons/ask.ts";
-import { exportTo, isExportable } from "../lessons/export.ts";
-import { judge } from "../lessons/judge.ts";
-import { readProject } from "../lessons/project.ts";
-import { currentRoot } from "../lessons/root.ts";
-import { ProjectState } from "../lessons/state.ts";
-import { counted, print, printable } from "../terminal.ts";
+import { InputError } from "../../common/errors.ts";
+import { counted, print, printable } from "../../common/terminal.ts";
+import { withDaemon } from "../../daemon/lifecycle/process.ts";
+import { homePaths } from "../../emitter-sdk/paths.ts";
+import { ask } from "../../features/lessons/project/ask.ts";
+import { exportTo, isExportable } from "../../features/lessons/project/export.ts";
+import { judge } from "../../features/lessons/project/judge.ts";
+import { readProject } from "../../features/lessons/project/project.ts";
+import { currentRoot } from "../../features/lessons/project/root.ts";
+import { ProjectState } from "../../features/lessons/project/state.ts";
 import { findLesson, overviewsOf } from "./lessons-read.ts";
 
 export async function remove({ id }: { id: number }): Promise<void> {

@@ -1,9 +1,10 @@
-import { type LessonOverview, lessonsOverview, type ProjectOverview } from "../../daemon/store/lessons/overview.ts";
-import { homePaths, withStore } from "../command.ts";
-import { findRoot } from "../lessons/root.ts";
-import { ProjectState } from "../lessons/state.ts";
-import { detailOf, headingOf, listOf, statsOf } from "../lessons/views.ts";
-import { jsonBlock, jsonLine, print } from "../terminal.ts";
+import { jsonBlock, jsonLine, print } from "../../common/terminal.ts";
+import { homePaths } from "../../emitter-sdk/paths.ts";
+import { type LessonOverview, lessonsOverview, type ProjectOverview } from "../../features/lessons/overview.ts";
+import { findRoot } from "../../features/lessons/project/root.ts";
+import { ProjectState } from "../../features/lessons/project/state.ts";
+import { detailOf, headingOf, listOf, statsOf } from "../../features/lessons/views.ts";
+import { withStore } from "../command.ts";
 
 export interface ReadOptions {
   json?: boolean;

@@ -1,5 +1,6 @@
 import type { Argv } from "yargs";
 import { defineCommand } from "../command.ts";
+import type { Group } from "../help.ts";
 import { JSON_OPTION, wholeNumber } from "../options.ts";
 
 // The hook runs at each session's start and each Stop, so every subcommand loads only its own part.
@@ -12,7 +13,7 @@ async function changing(): Promise<typeof import("./lessons-change.ts")> {
 }
 
 async function hook({ wait }: { wait?: boolean }): Promise<void> {
-  const { runHook } = await import("../lessons/hook.ts");
+  const { runHook } = await import("../../features/lessons/project/hook.ts");
   await runHook(wait ? ["--wait"] : []);
 }
 
@@ -23,6 +24,8 @@ const READ_OPTIONS = {
 
 const withId = (yargs: Argv): Argv<{ id: number }> =>
   yargs.positional("id", { type: "number", demandOption: true, coerce: wholeNumber("The lesson's id") });
+
+export const group: Group = "learn";
 
 export default defineCommand({
   command: "lessons",

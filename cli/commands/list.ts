@@ -1,15 +1,16 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type CallFilter, callsOf } from "../../daemon/store/calls.ts";
-import type { Database } from "../../daemon/store/database.ts";
-import { extentOf } from "../../daemon/store/entries.ts";
-import type { Call } from "../../daemon/store/fold.ts";
+import { counted, jsonLine, print, styled } from "../../common/terminal.ts";
+import { unsignedNotes } from "../../features/gaps/journal.ts";
+import { changedToolsNotice } from "../../features/mcp/changes-view.ts";
+import { tableHeading, tableRow } from "../../features/report/call-table.ts";
 import { CHANNELS, STATUSES } from "../../receipt/types.ts";
-import { tableHeading, tableRow } from "../call-table.ts";
-import { changedToolsNotice } from "../changed-tools.ts";
+import type { Database } from "../../store/database.ts";
+import { extentOf } from "../../store/entries.ts";
+import { type CallFilter, callsOf } from "../../store/views/calls.ts";
+import type { Call } from "../../store/views/fold.ts";
 import { defineCommand, withStore } from "../command.ts";
+import type { Group } from "../help.ts";
 import { PERIOD_OPTIONS, resolveSession, SESSION_OPTION, textOption, wholeNumber } from "../options.ts";
-import { counted, jsonLine, print, styled } from "../terminal.ts";
-import { unsignedNotes } from "../verdict.ts";
 
 const SCREENFUL = 50;
 const FOLLOW_EVERY_MS = 200;
@@ -43,6 +44,8 @@ async function followFrom(database: Database, filter: CallFilter, format: Format
     after = last;
   }
 }
+
+export const group: Group = "read";
 
 export default defineCommand({
   command: "list",

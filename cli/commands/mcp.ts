@@ -1,8 +1,11 @@
-import { InputError } from "../../daemon/errors.ts";
+import { InputError } from "../../common/errors.ts";
+import { startProxy } from "../../features/mcp/start-proxy.ts";
 import { proxyOptions } from "../../mcp-proxy/options.ts";
 import { defineCommand } from "../command.ts";
+import type { Group } from "../help.ts";
 import { textOption } from "../options.ts";
-import { startProxy } from "../proxy.ts";
+
+export const group: Group = "start";
 
 export default defineCommand({
   command: "mcp",

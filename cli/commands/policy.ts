@@ -1,19 +1,21 @@
 import { randomBytes } from "node:crypto";
 import { resolve } from "node:path";
 import type { Argv } from "yargs";
-import { InputError } from "../../daemon/errors.ts";
-import { branchOf } from "../../daemon/features/gate/repository.ts";
-import { surroundingsOf } from "../../daemon/features/gate/surroundings.ts";
+import { InputError } from "../../common/errors.ts";
+import { columns, jsonBlock, print, printable, shortened } from "../../common/terminal.ts";
+import { branchOf } from "../../daemon/gate/repository.ts";
+import { surroundingsOf } from "../../daemon/gate/surroundings.ts";
 import { egressOf, inspect } from "../../daemon/policy/inspect.ts";
 import { judge } from "../../daemon/policy/judge.ts";
 import { Memory } from "../../daemon/policy/memory.ts";
 import { RULE_NAMES, ruleNamed } from "../../daemon/policy/rules.ts";
 import { traceCall } from "../../daemon/policy/tools.ts";
 import { settingsOf } from "../../daemon/prepare/settings.ts";
-import { defineCommand, homePaths } from "../command.ts";
-import { configToTry, POLICY_OPTION } from "../gate/candidate.ts";
-import { JSON_OPTION, textOption } from "../options.ts";
-import { columns, jsonBlock, print, printable, shortened } from "../terminal.ts";
+import { homePaths } from "../../emitter-sdk/paths.ts";
+import { configToTry } from "../../features/replay/candidate.ts";
+import { defineCommand } from "../command.ts";
+import type { Group } from "../help.ts";
+import { JSON_OPTION, POLICY_OPTION, textOption } from "../options.ts";
 
 interface Options {
   policy?: string;
@@ -84,6 +86,8 @@ async function listRules({ policy: candidate, json }: Options): Promise<void> {
   const rows = rules.map((rule) => Object.values(rule).map((cell) => printable(`${cell}`)));
   await print(...(json ? [jsonBlock(rules)] : columns([["RULE", "DECISION", "EXCEPTIONS", "REASON"], ...rows])));
 }
+
+export const group: Group = "gate";
 
 export default defineCommand({
   command: "policy",

@@ -1,8 +1,12 @@
 import { constants, getPriority, setPriority } from "node:os";
-import { defineCommand, homePaths } from "../command.ts";
+import { homePaths } from "../../emitter-sdk/paths.ts";
+import { reconcileAndTell } from "../../features/recovery/outcome.ts";
+import { type Job, reconcileIfRunning } from "../../features/recovery/reconcile.ts";
+import { defineCommand } from "../command.ts";
+import type { Group } from "../help.ts";
 import { JSON_OPTION, textOption } from "../options.ts";
-import { reconcileAndTell } from "../transcripts/outcome.ts";
-import { type Job, reconcileIfRunning } from "../transcripts/reconcile.ts";
+
+export const group: Group = "start";
 
 export default defineCommand({
   command: "reconcile",

@@ -1,13 +1,14 @@
 import { readFileSync } from "node:fs";
-import { InputError } from "../../daemon/errors.ts";
+import { InputError, unreadable } from "../../common/errors.ts";
+import { columns, counted, jsonBlock, print, printable, shortened } from "../../common/terminal.ts";
 import type { Judgement } from "../../daemon/policy/judge.ts";
 import { settingsOf } from "../../daemon/prepare/settings.ts";
-import type { Paths } from "../../emitter-sdk/paths.ts";
-import { defineCommand, homePaths, withStore } from "../command.ts";
-import { configToTry, POLICY_OPTION } from "../gate/candidate.ts";
-import { type Change, emptyReplay, type Replay, replay } from "../gate/replay.ts";
-import { JSON_OPTION, PERIOD_OPTIONS, resolveSession, SESSION_OPTION, unreadable } from "../options.ts";
-import { columns, counted, jsonBlock, print, printable, shortened } from "../terminal.ts";
+import { homePaths, type Paths } from "../../emitter-sdk/paths.ts";
+import { configToTry } from "../../features/replay/candidate.ts";
+import { type Change, emptyReplay, type Replay, replay } from "../../features/replay/replay.ts";
+import { defineCommand, withStore } from "../command.ts";
+import type { Group } from "../help.ts";
+import { JSON_OPTION, PERIOD_OPTIONS, POLICY_OPTION, resolveSession, SESSION_OPTION } from "../options.ts";
 
 const SHOWN_CHANGES = 50;
 const SUMMARY_WIDTH = 100;
@@ -54,6 +55,8 @@ function linesOf({
     ...(more > 0 ? [`These are the latest. --json lists the other ${more} too.`] : []),
   ];
 }
+
+export const group: Group = "gate";
 
 export default defineCommand({
   command: "replay [file]",

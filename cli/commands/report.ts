@@ -1,19 +1,20 @@
 import { existsSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
-import { InputError } from "../../daemon/errors.ts";
-import { sessionsStartingWith } from "../../daemon/store/calls.ts";
-import type { Database } from "../../daemon/store/database.ts";
-import { type Scope, sessionsWorkingIn } from "../../daemon/store/scope.ts";
+import { InputError } from "../../common/errors.ts";
+import { jsonLine, print } from "../../common/terminal.ts";
 import { messageOf } from "../../emitter-sdk/errors.ts";
-import type { Paths } from "../../emitter-sdk/paths.ts";
-import { defineCommand, homePaths, withStore } from "../command.ts";
+import { homePaths, type Paths } from "../../emitter-sdk/paths.ts";
+import { reconcileIfRunning } from "../../features/recovery/reconcile.ts";
+import { gather, type Report } from "../../features/report/gather.ts";
+import { inMarkdown, inTerminal } from "../../features/report/layouts.ts";
+import { REPORT_LIMITS } from "../../features/report/limits.ts";
+import { outlineOf } from "../../features/report/outline.ts";
+import type { Database } from "../../store/database.ts";
+import { sessionsStartingWith } from "../../store/views/calls.ts";
+import { type Scope, sessionsWorkingIn } from "../../store/views/scope.ts";
+import { defineCommand, withStore } from "../command.ts";
+import type { Group } from "../help.ts";
 import { JSON_OPTION, PERIOD_OPTIONS, resolveSession, SESSION_OPTION, textOption } from "../options.ts";
-import { gather, type Report } from "../report/gather.ts";
-import { inMarkdown, inTerminal } from "../report/layouts.ts";
-import { REPORT_LIMITS } from "../report/limits.ts";
-import { outlineOf } from "../report/outline.ts";
-import { jsonLine, print } from "../terminal.ts";
-import { reconcileIfRunning } from "../transcripts/reconcile.ts";
 
 const iso = (time: number | undefined): string | undefined =>
   time === undefined ? time : new Date(time).toISOString();
@@ -39,6 +40,8 @@ async function reconcileFirst(paths: Paths): Promise<string[]> {
     return [`Transcripts could not be reconciled, ${consequence}: ${messageOf(error)}`];
   }
 }
+
+export const group: Group = "read";
 
 export default defineCommand({
   command: "report",

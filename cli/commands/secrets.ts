@@ -1,8 +1,9 @@
-import { type Secret, secretsOf } from "../../daemon/store/secrets.ts";
+import { columns, counted, jsonLine, print, printable, shortened } from "../../common/terminal.ts";
+import { localTime } from "../../common/time.ts";
+import { type Secret, secretsOf } from "../../store/views/secrets.ts";
 import { defineCommand, withStore } from "../command.ts";
+import type { Group } from "../help.ts";
 import { PERIOD_OPTIONS, resolveSession, SESSION_OPTION } from "../options.ts";
-import { columns, counted, jsonLine, print, printable, shortened } from "../terminal.ts";
-import { localTime } from "../time.ts";
 
 const HEADING = ["KIND", "FINGERPRINT", "FIRST SEEN", "LAST SEEN", "LAST SEQ", "TOOLS", "PLACES"];
 
@@ -10,6 +11,8 @@ function rowOf({ kind, fingerprint, first, last, last_sequence: sequence, tools,
   const cells = [kind, fingerprint.slice(0, 11), localTime(first), localTime(last), `${sequence}`];
   return [...cells, shortened(tools.join(", "), 40), shortened([...files, ...places].join(", "), 200)].map(printable);
 }
+
+export const group: Group = "read";
 
 export default defineCommand({
   command: "secrets",

@@ -1,10 +1,11 @@
-import { defineCommand, homePaths } from "../command.ts";
+import { homePaths } from "../../emitter-sdk/paths.ts";
+import type { SetupOptions } from "../../setup/claude-code.ts";
+import { defineCommand } from "../command.ts";
 import { textOption } from "../options.ts";
-import type { SetupOptions } from "../setup/claude-code.ts";
 
 async function setUp({ remove, ...options }: SetupOptions & { remove?: boolean }): Promise<void> {
-  if (remove) await (await import("../setup/leave.ts")).removeFromClaudeCode(homePaths(), options);
-  else await (await import("../setup/claude-code.ts")).setUpClaudeCode(homePaths(), options);
+  if (remove) await (await import("../../setup/leave.ts")).removeFromClaudeCode(homePaths(), options);
+  else await (await import("../../setup/claude-code.ts")).setUpClaudeCode(homePaths(), options);
 }
 
 export default defineCommand({

@@ -1,7 +1,8 @@
-import { defineCommand, homePaths } from "../command.ts";
+import { homePaths } from "../../emitter-sdk/paths.ts";
+import { defineCommand } from "../command.ts";
 import { textOption } from "../options.ts";
 
-const load = (): Promise<typeof import("../setup-mcp/setup.ts")> => import("../setup-mcp/setup.ts");
+const load = (): Promise<typeof import("../../setup/mcp/setup.ts")> => import("../../setup/mcp/setup.ts");
 
 export default defineCommand({
   command: "mcp [target]",

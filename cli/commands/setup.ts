@@ -1,12 +1,15 @@
-import { InputError } from "../../daemon/errors.ts";
+import { InputError } from "../../common/errors.ts";
 import { defineCommand } from "../command.ts";
+import type { Group } from "../help.ts";
 import { textOption } from "../options.ts";
 import claudeCode from "./setup-claude-code.ts";
 import mcp from "./setup-mcp.ts";
 
-const load = (): Promise<typeof import("../setup/system.ts")> => import("../setup/system.ts");
+const load = (): Promise<typeof import("../../setup/system.ts")> => import("../../setup/system.ts");
 
 const ONLY_HERE = { global: false };
+
+export const group: Group = "start";
 
 export default defineCommand({
   command: "setup",

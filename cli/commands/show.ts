@@ -1,18 +1,20 @@
-import { callsAt } from "../../daemon/store/calls.ts";
-import { remarksOn, standingOf, summaryOf } from "../../daemon/store/describe.ts";
-import { entryAt } from "../../daemon/store/entries.ts";
-import type { Call } from "../../daemon/store/fold.ts";
+import { readNamedFile } from "../../common/files.ts";
+import { columns, jsonBlock, print, printable } from "../../common/terminal.ts";
+import { localTime } from "../../common/time.ts";
 import { canonical } from "../../receipt/canonical.ts";
 import { checkDetails } from "../../receipt/tally.ts";
 import { type Details, type Entry, sequenceOf } from "../../receipt/types.ts";
+import { entryAt } from "../../store/entries.ts";
+import { callsAt } from "../../store/views/calls.ts";
+import { remarksOn, standingOf, summaryOf } from "../../store/views/describe.ts";
+import type { Call } from "../../store/views/fold.ts";
 import { defineCommand, withStore } from "../command.ts";
-import { JSON_OPTION, readNamedFile, textOption, wholeNumber } from "../options.ts";
-import { columns, jsonBlock, print, printable } from "../terminal.ts";
-import { localTime } from "../time.ts";
+import type { Group } from "../help.ts";
+import { JSON_OPTION, textOption, wholeNumber } from "../options.ts";
 
 async function opened(details: Details | null, keyFile: string | undefined): Promise<Details | null> {
   if (!details?.sealed || keyFile === undefined) return details;
-  const [{ unseal }, pem] = [await import("../../daemon/seal.ts"), readNamedFile(keyFile)];
+  const [{ unseal }, pem] = [await import("../../daemon/prepare/seal.ts"), readNamedFile(keyFile)];
   const text = await unseal(details.sealed, pem).catch(() => {
     throw new Error(`${keyFile} is not the private key that these details were sealed for.`);
   });
@@ -45,6 +47,8 @@ function describeReceipt({ receipt }: Entry, call: Call | undefined): string[] {
   ];
   return columns(rows.flatMap(([name, value]) => (value ? [[name, printable(value)]] : [])));
 }
+
+export const group: Group = "read";
 
 export default defineCommand({
   command: "show <sequence>",

@@ -1,10 +1,12 @@
 import type { Argv } from "yargs";
-import { InputError } from "../../daemon/errors.ts";
-import type { Accepted } from "../../daemon/features/mcp/changed-tools.ts";
-import { changesIn, linesOf, type ToolChange } from "../changed-tools.ts";
-import { defineCommand, homePaths, withStore } from "../command.ts";
-import { command, withDaemon } from "../daemon-process.ts";
-import { counted, jsonLine, print, printable } from "../terminal.ts";
+import { InputError } from "../../common/errors.ts";
+import { counted, jsonLine, print, printable } from "../../common/terminal.ts";
+import { command, withDaemon } from "../../daemon/lifecycle/process.ts";
+import { homePaths } from "../../emitter-sdk/paths.ts";
+import type { Accepted } from "../../features/mcp/changed-tools.ts";
+import { changesIn, linesOf, type ToolChange } from "../../features/mcp/changes-view.ts";
+import { defineCommand, withStore } from "../command.ts";
+import type { Group } from "../help.ts";
 
 interface Selection {
   server?: string;
@@ -37,6 +39,8 @@ async function accept({ server, tool, all = false }: Selection): Promise<void> {
     await print(printable(`Accepted ${change.tool} of ${change.server}, as receipt ${change.sequence} has it.`));
   }
 }
+
+export const group: Group = "gate";
 
 export default defineCommand({
   command: "tools",

@@ -1,11 +1,13 @@
-import { InputError } from "../../daemon/errors.ts";
-import { READ_ONLY } from "../../daemon/lessons/limits.ts";
-import { defineCommand, homePaths } from "../command.ts";
-import { isConfirmed } from "../confirm.ts";
-import { type Project, placeholderAdvice, readProject } from "../lessons/project.ts";
-import { currentRoot, PROJECT_FILE } from "../lessons/root.ts";
-import { ProjectState } from "../lessons/state.ts";
-import { columns, jsonLine, print, printable } from "../terminal.ts";
+import { isConfirmed } from "../../common/confirm.ts";
+import { InputError } from "../../common/errors.ts";
+import { columns, jsonLine, print, printable } from "../../common/terminal.ts";
+import { homePaths } from "../../emitter-sdk/paths.ts";
+import { READ_ONLY } from "../../features/lessons/limits.ts";
+import { type Project, placeholderAdvice, readProject } from "../../features/lessons/project/project.ts";
+import { currentRoot, PROJECT_FILE } from "../../features/lessons/project/root.ts";
+import { ProjectState } from "../../features/lessons/project/state.ts";
+import { defineCommand } from "../command.ts";
+import type { Group } from "../help.ts";
 
 function descriptionOf({ root, settings }: Project): string[] {
   const { verifier, sandbox, env, timeout_seconds: seconds } = settings;
@@ -34,6 +36,8 @@ function agrees(): Promise<boolean> {
   throw new InputError("Nothing is trusted: there is no terminal to ask at. Run this in one, or add --yes.");
 }
 
+export const group: Group = "learn";
+
 export default defineCommand({
   command: "trust",
   describe: "Allow this project's verifier to run",
@@ -55,7 +59,7 @@ export default defineCommand({
     if (project.settings.verifier.length === 0) throw new InputError(placeholderAdvice(project));
     await print(...descriptionOf(project));
     if (!yes && !(await agrees())) throw new Error("Nothing is trusted.");
-    state.trust(project);
+    await state.trust(project);
     await print("Trusted.");
   },
 });

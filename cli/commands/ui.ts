@@ -1,11 +1,13 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { InputError } from "../../daemon/errors.ts";
+import { InputError } from "../../common/errors.ts";
+import { print, styled } from "../../common/terminal.ts";
 import type { Dashboard } from "../../dashboard/server.ts";
 import { codeOf } from "../../emitter-sdk/errors.ts";
-import { defineCommand, homePaths } from "../command.ts";
-import { print, styled } from "../terminal.ts";
-import { unsignedNotes } from "../verdict.ts";
+import { homePaths } from "../../emitter-sdk/paths.ts";
+import { unsignedNotes } from "../../features/gaps/journal.ts";
+import { defineCommand } from "../command.ts";
+import type { Group } from "../help.ts";
 
 const HIGHEST_PORT = 65_535;
 
@@ -30,6 +32,8 @@ function openInBrowser(url: string): void {
     .on("error", () => {})
     .unref();
 }
+
+export const group: Group = "read";
 
 export default defineCommand({
   command: "ui",

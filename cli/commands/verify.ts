@@ -1,12 +1,19 @@
-import { parseAnchor } from "../../daemon/store/audit/anchors.ts";
-import { auditHome } from "../../daemon/store/audit/home.ts";
+import { readNamedFile } from "../../common/files.ts";
+import { counted, jsonLine, Progress, print } from "../../common/terminal.ts";
+import { homePaths } from "../../emitter-sdk/paths.ts";
+import { unsignedNotes } from "../../features/gaps/journal.ts";
+import { readKey } from "../../features/keys/public-key.ts";
+import { parseAnchor } from "../../features/verify/checkpoint-folder.ts";
+import { describeVerification } from "../../features/verify/describe.ts";
+import { verifyFile } from "../../features/verify/file.ts";
+import { auditHome } from "../../features/verify/home.ts";
 import { Flaw } from "../../receipt/flaw.ts";
 import { withFlaw } from "../../receipt/verifier.ts";
-import { defineCommand, homePaths } from "../command.ts";
-import { JSON_OPTION, readKey, readNamedFile, textOption } from "../options.ts";
-import { counted, jsonLine, Progress, print } from "../terminal.ts";
-import { describeVerification, unsignedNotes } from "../verdict.ts";
-import { verifyFile } from "../verify-file.ts";
+import { defineCommand } from "../command.ts";
+import type { Group } from "../help.ts";
+import { JSON_OPTION, textOption } from "../options.ts";
+
+export const group: Group = "prove";
 
 export default defineCommand({
   command: "verify [file]",

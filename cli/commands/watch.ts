@@ -1,13 +1,17 @@
-import { InputError } from "../../daemon/errors.ts";
-import { defineCommand, homePaths } from "../command.ts";
+import { InputError } from "../../common/errors.ts";
+import { jsonLine, print, printable } from "../../common/terminal.ts";
+import { localTime } from "../../common/time.ts";
+import { homePaths } from "../../emitter-sdk/paths.ts";
+import { runProgram, watch } from "../../features/watch/watch.ts";
+import { defineCommand } from "../command.ts";
+import type { Group } from "../help.ts";
 import { textOption } from "../options.ts";
-import { jsonLine, print, printable } from "../terminal.ts";
-import { localTime } from "../time.ts";
-import { runProgram, watch } from "../watch/watch.ts";
 
 function say(message: string): void {
   process.stderr.write(`receipts: ${printable(message)}\n`);
 }
+
+export const group: Group = "read";
 
 export default defineCommand({
   command: "watch",

@@ -2,9 +2,9 @@ import { spawn } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
+import { parseTime } from "../../common/time.ts";
 import { CLI, Home, jsonLines, run, until } from "../../test-support/home.ts";
 import { ROOT } from "../../test-support/shared.ts";
-import { parseTime } from "../time.ts";
 
 const home = await Home.started(t);
 const emitter = await home.connect();

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import t from "tap";
+import { User, write } from "../../setup/test/support.ts";
 import { CLI, run } from "../../test-support/home.ts";
 import { needsRealClient, runRealClient } from "../../test-support/real-client.ts";
-import { User, write } from "../setup/test/support.ts";
 
 /** Set RECEIPTS_BINARY to try an installed package instead of this checkout. */
 const RECEIPTS = process.env.RECEIPTS_BINARY ? [process.env.RECEIPTS_BINARY] : [process.execPath, CLI];

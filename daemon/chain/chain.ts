@@ -1,12 +1,12 @@
 import { EventEmitter } from "node:events";
+import { Refusal } from "../../common/errors.ts";
 import { codeOf } from "../../emitter-sdk/errors.ts";
 import { LIMITS } from "../../emitter-sdk/limits.ts";
 import { signCheckpoint } from "../../receipt/checkpoint.ts";
 import { type Draft, type Issued, issue } from "../../receipt/issue.ts";
 import { leafHash, MerkleTree } from "../../receipt/merkle.ts";
 import type { Signer } from "../../receipt/public-key.ts";
-import { Refusal } from "../errors.ts";
-import { type Effects, type Row, rowOf, type Writer } from "../store/writer.ts";
+import { type Effects, type Row, rowOf, type Writer } from "../../store/writer.ts";
 
 /** All that is needed to sign the next receipt. */
 export interface Tip {

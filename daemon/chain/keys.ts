@@ -1,8 +1,9 @@
 import { createPrivateKey, generateKeyPairSync, randomBytes } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import sodium from "sodium-native";
+import { readIfPresent } from "../../common/files.ts";
+import { replaceFile } from "../../common/replace-file.ts";
 import type { Signer } from "../../receipt/public-key.ts";
-import { readIfPresent, writeDurably } from "../files.ts";
 
 function signerOf(pem: string, path: string): Signer {
   const publicKey = Buffer.alloc(sodium.crypto_sign_PUBLICKEYBYTES);
@@ -28,14 +29,14 @@ export function loadSigner(path: string): Signer | undefined {
   return pem === undefined ? undefined : signerOf(pem, path);
 }
 
-export function createSigner(path: string): Signer {
+export async function createSigner(path: string): Promise<Signer> {
   const pem = generateKeyPairSync("ed25519").privateKey.export({ type: "pkcs8", format: "pem" }).toString();
-  writeDurably(path, pem);
+  await replaceFile(path, pem);
   return signerOf(pem, path);
 }
 
 /** It outlives rotations of the signing key, so that one secret keeps one fingerprint. */
-export function loadFingerprintKey(path: string): Uint8Array {
-  if (!existsSync(path)) writeDurably(path, randomBytes(32));
+export async function loadFingerprintKey(path: string): Promise<Uint8Array> {
+  if (!existsSync(path)) await replaceFile(path, randomBytes(32));
   return readFileSync(path);
 }

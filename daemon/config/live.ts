@@ -1,8 +1,10 @@
 import { EventEmitter } from "node:events";
+import { readIfPresent, stampOf } from "../../common/files.ts";
+import { logFault } from "../../common/log.ts";
+import { updateFile } from "../../common/replace-file.ts";
+import { SerialQueue } from "../../common/serial-queue.ts";
 import { messageOf } from "../../emitter-sdk/errors.ts";
 import type { Paths } from "../../emitter-sdk/paths.ts";
-import { readIfPresent, stampOf, writeDurably } from "../files.ts";
-import { logFault } from "../log.ts";
 import { parseConfig } from "./parse.ts";
 import type { Config } from "./schema.ts";
 
@@ -21,6 +23,7 @@ export class LiveConfig extends EventEmitter<ConfigEvents> {
   problem: string | undefined;
   readonly #path: string;
   readonly #lastGoodPath: string;
+  readonly #copying = new SerialQueue();
   #text: string;
   #stamp = "";
 
@@ -34,6 +37,11 @@ export class LiveConfig extends EventEmitter<ConfigEvents> {
     if (lastGood === undefined) parseConfig(readIfPresent(this.#path) ?? "", this.#path);
     this.#text = lastGood ?? "";
     this.current = parseConfig(this.#text, this.#lastGoodPath);
+  }
+
+  /** Resolves once the copy of the last good file is on disk. */
+  saved(): Promise<void> {
+    return this.#copying.idle();
   }
 
   refresh(): void {
@@ -53,10 +61,8 @@ export class LiveConfig extends EventEmitter<ConfigEvents> {
       return;
     }
     if (this.current !== previous) this.emit("change", previous);
-    try {
-      writeDurably(this.#lastGoodPath, this.#text);
-    } catch (error) {
-      logFault("Keeping a copy of config.toml", error);
-    }
+    this.#copying
+      .run(() => updateFile(this.#lastGoodPath, this.#text))
+      .catch((error) => logFault("Keeping a copy of config.toml", error));
   }
 }

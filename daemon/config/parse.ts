@@ -1,7 +1,7 @@
 import { parse, TomlError } from "smol-toml";
 import type { z } from "zod";
-import { InputError } from "../errors.ts";
-import { readIfPresent } from "../files.ts";
+import { InputError } from "../../common/errors.ts";
+import { readIfPresent } from "../../common/files.ts";
 import { type Config, configSchema } from "./schema.ts";
 
 /** Throws an `InputError` that names the place. It never quotes a line, which might hold a secret. */

@@ -1,11 +1,8 @@
 import { z } from "zod";
 import { messageOf } from "../../emitter-sdk/errors.ts";
-import { connectionSchema, fleetSchema } from "../fleet/settings.ts";
-import { httpSchema } from "../http/config.ts";
-import { opentelemetrySchema } from "../otel/settings.ts";
 import { policySchema } from "../policy/settings.ts";
 import { createRedactor } from "../redact/redactor.ts";
-import { filePath } from "./remote.ts";
+import { connectionSchema, filePath, fleetSchema, opentelemetrySchema } from "./destinations.ts";
 
 const pattern = z.string().superRefine((source, context) => {
   try {
@@ -36,7 +33,8 @@ export const configSchema = z.strictObject({
       interval_seconds: z.number().positive().max(86_400).default(2),
     })
     .prefault({}),
-  http: httpSchema,
+  /** With no port, nothing listens. */
+  http: z.strictObject({ port: z.int().min(1).max(65_535).optional() }).prefault({}),
   fleet: fleetSchema.optional(),
   fleet_reader: connectionSchema.optional(),
   opentelemetry: opentelemetrySchema.optional(),

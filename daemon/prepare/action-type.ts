@@ -1,6 +1,6 @@
+import type { Event } from "../../hosts/model.ts";
 import { isObject } from "../../receipt/json.ts";
 import type { ActionType } from "../../receipt/taxonomy.ts";
-import type { Event } from "../event.ts";
 
 const BY_TOOL = new Map<string, ActionType>([
   ["Bash", "system.command.execute"],

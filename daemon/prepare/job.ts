@@ -1,5 +1,5 @@
-import { Refusal, type RefusalReason, refusalFor } from "../errors.ts";
-import type { Host } from "../hosts/index.ts";
+import { Refusal, type RefusalReason, refusalFor } from "../../common/errors.ts";
+import type { Host } from "../../hosts/index.ts";
 import { type Prepared, preparePayload } from "./prepare.ts";
 import type { Settings } from "./settings.ts";
 

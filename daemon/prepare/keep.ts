@@ -1,7 +1,7 @@
 // What is kept of values that are already redacted. Cutting comes second, or it could leave half a secret.
 import { LIMITS } from "../../emitter-sdk/limits.ts";
+import type { Event } from "../../hosts/model.ts";
 import { isObject, type Json } from "../../receipt/json.ts";
-import type { Event } from "../event.ts";
 import { isBuiltInTool, isMcpCall } from "./action-type.ts";
 
 /** Of a host's own tools, the arguments that say what happened. The rest is file content, or a prompt. */

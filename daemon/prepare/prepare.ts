@@ -1,15 +1,15 @@
 // The steps that need no state of the daemon's, so that a worker can take them for a large event.
 import { randomFillSync } from "node:crypto";
 import { LIMITS } from "../../emitter-sdk/limits.ts";
+import { HOSTS, type Host } from "../../hosts/index.ts";
+import type { Event, EventHead } from "../../hosts/model.ts";
+import { parsePayload } from "../../hosts/payload.ts";
 import { canonical } from "../../receipt/canonical.ts";
 import { saltedDigest } from "../../receipt/digest.ts";
 import type { Json } from "../../receipt/json.ts";
 import type { ActionType } from "../../receipt/taxonomy.ts";
 import type { Details, McpFacts, Runtime, SecretSighting } from "../../receipt/types.ts";
-import type { Event, EventHead } from "../event.ts";
-import { type Examination, examine } from "../features/gate/examine.ts";
-import { HOSTS, type Host } from "../hosts/index.ts";
-import { parsePayload } from "../hosts/payload.ts";
+import { type Examination, examine } from "../gate/examine.ts";
 import { mask } from "../redact/mask.ts";
 import type { OnSecret } from "../redact/redactor.ts";
 import { actionTypeOf, isMcpCall } from "./action-type.ts";

@@ -1,6 +1,6 @@
 import { LIMITS } from "../../emitter-sdk/limits.ts";
+import type { Host } from "../../hosts/index.ts";
 import type { LiveConfig } from "../config/live.ts";
-import type { Host } from "../hosts/index.ts";
 import { eventsOf, type Job, type JobResult, resultOf } from "./job.ts";
 import type { Prepared } from "./prepare.ts";
 import { type Settings, type SettingsData, settingsOf } from "./settings.ts";

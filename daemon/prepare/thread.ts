@@ -1,7 +1,8 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
+import { builtFile } from "../../common/package.ts";
+import { SerialQueue } from "../../common/serial-queue.ts";
 import { LIMITS } from "../../emitter-sdk/limits.ts";
-import { Lane } from "../lane.ts";
 import { failureOf, type Job, type JobResult, pack } from "./job.ts";
 import type { Settings, SettingsData } from "./settings.ts";
 
@@ -17,7 +18,7 @@ interface Running {
 export class Thread {
   #running: Running | undefined;
   #idleTimer: NodeJS.Timeout | undefined;
-  readonly #answers = new Lane();
+  readonly #answers = new SerialQueue();
 
   /** How many lists of jobs it has yet to answer. */
   get backlog(): number {
@@ -59,7 +60,7 @@ export class Thread {
   #start(settings: Settings): Running {
     const { config, fingerprintKey, home } = settings;
     const workerData: SettingsData = { config, fingerprintKey, home };
-    const worker = new Worker(new URL("./worker.js", import.meta.url), { workerData });
+    const worker = new Worker(builtFile("daemon/prepare/worker.js"), { workerData });
     const running: Running = { worker, settings, hasAnswered: false, waiting: [] };
     worker.on("message", (results: string) => {
       running.hasAnswered = true;

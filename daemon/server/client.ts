@@ -1,12 +1,12 @@
 import type { Socket } from "node:net";
+import { Refusal, refusalFor } from "../../common/errors.ts";
+import { SerialQueue } from "../../common/serial-queue.ts";
 import { encodeFrame, type Frame, FrameError, FrameReader, writeBatched } from "../../emitter-sdk/frames.ts";
 import { LIMITS } from "../../emitter-sdk/limits.ts";
 import { DONE, REFUSED } from "../../emitter-sdk/protocol.ts";
 import type { Json } from "../../receipt/json.ts";
 import type { PeerCredential } from "../../receipt/types.ts";
-import { Refusal, refusalFor } from "../errors.ts";
 import type { Request } from "../feature.ts";
-import { Lane } from "../lane.ts";
 import type { Budget } from "./budget.ts";
 
 export interface Service {
@@ -24,7 +24,7 @@ export class Client {
   readonly #peer: PeerCredential;
   readonly #service: Service;
   readonly #reader = new FrameReader();
-  readonly #lane = new Lane();
+  readonly #queue = new SerialQueue();
   #requests = 0;
   #bytes = 0;
   /** What is borrowed for the large frame that is arriving. */
@@ -71,7 +71,7 @@ export class Client {
     this.#requests += 1;
     this.#bytes += bytes;
     try {
-      this.#send(DONE, id, await this.#service.handle(kind, { id, payload, peer: this.#peer, lane: this.#lane }));
+      this.#send(DONE, id, await this.#service.handle(kind, { id, payload, peer: this.#peer, queue: this.#queue }));
     } catch (error) {
       this.#refuse(id, error);
     }

@@ -1,11 +1,11 @@
 import { once } from "node:events";
 import { chmodSync, rmSync } from "node:fs";
 import { createServer, type Socket } from "node:net";
+import { Refusal } from "../../common/errors.ts";
+import { logFault } from "../../common/log.ts";
 import { LIMITS } from "../../emitter-sdk/limits.ts";
 import type { Json } from "../../receipt/json.ts";
-import { Refusal } from "../errors.ts";
 import type { Handler, Request } from "../feature.ts";
-import { logFault } from "../log.ts";
 import { Budget } from "./budget.ts";
 import { Client, type Service } from "./client.ts";
 import { peerOf } from "./system.ts";

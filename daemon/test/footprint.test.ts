@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { statSync } from "node:fs";
 import t from "tap";
 import { Home } from "../../test-support/home.ts";
-import { giveBackMemory } from "../features/memory.ts";
+import { giveBackMemory } from "../lifecycle/memory.ts";
 
 const MB = 1024 * 1024;
 

@@ -1,5 +1,5 @@
 import t from "tap";
-import { CORRECTED, Project, SIMILAR } from "../../cli/lessons/test/support.ts";
+import { CORRECTED, Project, SIMILAR } from "../../features/lessons/test/support.ts";
 import { needsChromium, openPage } from "../../test-support/chromium.ts";
 import { startUi } from "./support.ts";
 

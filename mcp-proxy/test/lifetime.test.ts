@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import t from "tap";
 import { CLI, Home, run, until } from "../../test-support/home.ts";
+import { loadedSources } from "../../test-support/loaded.ts";
 import { call, converse, isAlive, Proxied, stories, text } from "./support.ts";
 
 const node = (script: string) => ["--name", "demo", "--", process.execPath, "-e", script];
@@ -124,6 +125,6 @@ t.test("the proxy loads neither yargs nor the store", async (t) => {
   const { stderr } = await run([process.execPath, CLI, "mcp", "--", "true"], {
     env: { ...home.env, NODE_DEBUG: "esm" },
   });
-  t.match(stderr, /mcp-proxy\/relay\.js/);
-  t.notMatch(stderr, /node_modules\/(yargs|sqlite3|zod)\//);
+  t.match(loadedSources(stderr), /mcp-proxy\/relay\.ts/);
+  t.notMatch(loadedSources(stderr), /node_modules\/(yargs|zod)\/|store\/database/);
 });

@@ -1,5 +1,5 @@
+import { Rehearsal } from "../../../bench/simulated-session.ts";
 import { parseConfig } from "../../config/parse.ts";
-import { Rehearsal } from "../../features/gate/rehearsal.ts";
 import { settingsOf } from "../../prepare/settings.ts";
 
 export const PROJECT = "/home/dev/project";

@@ -9,7 +9,7 @@ import {
 } from "chart.js";
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import type { CallCounts } from "../../../daemon/store/counts.ts";
+import type { CallCounts } from "../../../store/views/counts.ts";
 import type { Bar } from "../period.ts";
 import { go, queryString } from "../route.ts";
 

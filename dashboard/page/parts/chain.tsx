@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
-import type { ChainCheck } from "../../../daemon/store/audit/chain-check.ts";
-import { describeCheck } from "../../../daemon/store/audit/check-words.ts";
+import type { ChainCheck } from "../../../features/verify/chain-check.ts";
+import { describeCheck } from "../../../features/verify/check-words.ts";
 import { counted } from "../../../receipt/text.ts";
 import type { ChainState } from "../../chain-watch.ts";
 import type { State } from "../../state.ts";

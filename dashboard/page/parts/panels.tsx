@@ -1,9 +1,9 @@
 // The panels of the overview. Each row leads to the calls that it counts.
 import type { ComponentChildren, VNode } from "preact";
-import type { Gaps } from "../../../daemon/store/counts.ts";
-import type { Egress, Warning } from "../../../daemon/store/judged.ts";
-import type { Secret } from "../../../daemon/store/secrets.ts";
 import { counted, printable } from "../../../receipt/text.ts";
+import type { Gaps } from "../../../store/views/counts.ts";
+import type { Egress, Warning } from "../../../store/views/judged.ts";
+import type { Secret } from "../../../store/views/secrets.ts";
 import { DASHBOARD_LIMITS } from "../../limits.ts";
 import { moment, number } from "../format.ts";
 import { type Changes, here } from "../route.ts";

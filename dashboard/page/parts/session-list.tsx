@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
-import type { SessionSummary } from "../../../daemon/store/session-list.ts";
 import { counted, printable } from "../../../receipt/text.ts";
+import type { SessionSummary } from "../../../store/views/session-list.ts";
 import { duration, moment, number, projectName } from "../format.ts";
 import { queryString } from "../route.ts";
 import { Badge, Empty } from "./basics.tsx";

@@ -5,7 +5,7 @@ import type {
   LessonOverview,
   ProjectOverview,
   Worth,
-} from "../../../daemon/store/lessons/overview.ts";
+} from "../../../features/lessons/overview.ts";
 import { counted } from "../../../receipt/text.ts";
 import { useAnswer } from "../data.ts";
 import { moment, number, projectName } from "../format.ts";

@@ -1,6 +1,0 @@
-import { print, printable } from "../terminal.ts";
-
-/** Setup's lines hold paths, and so may hold anything. */
-export function say(...lines: string[]): Promise<void> {
-  return print(...lines.map(printable));
-}

@@ -1,0 +1,33 @@
+import { logFault } from "../../common/log.ts";
+import { LIMITS } from "../../emitter-sdk/limits.ts";
+import type { Daemon, Feature } from "../feature.ts";
+import { limitSpareMemory, returnFreedMemory } from "../server/system.ts";
+
+/** By then the workers have ended. */
+const QUIET_MS = LIMITS.workerIdleMs + 10_000;
+
+/** V8 shrinks an idle heap only some of the time. The inspector is Node's one way to make it, and opens no port. */
+export async function giveBackMemory(): Promise<void> {
+  const { Session } = await import("node:inspector/promises");
+  const session = new Session();
+  session.connect();
+  await session.post("HeapProfiler.collectGarbage");
+  // Not from inside the inspector's own callback.
+  await new Promise(setImmediate);
+  session.disconnect();
+  returnFreedMemory();
+}
+
+/** Shrinks the daemon again after a busy spell. That slows its next calls, so a small one is left alone. */
+export function memory({ chain, writer }: Daemon): Feature {
+  async function shrink(): Promise<void> {
+    if (process.memoryUsage.rss() <= LIMITS.idleDaemonBytes) return;
+    await writer.dropCache();
+    await giveBackMemory();
+  }
+
+  limitSpareMemory();
+  const quiet = setTimeout(() => void shrink().catch((error) => logFault("Freeing memory", error)), QUIET_MS).unref();
+  chain.on("commit", () => quiet.refresh());
+  return { close: () => clearTimeout(quiet) };
+}

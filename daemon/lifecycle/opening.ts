@@ -1,0 +1,45 @@
+import { existsSync } from "node:fs";
+import { log, logFault } from "../../common/log.ts";
+import { VERSION } from "../../common/package.ts";
+import { renameDurably, replaceFile } from "../../common/replace-file.ts";
+import { keyFromDid, pemOf } from "../../receipt/public-key.ts";
+import { ownEvent } from "../chain/own-event.ts";
+import type { Resumed } from "../chain/resume.ts";
+import type { Daemon, Recorded } from "../feature.ts";
+
+function recordBreak({ pipeline }: Daemon, damage: string): Promise<Recorded[]> {
+  log(`The store was tampered with or damaged (${damage}). Recording goes on, and \`receipts verify\` will fail.`);
+  return pipeline.record(ownEvent("break", { status: "failure", facts: { damage } }), {}, { setAside: true });
+}
+
+/** A commit that meets rows in its place has found a forgery made while the daemon runs. */
+function watchForStrays(daemon: Daemon): void {
+  let isMending = false;
+  let lastCode = "";
+  daemon.chain.on("commit", () => (lastCode = ""));
+  daemon.chain.on("rollback", (code) => {
+    if (code !== lastCode) log(`A commit failed (${code}). Emitters get errors until one succeeds.`);
+    lastCode = code;
+    if (code !== "SQLITE_CONSTRAINT" || isMending) return;
+    isMending = true;
+    recordBreak(daemon, "rows-past-checkpoint")
+      .catch((error) => logFault("Recording a break", error))
+      .finally(() => (isMending = false));
+  });
+}
+
+/** The first receipts of a run: what was found wrong, if anything, and the start. */
+export async function recordOpening(daemon: Daemon, { tip, last, damage }: Resumed): Promise<void> {
+  const { paths, pipeline } = daemon;
+  if (damage) await recordBreak(daemon, damage);
+  const { channel, event } = last?.issuer.runtime ?? {};
+  if (last && !(channel === "daemon" && event === "daemon-stop")) {
+    await pipeline.record(ownEvent("unclean-stop", { status: "failure" }));
+  }
+  await pipeline.record(ownEvent("daemon-start", { facts: { version: VERSION } }));
+  watchForStrays(daemon);
+
+  if (!last) await renameDurably(paths.nextSigningKey, paths.signingKey);
+  const firstKey = keyFromDid(tip.issuerId);
+  if (firstKey && !existsSync(paths.publicKey)) await replaceFile(paths.publicKey, pemOf(firstKey), 0o644);
+}

@@ -1,3 +1,0 @@
-import { createRequire } from "node:module";
-
-export const { version: VERSION }: { version: string } = createRequire(import.meta.url)("tool-receipts/package.json");

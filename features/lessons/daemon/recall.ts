@@ -1,0 +1,90 @@
+// What lessons make of a hook's receipts: a prompt opens a run, and a prompt or a failure may bring lessons to mind.
+
+import type { Recorded } from "../../../daemon/feature.ts";
+import type { JsonObject } from "../../../receipt/json.ts";
+import { sequenceOf } from "../../../receipt/types.ts";
+import { fold } from "../../../store/views/fold.ts";
+import { LIMITS, READ_ONLY } from "../limits.ts";
+import type { FactsByEvent, Witness } from "../records.ts";
+import { recordsOf } from "../sql/records.ts";
+import { blockOf } from "../wording.ts";
+import type { Desk } from "./desk.ts";
+import { signatureOf } from "./errors.ts";
+import { stepOf } from "./steps.ts";
+import { wordsOf } from "./words.ts";
+
+type Occasion = FactsByEvent["lessons-session"] & {
+  recorded: Recorded;
+  sequence: number;
+  sessionId: string;
+  /** The hook has had its answer, so that whatever is found now was never shown. */
+  isTooLate: () => boolean;
+};
+
+/** In both arms the match is signed. Only one arm is told. */
+async function offer(desk: Desk, occasion: Occasion, run: number, found: Witness[]): Promise<JsonObject | undefined> {
+  const { project, arm, recorded, sequence: on, sessionId } = occasion;
+  if (found.length === 0 || occasion.isTooLate()) return undefined;
+  const shown = arm === "lessons";
+  const text = blockOf(found.map(({ lesson, teaching, facts }) => ({ id: lesson, teaching, cites: facts.cites })));
+  const [matched, cites] = [found.map(({ lesson }) => lesson), found.map(({ sequence }) => sequence)];
+  await desk.sign(
+    "recall",
+    { project, run, on, matched, shown, cites },
+    { sessionId, derived: shown ? { text } : undefined },
+  );
+  return shown ? { hookSpecificOutput: { hookEventName: recorded.event.name, additionalContext: text } } : undefined;
+}
+
+async function onPrompt(desk: Desk, occasion: Occasion): Promise<JsonObject | undefined> {
+  const { project, recorded, sequence: run, sessionId } = occasion;
+  const words = desk.library.isForgotten(run) ? [] : wordsOf(recorded.event.promptStart ?? "");
+  const [, found] = await Promise.all([
+    desk.sign("run", { project, run, cites: [run] }, { sessionId, derived: { words } }),
+    desk.library.withWords(project, words),
+  ]);
+  return offer(desk, occasion, run, found.slice(0, LIMITS.lessonsOnPrompt));
+}
+
+async function onFailure(desk: Desk, occasion: Occasion): Promise<JsonObject | undefined> {
+  const { project, recorded, sessionId: session } = occasion;
+  const { call, command, program } = stepOf(fold(recorded), READ_ONLY);
+  if (command === undefined || call.cause) return undefined;
+  const found = await desk.library.withSignature(project, signatureOf(command, program, call.error ?? ""));
+  // Telling an agent to try what has just failed would send it round in a circle.
+  const others = found.filter(({ teaching }) => teaching.failure?.correction !== command);
+  const run = others.length > 0 ? (await recordsOf(desk.daemon.store, "run", { session })).at(-1) : undefined;
+  return run && offer(desk, occasion, run.facts.run, others.slice(0, LIMITS.lessonsOnFailure));
+}
+
+/** The file stays when its session is over, so it is noted for the whole project. */
+async function onTaint(desk: Desk, { project, recorded, sequence, sessionId }: Occasion): Promise<undefined> {
+  if (!stepOf(fold(recorded), READ_ONLY).writes) return;
+  await desk.sign("tainted-write", { project, call: sequence }, { sessionId });
+}
+
+function handlerFor({ event, receipt }: Recorded): typeof onPrompt | undefined {
+  if (event.role === "prompt") return onPrompt;
+  if (event.name === "PostToolUseFailure") return onFailure;
+  return event.role === "start" && receipt.issuer.runtime.verdict?.taint ? onTaint : undefined;
+}
+
+/** Never takes so long that the hook would take its event for missed. */
+export function recall(desk: Desk, [recorded]: Recorded[]): Promise<JsonObject | undefined> | undefined {
+  const handler = recorded && handlerFor(recorded);
+  const sessionId = recorded?.event.sessionId;
+  if (!recorded || !handler || sessionId === undefined || desk.isSealed) return undefined;
+  let hasAnswered = false;
+  const work = desk.queue.run(async () => {
+    const enrolment = await desk.enrolmentOf(sessionId);
+    const sequence = sequenceOf(recorded.receipt);
+    return enrolment && handler(desk, { ...enrolment, recorded, sequence, sessionId, isTooLate: () => hasAnswered });
+  });
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => {
+      hasAnswered = true;
+      resolve(undefined);
+    }, LIMITS.recallMs);
+    work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}

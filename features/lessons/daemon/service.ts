@@ -1,0 +1,65 @@
+// The feature, once a home has used it.
+import type { ZodType } from "zod";
+import { Refusal } from "../../../common/errors.ts";
+import { logFault } from "../../../common/log.ts";
+import type { Daemon, Feature, Handler, Origin, Request } from "../../../daemon/feature.ts";
+import { parsePayload } from "../../../hosts/payload.ts";
+import type { Json } from "../../../receipt/json.ts";
+import { LIMITS } from "../limits.ts";
+import { type Kind, REQUESTS } from "../protocol.ts";
+import { Desk } from "./desk.ts";
+import { enrol } from "./enrolment.ts";
+import { recall } from "./recall.ts";
+import { waitingRun } from "./runs.ts";
+import { forgetDerived, noteExport, removeLesson, retireHarmful } from "./upkeep.ts";
+import { recordVerification } from "./verification.ts";
+
+export type Service = Required<Pick<Feature, "reply" | "forget" | "drain" | "close">> & {
+  requests: Record<Kind, Handler>;
+};
+
+function checked<Value>(schema: ZodType<Value>, { payload }: Request): Value {
+  if (payload.length > LIMITS.requestBytes)
+    throw new Refusal("too-large", `The request is past the limit of ${LIMITS.requestBytes} bytes.`);
+  const result = schema.safeParse(parsePayload(payload));
+  if (result.success) return result.data;
+  throw new Refusal("bad-event", `The request's ${String(result.error.issues[0]?.path[0])} is missing or wrong.`);
+}
+
+export function startService(daemon: Daemon): Service {
+  const desk = new Desk(daemon);
+  const { queue, library } = desk;
+  const handler =
+    <Value>(schema: ZodType<Value>, answer: (desk: Desk, asked: Value, origin: Origin) => Promise<Json>): Handler =>
+    async (request) => {
+      const asked = checked(schema, request);
+      return queue.run(() => answer(desk, asked, request));
+    };
+  const inBackground = (doing: string, task: () => Promise<unknown>): void => {
+    queue.run(task).catch((error) => logFault(doing, error));
+  };
+  /** So that no prompt has to wait for it. */
+  const prepareIndex = (): void =>
+    inBackground("Indexing lessons", () => (desk.isSealed ? library.discard() : library.closed()));
+
+  prepareIndex();
+  daemon.config.on("change", prepareIndex);
+  return {
+    requests: {
+      "lessons-session": handler(REQUESTS["lessons-session"], enrol),
+      "lessons-waiting": handler(REQUESTS["lessons-waiting"], waitingRun),
+      "lessons-verification": handler(REQUESTS["lessons-verification"], async (_, report, origin) => {
+        const reply = await recordVerification(desk, report, origin);
+        if (!desk.isSealed)
+          inBackground("Weighing lessons", () => retireHarmful(desk, report.project, report.ticket.session));
+        return reply;
+      }),
+      "lessons-remove": handler(REQUESTS["lessons-remove"], removeLesson),
+      "lessons-export": handler(REQUESTS["lessons-export"], noteExport),
+    },
+    reply: (recorded) => recall(desk, recorded),
+    forget: (ranges) => queue.run(() => forgetDerived(desk, ranges)).then(prepareIndex),
+    drain: () => queue.idle(),
+    close: () => queue.run(() => library.close()),
+  };
+}

@@ -1,0 +1,34 @@
+import type { Daemon, Feature, Handler } from "../../daemon/feature.ts";
+import type { Service } from "./daemon/service.ts";
+import type { Kind } from "./protocol.ts";
+import { hasUsedLessons } from "./sql/records.ts";
+
+/** In a home that has never had a session with lessons on, none of their code is loaded. */
+export async function lessons(daemon: Daemon): Promise<Feature> {
+  let service: Service | undefined;
+
+  async function start(): Promise<Service> {
+    const { startService } = await import("./daemon/service.ts");
+    service ??= startService(daemon);
+    return service;
+  }
+  const forward =
+    (kind: Kind): Handler =>
+    async (request) =>
+      (await start()).requests[kind](request);
+
+  if (await hasUsedLessons(daemon.store)) await start();
+  return {
+    requests: {
+      "lessons-session": forward("lessons-session"),
+      "lessons-waiting": forward("lessons-waiting"),
+      "lessons-verification": forward("lessons-verification"),
+      "lessons-remove": forward("lessons-remove"),
+      "lessons-export": forward("lessons-export"),
+    } satisfies Record<Kind, Handler>,
+    reply: (recorded) => service?.reply(recorded),
+    forget: (ranges) => service?.forget(ranges),
+    drain: () => service?.drain(),
+    close: () => service?.close(),
+  };
+}

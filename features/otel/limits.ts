@@ -1,0 +1,8 @@
+/** The limits of exporting spans. */
+export const OTEL = {
+  /** How many receipts are looked at for one request, which has at most as many spans. */
+  batchReceipts: 512,
+  timeoutMs: 10_000,
+  /** Of the arguments or the error in a span. */
+  textLength: 4096,
+};

@@ -1,0 +1,46 @@
+import { join } from "node:path";
+import t from "tap";
+import type { Draft } from "../../../receipt/issue.ts";
+import { chainOf, newSigner } from "../../../receipt/test/support.ts";
+import type { Channel, Status } from "../../../receipt/types.ts";
+import { Database } from "../../../store/database.ts";
+import { callsEndedIn } from "../../../store/queries/endings.ts";
+import { rowOf, Writer } from "../../../store/writer.ts";
+
+const step = (callId: string | undefined, channel: Channel, status: Status, event = "call"): Partial<Draft> => ({
+  sessionId: "s",
+  callId,
+  status,
+  runtime: { channel, event, tool_name: "search" },
+});
+
+t.test("a call ends once, however many receipts and witnesses it has", async (t) => {
+  const bodies = chainOf(newSigner(), [
+    step("both", "claude-code", "pending"),
+    step("both", "mcp", "pending"),
+    step("both", "mcp", "success"),
+    step("both", "claude-code", "failure"),
+    step("both", "transcript", "failure"),
+    step("proxy", "mcp", "pending"),
+    step("proxy", "mcp", "success"),
+    step(undefined, "sdk", "success"),
+    step(undefined, "claude-code", "success", "PermissionRequest"),
+    step("open", "sdk", "pending"),
+  ]);
+  const path = join(t.testdir(), "receipts.db");
+  const writer = await Writer.open(path, 0o600);
+  const rows = bodies.map((body) => rowOf({ receipt: JSON.parse(body), body, hash: "" }, undefined, undefined, {}));
+  await writer.commit(rows, 0, { checkpoint: "", frontier: "" });
+  const store = await Database.open(path, "read");
+  const ended = [...(await callsEndedIn(store, 0, 3)), ...(await callsEndedIn(store, 3, 10))];
+  await store.close();
+  await writer.close();
+  t.same(
+    ended.map(({ call, ending }) => [call.sequence, ending.receipt.credentialSubject.chain.sequence, call.status]),
+    [
+      [1, 4, "failure"],
+      [6, 7, "success"],
+      [8, 8, "success"],
+    ],
+  );
+});

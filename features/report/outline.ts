@@ -1,0 +1,172 @@
+// What a report says, apart from how it is laid out.
+
+import { counted } from "../../common/terminal.ts";
+import { localTime } from "../../common/time.ts";
+import { remarksOn, standingOf, summaryOf } from "../../store/views/describe.ts";
+import type { EgressCounts } from "../../store/views/judged.ts";
+import { describeCheck } from "../verify/check-words.ts";
+import type { Report } from "./gather.ts";
+import { REPORT_LIMITS } from "./limits.ts";
+
+/** Text from the store, which a layout has to keep inert. A plain string is our own. */
+export type Recorded = { recorded: string };
+export type Cell = string | number | Recorded;
+export type Line = (string | Recorded)[];
+
+export interface Section {
+  title: string;
+  tone?: "good" | "warning" | "bad";
+  lines: Line[];
+  table?: { heading: string[]; rows: Cell[][] };
+  /** Small print. */
+  remarks?: Line[];
+}
+
+const recorded = (text: string): Recorded => ({ recorded: text });
+const number = (count: number): string => count.toLocaleString("en");
+const minute = (iso: string): string => localTime(iso).slice(0, -3);
+const sum = <Item>(items: Item[], of: (item: Item) => number): number => items.reduce((all, item) => all + of(item), 0);
+
+function capped(rows: Cell[][], kind: keyof typeof REPORT_LIMITS.rows, indent: Cell[] = []): Cell[][] {
+  const most = REPORT_LIMITS.rows[kind];
+  return rows.length <= most ? rows : [...rows.slice(0, most), [...indent, `and ${number(rows.length - most)} more`]];
+}
+
+function heading({ since, until, session, project, notes }: Report): Section {
+  const end = until === undefined ? "now" : minute(until);
+  const period =
+    since === undefined ? (until === undefined ? "All time" : `Up to ${end}`) : `${minute(since)} to ${end}`;
+  const line: Line = [period];
+  if (session !== undefined) line.push(", session ", recorded(session));
+  if (project !== undefined) line.push(", project ", recorded(project));
+  return { title: "Receipts report", lines: [line], remarks: notes.map((note) => [recorded(note)]) };
+}
+
+function chain({ chain: check }: Report): Section {
+  const { headline, extent } = describeCheck(check);
+  return {
+    title: headline,
+    tone: check.valid ? "good" : "bad",
+    lines: [
+      ...(check.flaw ? [[recorded(check.flaw.message)]] : []),
+      [extent],
+      ...check.notes.map((note): Line => ["Note: ", recorded(note)]),
+      ...(check.not_checked.length > 0 ? [["Not checked, and left to `receipts verify` and its options:"]] : []),
+    ],
+    remarks: check.not_checked.map((item) => [item]),
+  };
+}
+
+function calls({ calls: count, failures, unobserved, sessions, tools, latest }: Report): Section {
+  if (tools.length === 0) {
+    const hint = latest && `The latest receipt is of ${minute(latest)}. Choose a period with --since, or take --all.`;
+    return { title: "No calls", lines: hint ? [[hint]] : [] };
+  }
+  const unknown = unobserved > 0 ? `, ${number(unobserved)} with no known outcome` : "";
+  const rows = tools.map((row) => [recorded(row.tool), row.calls, row.failures]);
+  return {
+    title: `${counted(count, "call")} in ${counted(sessions, "session")}: ${number(failures)} failed${unknown}`,
+    lines: [],
+    table: { heading: ["Tool", "Calls", "Failed"], rows: capped(rows, "tools") },
+  };
+}
+
+function egress({ egress: { calls: count, classes } }: Report): Section {
+  if (count === 0) return { title: "No egress", lines: [] };
+  const hostRows = ({ hosts }: EgressCounts): Cell[][] =>
+    hosts.map((row) => ["", row.host === null ? "(not known)" : recorded(row.host), row.calls, row.failures]);
+  const rows = classes.flatMap((row) => [
+    [row.class, "", row.calls, row.failures],
+    ...capped(hostRows(row), "hosts", [""]),
+  ]);
+  return {
+    title: `Egress: ${counted(count, "call")}`,
+    lines: [],
+    table: { heading: ["Class", "Host", "Calls", "Failed"], rows },
+  };
+}
+
+function warnings({ warnings: all }: Report): Section {
+  if (all.length === 0) return { title: "No policy warnings", lines: [] };
+  const [count, enforced] = [sum(all, (row) => row.calls), sum(all, (row) => row.enforced)];
+  const rows = all.map((row) => [
+    recorded(row.rule),
+    recorded(row.decision),
+    row.calls,
+    row.enforced,
+    `${row.last_sequence}`,
+  ]);
+  return {
+    title: counted(count, "policy warning"),
+    tone: "warning",
+    lines: [],
+    table: { heading: ["Rule", "Verdict", "Calls", "Enforced", "Last receipt"], rows: capped(rows, "warnings") },
+    remarks: enforced < count ? [["A verdict that was not enforced was only recorded: it held nothing up."]] : [],
+  };
+}
+
+function notable({ notable: all }: Report): Section | undefined {
+  if (all.length === 0) return undefined;
+  const rows = all.map((call) => [
+    `${call.sequence}`,
+    minute(call.time),
+    recorded(standingOf(call)),
+    recorded(`${summaryOf(call) || call.tool_name}`),
+    recorded(remarksOn(call).join("; ")),
+  ]);
+  const isCut = all.length === REPORT_LIMITS.notableCalls;
+  return {
+    title: `${isCut ? `The latest ${all.length} pushes` : "Pushes"}, publishing and warnings`,
+    lines: [],
+    table: { heading: ["Receipt", "Time", "Status", "What", "Remarks"], rows },
+  };
+}
+
+function secrets({ secrets: all }: Report): Section {
+  if (all.length === 0) return { title: "No secrets seen", lines: [] };
+  const rows = all.map(({ kind, last, last_sequence: sequence, files, places }) => [
+    recorded(kind),
+    minute(last),
+    `${sequence}`,
+    recorded([...files, ...places].join(", ")),
+  ]);
+  return {
+    title: `${counted(all.length, "secret")} to rotate`,
+    tone: "warning",
+    lines: [],
+    table: { heading: ["Kind", "Last seen", "Last receipt", "Where"], rows: capped(rows, "secrets") },
+  };
+}
+
+function gaps({ gaps: { missed, recovered, unsigned, causes } }: Report): Section {
+  const waiting = unsigned > 0 ? [[`${counted(unsigned, "missed event")} in the journal, not signed yet.`]] : [];
+  const tone = missed + unsigned > recovered ? "warning" : undefined;
+  if (missed === 0) return { title: unsigned > 0 ? "No signed gaps" : "No gaps", tone, lines: waiting };
+  const rows = causes.map((row) => [recorded(row.cause), row.missed, row.recovered]);
+  return {
+    title: `${counted(missed, "gap")}, of which ${number(recovered)} recovered`,
+    tone,
+    lines: waiting,
+    table: { heading: ["Cause", "Missed events", "Recovered"], rows: capped(rows, "gaps") },
+  };
+}
+
+function files({ files: all }: Report): Section {
+  const remarks = [["What shell commands and MCP tools changed is not known."]];
+  if (all.length === 0) return { title: "No files changed by editing tools", lines: [] };
+  const rows = all.map(({ path, changes }) => [path === null ? "(details erased or sealed)" : recorded(path), changes]);
+  const named = all.filter(({ path }) => path !== null).length;
+  return {
+    title: named < all.length ? `At least ${counted(named || 1, "file")} changed` : `${counted(named, "file")} changed`,
+    lines: [],
+    table: { heading: ["File", "Changes"], rows: capped(rows, "files") },
+    remarks,
+  };
+}
+
+/** The first section is the report's title. A chain that does not hold comes next, since it casts doubt on the rest. */
+export function outlineOf(report: Report): Section[] {
+  const figures = [calls, egress, warnings, notable, secrets, gaps, files];
+  const parts = report.chain.valid ? [heading, ...figures, chain] : [heading, chain, ...figures];
+  return parts.flatMap((part) => part(report) ?? []);
+}

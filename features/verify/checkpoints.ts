@@ -1,0 +1,60 @@
+// Copies of the latest checkpoint outside the database, since a cut WAL is a valid older database.
+import { rm } from "node:fs/promises";
+import { logFault } from "../../common/log.ts";
+import { replaceFile } from "../../common/replace-file.ts";
+import { Throttle } from "../../common/throttle.ts";
+import type { Daemon, Feature } from "../../daemon/feature.ts";
+import { LIMITS } from "../../emitter-sdk/limits.ts";
+import { parseCheckpoint } from "../../receipt/checkpoint.ts";
+import { extentOf } from "../../store/entries.ts";
+import { anchorPath } from "./checkpoint-folder.ts";
+
+const HOUR_MS = 3_600_000;
+
+export async function checkpoints({ chain, config, paths, store }: Daemon): Promise<Feature> {
+  let latest = (await extentOf(store)).head?.checkpoint ?? "";
+  let previous: { path: string; hour: number } | undefined;
+  let folderProblem = false;
+
+  async function writeToFolder(): Promise<void> {
+    const { folder } = config.current.checkpoints;
+    const [text, checkpoint] = [latest, parseCheckpoint(latest)];
+    if (folder === undefined || !checkpoint) return;
+    const written = { path: anchorPath(folder, checkpoint), hour: Math.floor(Date.now() / HOUR_MS) };
+    if (written.path === previous?.path) return;
+    await replaceFile(written.path, text, 0o644);
+    // Within one run each checkpoint extends the one before, so one an hour loses nothing. Earlier runs' all stay.
+    if (previous?.hour === written.hour) await rm(previous.path).catch(() => {});
+    previous = written;
+  }
+
+  const beside = new Throttle(
+    () => replaceFile(paths.checkpoint, latest, 0o644).catch((error) => logFault("Writing the checkpoint file", error)),
+    () => LIMITS.checkpointFileMs,
+  );
+  const elsewhere = new Throttle(
+    async () => {
+      try {
+        await writeToFolder();
+        folderProblem = false;
+      } catch (error) {
+        if (!folderProblem) logFault("Writing to the checkpoint folder", error);
+        folderProblem = true;
+      }
+    },
+    () => config.current.checkpoints.interval_seconds * 1000,
+  );
+  const publish = (checkpoint: string): void => {
+    latest = checkpoint;
+    beside.ask();
+    if (config.current.checkpoints.folder !== undefined) elsewhere.ask();
+  };
+  chain.on("commit", publish);
+  publish(latest);
+  await beside.flush();
+
+  return {
+    status: () => (folderProblem ? { checkpointProblem: "The checkpoint folder can't be written." } : {}),
+    close: () => beside.flush().then(() => elsewhere.flush()),
+  };
+}

@@ -1,0 +1,110 @@
+import { copyFileSync, cpSync, existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import t from "tap";
+import { load } from "../../../daemon/test/load.ts";
+import { callOnce } from "../../../emitter-sdk/connection.ts";
+import { Home, until } from "../../../test-support/home.ts";
+
+async function save(home: Home, name: string, ...words: string[]) {
+  writeFileSync(join(home.folder, name), (await home.cli(...words)).stdout);
+  return name;
+}
+
+async function record(home: Home, count: number) {
+  await home.start();
+  const emitter = await home.connect();
+  await Promise.all(Array.from({ length: count }, () => emitter.emit({ tool: "t", sessionId: "s" })));
+  await home.stop();
+}
+
+function restore(home: Home, from: string) {
+  rmSync(home.paths.home, { recursive: true });
+  cpSync(from, home.paths.home, { recursive: true });
+}
+
+t.test("rotations under load, with kill -9 among them, leave a chain that verifies from its first key", async (t) => {
+  const home = await Home.started(t);
+  const [key, checkpoint] = [await save(home, "key.pem", "key", "show"), await save(home, "old.txt", "checkpoint")];
+  let rotations = 0;
+  for (let round = 0; round < 8; round += 1) {
+    const running = await load(home, 4);
+    const before = rotations;
+    const rotating = (async () => {
+      for (; ; rotations += 1) await callOnce(home.paths.commandSocket, "rotate");
+    })().catch(() => {});
+    await until(() => rotations > before + 1);
+    await sleep(round);
+    await home.stop("SIGKILL");
+    await Promise.all([running.ended, rotating]);
+    await home.start();
+  }
+  t.ok((await home.list("--event", "key-rotation")).length >= rotations);
+  t.equal((await home.cli("key", "show")).stdout, readFileSync(join(home.folder, key), "utf8"));
+  const pinned = ["--key", key, "--checkpoint", checkpoint];
+  for (const more of [[], ["--full"], [await save(home, "export.jsonl", "export")]]) {
+    t.match(await home.verify(...more, ...pinned), { code: 0, signer: { confirmed: true } });
+  }
+});
+
+t.test("a rotation that was cut off is dropped before its receipt, and finished after it", async (t) => {
+  const [home, other] = [new Home(t), new Home(t)];
+  await Promise.all([record(home, 1), record(other, 1)]);
+  const { signingKey, nextSigningKey } = home.paths;
+  const oldKey = readFileSync(signingKey, "utf8");
+  copyFileSync(other.paths.signingKey, nextSigningKey);
+  await record(home, 1);
+  t.equal(readFileSync(signingKey, "utf8"), oldKey);
+
+  t.equal((await home.cli("key", "rotate")).code, 0, "with the daemon down, too");
+  renameSync(signingKey, nextSigningKey);
+  writeFileSync(signingKey, oldKey);
+  await record(home, 1);
+  t.notOk(existsSync(nextSigningKey));
+  t.notOk(home.everything().includes(oldKey));
+  t.ok((await home.verify("--full")).valid);
+});
+
+t.test("a home restored from an older copy fails against a saved checkpoint, also once it has grown", async (t) => {
+  const home = new Home(t);
+  await record(home, 5);
+  const backup = join(home.folder, "backup");
+  cpSync(home.paths.home, backup, { recursive: true });
+  await record(home, 5);
+  const saved = await save(home, "saved.txt", "checkpoint");
+  t.equal((await home.verify("--checkpoint", saved)).code, 0);
+
+  restore(home, backup);
+  t.equal((await home.verify()).code, 0, "a copy of the folder is a backup");
+  t.match(await home.verify("--checkpoint", saved), { code: 1, flaw: { code: "checkpoint" } });
+  await record(home, 30);
+  t.match(await home.verify("--checkpoint", saved), { code: 1, flaw: { message: /rolled back/ } });
+
+  const other = new Home(t);
+  await record(other, 1);
+  t.match(await other.verify("--checkpoint", join(home.folder, saved)), {
+    code: 1,
+    flaw: { message: /not the chain/ },
+  });
+  t.match(await home.verify("--checkpoint", await save(home, "key.pem", "key", "show")), {
+    code: 2,
+    stderr: /not a signed checkpoint/,
+  });
+});
+
+t.test("a configured folder receives checkpoints, and verify uses it unasked", async (t) => {
+  const home = await Home.started(t);
+  home.configure(`[checkpoints]\nfolder = "${join(home.folder, "anchors")}"\ninterval_seconds = 0.05`);
+  await home.hook({ hook_event_name: "Stop" });
+  await until(async () => !(await home.verify()).notChecked.some((item: string) => item.includes("rollback")));
+  await home.stop();
+  const backup = join(home.folder, "backup");
+  cpSync(home.paths.home, backup, { recursive: true });
+  await record(home, 5);
+  t.equal((await home.verify()).code, 0);
+
+  restore(home, backup);
+  t.equal((await home.verify()).code, 1);
+  for (const count of [5, 20]) await record(home, count);
+  t.match(await home.verify(), { code: 1, flaw: { message: /anchors.*rolled back/ } });
+});

@@ -1,0 +1,47 @@
+// Bundles each script that is run by its path. A package in `dependencies` is loaded from node_modules; any other is
+// built in, so that users install only what they load.
+import { chmodSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+import { builtFile, CLI_PATH, NODE_HOOK, PACKAGE_ROOT } from "../common/package.ts";
+
+const PROGRAMS = [
+  "cli/main.ts",
+  "hook/main.ts",
+  "emitter-sdk/index.ts",
+  "emitter-sdk/connection.ts",
+  "daemon/prepare/worker.ts",
+  "store/audit/signature-worker.ts",
+  "mcp-proxy/last-word.ts",
+  "dashboard/checker.ts",
+];
+
+/** The CommonJS libraries in the bundle call it. */
+const REQUIRE =
+  'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);';
+
+export async function buildPrograms(): Promise<string[]> {
+  const { dependencies } = JSON.parse(readFileSync(join(PACKAGE_ROOT, "package.json"), "utf8"));
+  const commands = readdirSync(join(PACKAGE_ROOT, "cli/commands")).filter((name) => /^[a-z]+\.ts$/.test(name));
+  for (const stale of ["chunks", "cli"]) rmSync(builtFile(stale), { recursive: true, force: true });
+  const { metafile } = await build({
+    absWorkingDir: PACKAGE_ROOT,
+    entryPoints: [...PROGRAMS, ...commands.map((name) => `cli/commands/${name}`)],
+    outdir: builtFile(""),
+    outbase: ".",
+    chunkNames: "chunks/[name]-[hash]",
+    external: Object.keys(dependencies),
+    alias: { "string-width": "./scripts/string-width.ts" },
+    banner: { js: REQUIRE },
+    bundle: true,
+    splitting: true,
+    platform: "node",
+    mainFields: ["module", "main"],
+    format: "esm",
+    target: "node20",
+    metafile: true,
+    logLevel: "warning",
+  });
+  for (const script of [CLI_PATH, NODE_HOOK]) chmodSync(script, 0o755);
+  return Object.keys(metafile.inputs);
+}

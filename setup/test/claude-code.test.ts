@@ -1,0 +1,105 @@
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import t from "tap";
+import { covers, readSetups } from "../../features/coverage/index.ts";
+import { run } from "../../test-support/home.ts";
+import { EVENTS } from "../hook-entries.ts";
+import { readJson, User, write } from "./support.ts";
+
+const MINE = { matcher: "Bash", hooks: [{ type: "command", command: "echo mine" }] };
+const SILENT = { code: 0, stdout: "", stderr: "" };
+
+t.jobs = 2;
+
+t.test("setup starts the daemon, tests the hook, and --remove undoes it", async (t) => {
+  const user = new User(t);
+  t.match(await user.setup(), { code: 0, stdout: /test event[^]*receipts import/ });
+  t.same(Object.keys(readJson(user.settings).hooks), EVENTS);
+  t.same(await user.fire("Stop"), SILENT);
+  t.same(await user.events(), ["daemon-start", "ReceiptsCheck", "Stop"]);
+  const during = new Date();
+
+  t.equal((await user.setup("--remove")).code, 0);
+  t.notOk(existsSync(user.settings));
+  t.equal((await user.cli("daemon", "status")).code, 1);
+  const covered = [new Date(0), during, new Date()].map((time) => covers(readSetups(user.paths), "/any", time));
+  t.same(covered, [false, true, false]);
+});
+
+t.test("with no service manager, SessionStart alone starts the daemon, and is recorded", async (t) => {
+  const user = new User(t);
+  await user.setup();
+  await user.cli("daemon", "stop");
+  t.equal((await user.fire("Stop")).code, 1);
+  t.same(await Promise.all([user.fire("SessionStart"), user.fire("SessionStart")]), [SILENT, SILENT]);
+  t.same((await user.events()).slice(-4), ["daemon-start", "gap", "SessionStart", "SessionStart"]);
+});
+
+t.test("--no-start leaves the daemon to the user, and --print changes nothing", async (t) => {
+  const user = new User(t);
+  const printed = JSON.parse((await user.setup("--no-start", "--print")).stdout);
+  t.same(readdirSync(user.folder), []);
+  t.match(await user.setup("--no-start"), { code: 0, stdout: /not running/ });
+  t.same(readJson(user.settings), printed);
+  t.notOk(existsSync(user.paths.gaps));
+  t.equal((await user.fire("SessionStart")).code, 1);
+  t.notOk(existsSync(user.paths.store));
+});
+
+t.test("the user's settings keep their hooks, link, BOM, line ends and mode", async (t) => {
+  const user = new User(t);
+  const real = join(user.folder, "dotfiles", "claude.json");
+  const settings = { model: "opus", hooks: { PreToolUse: [MINE], Stop: [] } };
+  const original = `\uFEFF${JSON.stringify(settings, null, "\t")}\n`.replaceAll("\n", "\r\n");
+  write(real, original, 0o640);
+  mkdirSync(join(user.folder, ".claude"));
+  symlinkSync(real, user.settings);
+
+  await user.setup("--no-start");
+  const [merged, { mtimeMs, mode }] = [readFileSync(real, "utf8"), statSync(real)];
+  t.match(JSON.parse(merged.slice(1)), { model: "opus", hooks: { PreToolUse: [MINE, { hooks: [{ args: Array }] }] } });
+  t.notMatch(merged, /[^\r]\n/);
+  t.equal(mode & 0o777, 0o640);
+  t.ok(lstatSync(user.settings).isSymbolicLink());
+  await user.setup("--no-start");
+  t.equal(statSync(real).mtimeMs, mtimeMs);
+  await user.setup("--remove");
+  t.equal(readFileSync(real, "utf8"), original);
+});
+
+t.test("settings that don't parse are named, and nothing is written", async (t) => {
+  const user = new User(t);
+  write(user.settings, '{\n  "model": opus\n}');
+  t.match(await user.setup(), { code: 2, stderr: /settings\.json:2:12/ });
+  t.equal(readFileSync(user.settings, "utf8"), '{\n  "model": opus\n}');
+  t.notOk(existsSync(user.paths.home));
+});
+
+t.test("awkward paths work, and git ignores a project's settings", async (t) => {
+  const user = new User(t);
+  const project = join(user.folder, "Sam's work", "app");
+  const settings = join(project, ".claude", "settings.local.json");
+  user.env.RECEIPTS_HOME = join(user.folder, `S'm "$x" 5%`);
+  mkdirSync(project, { recursive: true });
+  const git = (...words) => run(["git", "-C", join(project, ".."), ...words], { env: user.env });
+  await git("init");
+
+  t.equal((await user.setup("--project", project)).code, 0);
+  t.notOk(existsSync(user.settings));
+  t.equal((await git("status", "--porcelain")).stdout, "");
+  await user.cli("daemon", "stop");
+  t.same(await user.fire("SessionStart", settings), SILENT);
+  t.equal((await user.setup("--project", join(project, "missing"))).code, 2);
+});
+
+t.test("CLAUDE_CONFIG_DIR is followed, and a new home replaces the old one's hooks", async (t) => {
+  const user = new User(t);
+  user.env.CLAUDE_CONFIG_DIR = join(user.folder, "elsewhere");
+  const settings = join(user.env.CLAUDE_CONFIG_DIR, "settings.json");
+  await user.setup("--no-start");
+  user.env.RECEIPTS_HOME = join(user.folder, "new");
+  await user.setup("--no-start");
+  t.equal(readJson(settings).hooks.Stop.length, 1);
+  t.same(user.entry("Stop", settings).args, ["--home", user.env.RECEIPTS_HOME]);
+  t.match(readSetups(user.paths), [{ settings, project: null, until: String }]);
+});

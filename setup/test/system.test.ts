@@ -1,0 +1,85 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import { chmodSync, chownSync, existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import t from "tap";
+import { pathsOf, SYSTEM_HOMES } from "../../emitter-sdk/paths.ts";
+import { CLI, run } from "../../test-support/home.ts";
+import { findAccount } from "../accounts.ts";
+
+const isRoot = process.platform === "linux" && process.getuid() === 0;
+
+t.test("system mode, with real users", { skip: !isRoot && "it needs root, on Linux" }, async (t) => {
+  const root = mkdtempSync("/tmp/system-");
+  chmodSync(root, 0o755);
+  const env = { PATH: `${process.env.PATH}:/usr/sbin`, HOME: root };
+  const [agent, other] = ["agent", "other"].map((role) => {
+    const name = `receipts-${role}-${process.pid}`;
+    execFileSync("useradd", ["--user-group", "--no-create-home", "--no-log-init", name], { env });
+    const account = { ...findAccount(name), home: join(root, role) };
+    mkdirSync(account.home);
+    chownSync(account.home, account.uid, account.gid);
+    return account;
+  });
+  const paths = pathsOf(join(root, SYSTEM_HOMES, String(agent.uid)));
+  const admin = (...words) => run([paths.launcher, ...words], { env, cwd: root });
+  const setup = (...flags) => run([process.execPath, CLI, "setup", "--system", "--root", root, ...flags], { env });
+  t.teardown(async () => {
+    if (existsSync(paths.launcher)) await admin("daemon", "stop");
+    for (const name of [agent.name, other.name, `receipts-${agent.uid}`])
+      spawnSync("userdel", ["--force", name], { env });
+    rmSync(root, { recursive: true });
+  });
+
+  const as = ({ uid, gid, home }, words, input = "") =>
+    run(["setpriv", `--reuid=${uid}`, `--regid=${gid}`, "--clear-groups", ...words], {
+      env: { ...env, HOME: home },
+      cwd: home,
+      input,
+    });
+  const cli = (...words) => as(agent, [paths.launcher, ...words]);
+  const call = (id) =>
+    JSON.stringify({ session_id: "s", hook_event_name: "PostToolUse", tool_name: "Bash", tool_use_id: id });
+  const emit = (user, id) => as(user, [paths.hook, "--home", paths.home], call(id));
+  const verify = async () => JSON.parse((await cli("verify", "--full", "--json")).stdout);
+
+  t.match(await setup("--user", "root"), { code: 2, stderr: /root's reach/ });
+  t.match(await setup("--user", agent.name), { code: 0, stderr: /^$/ });
+  t.match(await cli("setup", "claude-code"), { code: 0, stdout: /test event/ });
+
+  await t.test("the audited user can emit and read", async (t) => {
+    t.equal((await emit(agent, "seen")).code, 0);
+    t.match((await cli("export")).stdout, new RegExp(`"uid":${agent.uid}[^\n]*"correlation_id":"seen"`));
+    t.match(JSON.parse((await cli("doctor", "--json")).stdout), { healthy: true, mode: "system" });
+  });
+
+  await t.test("and can't read the key, write the evidence or the programs, or give commands", async (t) => {
+    const may = async (user, flag, path) => (await as(user, ["test", flag, path])).code === 0;
+    const programs = [paths.bin, paths.hook, paths.launcher, join(paths.bin, "package/dist/cli/main.js")];
+    const evidence = [paths.store, `${paths.store}-wal`, `${paths.store}-shm`, paths.checkpoint, paths.publicKey];
+    for (const path of [paths.home, paths.config, paths.systemMark, paths.log, ...evidence, ...programs]) {
+      t.same([await may(agent, "-r", path), await may(agent, "-w", path)], [true, false], path);
+    }
+    t.same([existsSync(paths.signingKey), await may(agent, "-r", paths.signingKey)], [true, false]);
+    for (const words of [
+      ["daemon", "stop"],
+      ["daemon", "run"],
+      ["key", "rotate"],
+    ]) {
+      t.match(await cli(...words), { code: 1, stderr: /only the daemon's own user/ });
+    }
+    t.notOk(await may(other, "-x", paths.home), "another user can't enter");
+  });
+
+  await t.test("with the daemon down, the store can be read and a gap noted", async (t) => {
+    t.equal((await admin("daemon", "stop")).code, 0);
+    t.equal((await emit(agent, "missed")).code, 1);
+    t.has(await verify(), { valid: true, gaps: 0 });
+    t.equal((await admin("daemon", "start")).code, 0);
+    t.equal((await admin("key", "rotate")).code, 0);
+    t.has(await verify(), { valid: true, gaps: 1 });
+    t.match((await cli("export")).stdout, '"call_ids":["missed"]');
+  });
+
+  t.equal((await setup("--user", agent.name, "--remove")).code, 0);
+  t.same([existsSync(paths.emitSocket), existsSync(paths.store)], [false, true]);
+});

@@ -1,0 +1,87 @@
+import type { Details, Entry, Receipt } from "../receipt/types.ts";
+import type { Database, SqlParameters } from "./database.ts";
+import type { Head } from "./writer.ts";
+
+/** A receipt and its details as they are stored: RFC 8785 text. */
+export interface StoredRow {
+  sequence: number;
+  body: string;
+  details: string | null;
+  /** The further column that `pagesOf` was asked for. */
+  extra?: string | null;
+}
+
+/** The details of `details AS d` as JSON text: NULL where there are none, or they were erased. */
+export const KEPT_DETAILS = "iif(d.body >= '!', d.body, NULL)";
+
+const COLUMNS = `r.sequence, r.body, ${KEPT_DETAILS} AS details`;
+const TABLES = "receipts r LEFT JOIN details d USING (sequence)";
+const PAGE_ROWS = 512;
+
+export function parseRow({ sequence, body, details }: StoredRow): Entry {
+  try {
+    const receipt: Receipt = JSON.parse(body);
+    const kept: Details | null = details === null ? null : JSON.parse(details);
+    if (receipt.issuer.runtime.channel && receipt.credentialSubject.outcome.status) return { receipt, details: kept };
+  } catch {}
+  throw new Error(`Receipt ${sequence} can't be read: the store is damaged or was edited. Run \`receipts verify\`.`);
+}
+
+/** The entries whose sequences `selection` selects, oldest first. For the files of this folder. */
+export async function entriesIn(database: Database, selection: string, parameters?: SqlParameters): Promise<Entry[]> {
+  const sql = `SELECT ${COLUMNS} FROM ${TABLES} WHERE r.sequence IN (${selection}) ORDER BY r.sequence`;
+  return (await database.all<StoredRow>(sql, parameters)).map(parseRow);
+}
+
+export async function entryAt(database: Database, sequence: number): Promise<Entry | undefined> {
+  return (await entriesIn(database, "?", [sequence]))[0];
+}
+
+/** The receipts of one of our own or the host's events that concern no call or tool, oldest first. */
+export function entriesOfEvent(database: Database, event: string, channel = "daemon"): Promise<Entry[]> {
+  const selection = "SELECT sequence FROM facts WHERE event = ? AND channel = ? AND call IS NULL AND tool IS NULL";
+  return entriesIn(database, selection, [event, channel]);
+}
+
+/**
+ * Pages of the rows from `first` to `last`; the next is fetched while the caller works on one.
+ * No transaction stays open between pages, so a slow reader never holds up the daemon or an erasure.
+ */
+export async function* pagesOf(
+  database: Database,
+  first: number,
+  last: number,
+  extra?: string,
+): AsyncGenerator<StoredRow[]> {
+  const sql = `SELECT ${COLUMNS}${extra ? `, ${extra} AS extra` : ""} FROM ${TABLES}
+    WHERE r.sequence BETWEEN ? AND ? ORDER BY r.sequence LIMIT ${PAGE_ROWS}`;
+  let next = database.all<StoredRow>(sql, [first, last]);
+  for (;;) {
+    const page = await next;
+    const end = page.at(-1);
+    if (!end) return;
+    next = database.all<StoredRow>(sql, [end.sequence + 1, last]);
+    // A caller that stops early never awaits this page.
+    next.catch(() => {});
+    // The driver is handed the query in a later tick, which must come before the caller's work.
+    await new Promise(setImmediate);
+    yield page;
+  }
+}
+
+export interface Extent {
+  head: Head | undefined;
+  /** The lowest and highest sequence in any table that views read. 1 and 0 where there is none. */
+  first: number;
+  last: number;
+}
+
+/** Read in one statement, so that the parts agree even while the daemon writes. */
+export async function extentOf(database: Database): Promise<Extent> {
+  const edge = (pick: string, none: number): string =>
+    `${pick}(${["receipts", "facts", "details", "blocks"].map((table) => `ifnull((SELECT ${pick}(sequence) FROM ${table}), ${none})`).join()})`;
+  const row = await database.first<{ low: number; high: number } & (Head | { checkpoint: null })>(
+    `SELECT ${edge("min", 1)} AS low, ${edge("max", 0)} AS high, head.* FROM (SELECT 1) LEFT JOIN head ON id = 1`,
+  );
+  return { head: row?.checkpoint === null ? undefined : row, first: row?.low ?? 1, last: row?.high ?? 0 };
+}

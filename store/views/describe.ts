@@ -1,0 +1,61 @@
+// A call in words, for every view. The words come from recorded text: each view has to keep them inert.
+
+import { isObject, type Json } from "../../receipt/json.ts";
+import type { Call } from "./fold.ts";
+
+/** The argument that says most about a call, in order of preference. */
+const HEADLINES = ["command", "file_path", "notebook_path", "url", "query", "pattern", "description", "path", "skill"];
+
+function inWords(value: Json | undefined): string {
+  if (!isObject(value)) return typeof value === "string" ? value : (JSON.stringify(value) ?? "");
+  const members = Object.entries(value).filter(([, member]) => member !== null && member !== undefined);
+  return members
+    .map(([key, member]) => `${key}=${typeof member === "string" ? member : JSON.stringify(member)}`)
+    .join(" ");
+}
+
+/** A call's tool, or the name of an event that is no call. */
+export function nameOf({ correlation_id: callId, event, tool_name: tool }: Call): string {
+  const isCall = callId !== undefined || event === "call" || event.includes("ToolUse");
+  return (isCall ? tool : undefined) ?? [event, tool].join(" ").trim();
+}
+
+/** What was done: the command, the path, or the like. */
+export function summaryOf({ channels, input, context, error, missed, erased, damage, details, mcp }: Call): string {
+  if (missed) {
+    const what = [missed.event, missed.tool_name, ...missed.call_ids].filter((part) => part !== undefined).join(" ");
+    return `missed ${what || "an event"} (${missed.cause})`;
+  }
+  if (erased)
+    return `erased the details of ${erased.map(([from, to]) => (from === to ? from : `${from}-${to}`)).join(", ")}`;
+  if (damage !== undefined) return `the store was tampered with or damaged (${damage})`;
+  if (mcp?.accepted) return `accepted the tool changes of ${mcp.accepted.join(", ")}`;
+  if (mcp?.tools) return `${mcp.name}: ${mcp.tools.map(({ name }) => name).join(", ")} ${mcp.change ?? ""}`.trimEnd();
+  if (channels[0] === "daemon" && typeof context?.summary === "string") return context.summary;
+  const headline = isObject(input)
+    ? HEADLINES.map((key) => input[key]).find((value) => typeof value === "string")
+    : undefined;
+  return headline ?? (inWords(input ?? context ?? error) || (details ? `(details ${details})` : ""));
+}
+
+/** `status`, or the more exact word where there is one. */
+export function standingOf({ status, ending, cause, background }: Call): string {
+  return ending ?? cause ?? (background ? "background" : status);
+}
+
+/** What a reader should know beyond what was done and how it ended. */
+export function remarksOn(call: Call): string[] {
+  const { verdict, agent_id: agentId, agent_type: agentType, channels, secrets } = call;
+  const judged = verdict && verdict.decision !== "pass" && `${verdict.shadow ? "would " : ""}${verdict.decision}`;
+  return [
+    judged && `${judged}: ${verdict.rule}`,
+    verdict?.taint && `tainted by ${verdict.taint.sequence}`,
+    call.egress?.join(", "),
+    call.mcp?.changed && "changed tool",
+    call.disagreement && "witnesses disagree on the arguments",
+    channels.includes("mcp") && channels.length > 1 && "2 witnesses",
+    call.reconstructed && "reconstructed",
+    agentId !== undefined && `subagent ${agentType ?? agentId}`,
+    secrets !== undefined && `${secrets} redacted`,
+  ].filter((remark) => typeof remark === "string");
+}
