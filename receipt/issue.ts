@@ -80,6 +80,7 @@ export function blankRuntime(): Record<keyof Runtime, undefined> {
     recovers: undefined,
     secrets: undefined,
     session_count: undefined,
+    tampered: undefined,
     tool_name: undefined,
     verdict: undefined,
     version: undefined,

@@ -80,6 +80,8 @@ export type Runtime = {
   recovers?: number[];
   /** The receipts whose details a `forget` receipt erased. */
   erased?: Range[];
+  /** Those of them whose details were found edited, which erasing must not hide. */
+  tampered?: Range[];
   /** What a `break` receipt found wrong with the store. */
   damage?: string;
   /** Of the daemon, on the receipt of its start. */
