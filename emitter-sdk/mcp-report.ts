@@ -1,7 +1,7 @@
 // What the MCP proxy tells the daemon. Both sides import this, and it imports nothing.
 
 export const CALL_METHODS = ["tools/call", "resources/read", "prompts/get"] as const;
-/** What a server may ask of its client that is worth a receipt. */
+/** What a server may ask of its client that gets a receipt. */
 export const ASKING_METHODS = ["sampling/createMessage", "elicitation/create"] as const;
 export const RECORDED_METHODS = [...CALL_METHODS, ...ASKING_METHODS] as const;
 
@@ -17,7 +17,7 @@ export const PHASES = [
   "answered",
   /** The message, if any, has `params.reason`. */
   "cancelled",
-  /** The proxy refused the call. The message is its error response. */
+  /** The proxy refused the call. The message is `{error: {code, message}}`, whatever form the client got. */
   "denied",
   "disconnected",
   /** The call is over for the proxy, which has not seen its outcome. */
@@ -29,8 +29,9 @@ export const PHASES = [
 export type RecordedMethod = (typeof RECORDED_METHODS)[number];
 export type Phase = (typeof PHASES)[number];
 
-export interface Witness {
-  /** The client's process. A hook that has named a call overrides it. */
+/** Which proxy a report is from. */
+export interface ReportSource {
+  /** The session that the request names, or else the client's process. A hook that has named a call overrides it. */
   session: string;
   /** What the user calls the server. */
   name: string;
@@ -40,8 +41,10 @@ export interface Witness {
   cwd?: string;
 }
 
+export type Witness = ReportSource;
+
 /** The payload of an `mcp` frame. It also has `message`: a JSON-RPC message, byte for byte as it passed. */
-export interface CallReport extends Witness {
+export interface CallReport extends ReportSource {
   phase: Phase;
   method: RecordedMethod;
   /** The client's own id for the call, which a hook may know too, or else a random one. */
@@ -52,7 +55,7 @@ export interface CallReport extends Witness {
 }
 
 /** The payload of an `mcp-tools` frame. It also has `pages`: responses to `tools/list`. */
-export interface ListingReport extends Witness {
+export interface ListingReport extends ReportSource {
   /** A digest of the server's command line. */
   command: string;
   isComplete: boolean;
@@ -68,7 +71,7 @@ export function boundedName(name: string): string {
   return name.length <= LONGEST_NAME ? name : `[a name of ${name.length} characters]`;
 }
 
-/** As Claude Code names an MCP tool to its hooks. */
+/** An MCP tool's name in receipts and in the policy. */
 export function qualifiedName(server: string, tool: string): string {
   return `mcp__${server}__${tool}`;
 }

@@ -1,4 +1,4 @@
-// `node last-word.js JOURNAL SESSION SINCE`: what the guard runs for a proxy that was killed while it owed receipts.
+// `node last-word.js JOURNAL SESSION SINCE`: the watchdog runs this for a proxy that was killed with receipts pending.
 import { randomUUID } from "node:crypto";
 import { writeGapNote } from "../emitter-sdk/gap-journal.ts";
 

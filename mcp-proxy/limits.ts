@@ -15,15 +15,22 @@ export const PROXY_LIMITS = {
   daemonSilenceMs: 1500,
   /** Past this, the oldest open request ends as unobserved. */
   openRequests: 65_536,
-  /** A message with more arrays and objects than this is read in outline. */
+  /** A message with more arrays and objects than this is only summarized. */
   parsedContainers: 500_000,
   /** What is kept of a message past the size limit, and of each string in it. */
-  outlineBytes: MB,
-  outlineStringBytes: KB,
-  listingBytes: 32 * MB,
+  summaryBytes: MB,
+  summaryStringBytes: KB,
+  toolListBytes: 32 * MB,
   /** Tool lists that the daemon has missed are sent again. */
-  unsentListings: 4,
+  unsentToolLists: 4,
   resendMs: 500,
+  /** Each unreadable line is a gap, up to this many in a second. A gap note costs a flush of the disk. */
+  unreadableGapsPerSecond: 16,
+
+  /** How long `--start` waits for the daemon. After a failure it pauses, twice as long each time. */
+  daemonStartMs: 20_000,
+  firstStartPauseMs: 1000,
+  longestStartPauseMs: 300_000,
 
   /** How long messages that need no receipt keep their place behind a call that is held. */
   keepOrderMs: 250,

@@ -1,8 +1,8 @@
 // The boundary: a line becomes JSON-RPC messages. Whatever is not one gives none.
 import { PROXY_LIMITS } from "./limits.ts";
-import type { Line } from "./lines.ts";
-import { Outline } from "./outline.ts";
+import { JsonSummary, type Line } from "./lines.ts";
 
+export type Side = "client" | "server";
 export type Members = Record<string, unknown>;
 
 /** A message as JSON text, or `too-large` where that was not kept. */
@@ -20,12 +20,14 @@ export interface Message {
   content: Content;
 }
 
-export interface Parsed {
+export type Unreadable = "too-large" | "not-json";
+
+export interface ParsedLine {
   messages: Message[];
   /** Revision 2025-03-26 lets one line hold an array of messages. */
   isBatch: boolean;
-  /** It is too large to tell what it holds. */
-  isUnread: boolean;
+  /** Why nobody can tell what the line holds. */
+  unreadable?: Unreadable;
 }
 
 const NOTHING: Members = Object.freeze({});
@@ -91,24 +93,23 @@ function isMessage(value: unknown): value is Members {
   return isMembers(value) && ("method" in value || "id" in value);
 }
 
-export function parseLine(line: Line): Parsed {
+/** A lenient server may run any line of the client's. A server's own line may well be its log, which is no gap. */
+const MAY_BE_MESSAGE: Record<Side, RegExp> = { client: /\S/, server: /^[\s[]*\{\s*"/ };
+
+export function parseLine(side: Side, line: Line): ParsedLine {
   const bytes = line.bytes[0] === BOM[0] && BOM.equals(line.bytes.subarray(0, 3)) ? line.bytes.subarray(3) : line.bytes;
-  const outline = line.isOutline ? bytes : isTooDense(bytes) ? new Outline().push(bytes).bytes : undefined;
-  const text = (outline ?? bytes).toString();
+  const summary = line.isSummary ? bytes : isTooDense(bytes) ? new JsonSummary().push(bytes).bytes : undefined;
+  const text = (summary ?? bytes).toString();
   let value: unknown;
   try {
-    // A server may log to stdout, and failing to parse costs far more than looking first.
-    if (/^\s*[[{]/.test(text)) value = JSON.parse(text);
-  } catch {}
+    // Failing to parse a line of a log costs far more than looking first.
+    if (side === "client" || /^\s*[[{]/.test(text)) value = JSON.parse(text);
+  } catch {
+    if (!summary && MAY_BE_MESSAGE[side].test(text)) return { messages: [], isBatch: false, unreadable: "not-json" };
+  }
   const messages = Array.isArray(value)
-    ? value.filter(isMessage).map((member) => messageOf(member, text, outline ? "too-large" : contentOf(member)))
-    : [value].filter(isMessage).map((only) => messageOf(only, text, line.isOutline ? "too-large" : bytes));
-  return { messages, isBatch: Array.isArray(value), isUnread: outline !== undefined && messages.length === 0 };
-}
-
-/** Outside the range that JSON-RPC and MCP keep for themselves. */
-const REFUSED_CODE = -31_001;
-
-export function errorResponse(id: string, message: string): string {
-  return `{"jsonrpc":"2.0","id":${id},"error":${JSON.stringify({ code: REFUSED_CODE, message })}}`;
+    ? value.filter(isMessage).map((member) => messageOf(member, text, summary ? "too-large" : contentOf(member)))
+    : [value].filter(isMessage).map((only) => messageOf(only, text, line.isSummary ? "too-large" : bytes));
+  const unreadable = summary && messages.length === 0 ? "too-large" : undefined;
+  return { messages, isBatch: Array.isArray(value), unreadable };
 }

@@ -4,6 +4,8 @@ import { boundedName } from "../emitter-sdk/mcp-report.ts";
 export interface ProxyOptions {
   name: string;
   requireReceipt: boolean;
+  /** Start the daemon when none answers. */
+  start: boolean;
   command: [string, ...string[]];
 }
 
@@ -20,8 +22,9 @@ function nameFrom(command: string[]): string {
   return parts.findLast((part) => !ANY_PACKAGES_PART.test(part)) ?? "server";
 }
 
-export function proxyOptions(command: ProxyOptions["command"], name?: string, requireReceipt = false): ProxyOptions {
-  return { name: boundedName(name ?? nameFrom(command)), requireReceipt, command };
+export function proxyOptions(command: ProxyOptions["command"], given: Partial<ProxyOptions>): ProxyOptions {
+  const { name = nameFrom(command), requireReceipt = false, start = false } = given;
+  return { name: boundedName(name), requireReceipt, start, command };
 }
 
 /** `undefined` for anything but a plain, right use. The full command line parser then says what is wrong. */
@@ -32,11 +35,15 @@ export function parseProxyOptions(words: string[]): ProxyOptions | undefined {
   try {
     const { values } = parseArgs({
       args: words.slice(0, divider),
-      options: { name: { type: "string", multiple: true }, "require-receipt": { type: "boolean" } },
+      options: {
+        name: { type: "string", multiple: true },
+        "require-receipt": { type: "boolean" },
+        start: { type: "boolean" },
+      },
     });
     const [name, second] = values.name ?? [];
     if (second !== undefined || name?.trim() === "") return undefined;
-    return proxyOptions([program, ...rest], name, values["require-receipt"]);
+    return proxyOptions([program, ...rest], { name, requireReceipt: values["require-receipt"], start: values.start });
   } catch {
     return undefined;
   }

@@ -1,21 +1,20 @@
 import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
+import { poll } from "../common/poll.ts";
 import type { Paths } from "../emitter-sdk/paths.ts";
-import { clientSession } from "./client-process.ts";
-import { Guard } from "./guard.ts";
+import { clientSession } from "./client-session.ts";
 import { PROXY_LIMITS } from "./limits.ts";
 import type { ProxyOptions } from "./options.ts";
-import { type Enforcement, Relay, type RelaySetting } from "./relay.ts";
+import { warn } from "./output.ts";
+import { type Enforcement, Relay, type RelaySettings } from "./relay.ts";
 import { type Exit, ServerProcess, StartError } from "./server-process.ts";
-import { warn } from "./warn.ts";
+import { Watchdog } from "./watchdog.ts";
 
 const PASSED_SIGNALS = ["SIGTERM", "SIGINT", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2"] as const;
 const POLL_MS = 5;
 const CLIENT_CHECK_MS = 1000;
 
-async function waitUntil(isDone: () => boolean, patienceMs: number): Promise<void> {
-  for (const deadline = Date.now() + patienceMs; !isDone() && Date.now() < deadline; ) await sleep(POLL_MS);
-}
+const waitUntil = (isDone: () => boolean, withinMs: number): Promise<unknown> => poll(isDone, POLL_MS, withinMs);
 
 function exitAs({ code, signal }: Exit): never {
   if (signal === null) process.exit(code ?? 1);
@@ -32,11 +31,11 @@ class Proxy {
   #wasTerminated = false;
   #signalledAt = Number.POSITIVE_INFINITY;
 
-  constructor(server: ServerProcess, setting: Omit<RelaySetting, "onClientGone">) {
+  constructor(server: ServerProcess, settings: Omit<RelaySettings, "onClientGone">) {
     this.#server = server;
     for (const signal of PASSED_SIGNALS) process.on(signal, () => this.#pass(signal));
-    const onClientGone = (): void => void this.#windDown();
-    this.#relay = new Relay(server.child, { ...setting, onClientGone });
+    const onClientGone = (): void => void this.#endServer();
+    this.#relay = new Relay(server.child, { ...settings, onClientGone });
 
     // The end of the input can't be seen behind bytes that the server does not take.
     const client = process.ppid;
@@ -47,17 +46,14 @@ class Proxy {
   async run(): Promise<Exit> {
     const exit = await this.#server.exited;
     const { stdout, stderr } = this.#server.child;
-    const { toClient, errors, reporter } = this.#relay;
+    const { toClient, errors } = this.#relay;
     await waitUntil(() => stdout.destroyed && stderr.destroyed, PROXY_LIMITS.lingerMs);
     for (const stream of [stdout, stderr]) stream.destroy();
     this.#server.release();
 
-    this.#relay.close();
     // A client that has signalled may kill next, which would leave no gap notes.
     const isInAHurry = (): boolean => Date.now() - this.#signalledAt > PROXY_LIMITS.daemonSilenceMs;
-    await reporter.finish(isInAHurry);
-    this.#relay.debt.forgive();
-    toClient.finish();
+    await this.#relay.finish(isInAHurry);
     await waitUntil(() => toClient.unwrittenBytes === 0 || isInAHurry(), PROXY_LIMITS.readingGraceMs);
     await waitUntil(() => toClient.unwrittenBytes + errors.unwrittenBytes === 0, PROXY_LIMITS.lingerMs);
     return exit;
@@ -71,7 +67,7 @@ class Proxy {
   }
 
   /** The server has had the end of its input. It gets time to answer what it was asked, and is then ended. */
-  async #windDown(): Promise<void> {
+  async #endServer(): Promise<void> {
     if (this.#isClientGone) return;
     this.#isClientGone = true;
     if (this.#wasTerminated) this.#server.killSoon();
@@ -80,21 +76,22 @@ class Proxy {
     await sleep(idleGraceMs);
     await waitUntil(() => !this.#relay.hasOpenRequests || toClient.isGone, busyGraceMs - idleGraceMs);
     // A server that waits for a slow reader is not hanging.
-    for (const deadline = Date.now() + readingGraceMs; toClient.isFull && Date.now() < deadline; ) {
-      await waitUntil(() => !toClient.isFull, deadline - Date.now());
-      await waitUntil(() => toClient.isFull, idleGraceMs);
-    }
+    let fullAt = Number.NEGATIVE_INFINITY;
+    await waitUntil(() => {
+      if (toClient.isFull) fullAt = Date.now();
+      return Date.now() - fullAt > idleGraceMs;
+    }, readingGraceMs);
     this.#server.terminate();
   }
 }
 
 /** Runs a server behind the proxy, and ends this process as the server ended. */
 export async function runProxy(options: ProxyOptions, paths: Paths, enforcement: Enforcement): Promise<void> {
-  const witness = { session: clientSession(), name: options.name, cwd: process.cwd() };
-  const guard = new Guard(paths.gaps, witness.session);
+  const source = { session: clientSession(), name: options.name, cwd: process.cwd() };
+  const watchdog = new Watchdog(paths.gaps, source.session);
   try {
-    const server = await ServerProcess.start(options.command, guard);
-    exitAs(await new Proxy(server, { paths, options, witness, enforcement, guard }).run());
+    const server = await ServerProcess.start(options.command, watchdog);
+    exitAs(await new Proxy(server, { paths, options, source, enforcement, watchdog }).run());
   } catch (error) {
     if (!(error instanceof StartError)) throw error;
     warn(error.message);

@@ -1,18 +1,19 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import type { Readable } from "node:stream";
-import type { Witness } from "../emitter-sdk/mcp-report.ts";
+import { poll } from "../common/poll.ts";
+import type { ReportSource } from "../emitter-sdk/mcp-report.ts";
 import type { Paths } from "../emitter-sdk/paths.ts";
 import { Conversation } from "./conversation.ts";
-import { Debt } from "./debt.ts";
-import type { Guard } from "./guard.ts";
-import { Hold } from "./hold.ts";
+import { DaemonClient } from "./daemon-client.ts";
+import { DelayedReader } from "./delayed-reader.ts";
+import { HeldLines } from "./held-lines.ts";
 import { PROXY_LIMITS } from "./limits.ts";
 import { NEWLINE } from "./lines.ts";
-import { Link } from "./link.ts";
 import type { ProxyOptions } from "./options.ts";
-import { Outlet } from "./outlet.ts";
+import { Output } from "./output.ts";
 import { Reporter } from "./reporter.ts";
-import { Tap } from "./tap.ts";
+import { ToolLists } from "./tool-lists.ts";
+import type { Watchdog } from "./watchdog.ts";
 
 /** Whether the gate is enforcing. The proxy has to know before it forwards, and with the daemon down. */
 export interface Enforcement {
@@ -21,14 +22,16 @@ export interface Enforcement {
   isOn: () => Promise<boolean>;
 }
 
-export interface RelaySetting {
+export interface RelaySettings {
   paths: Paths;
   options: ProxyOptions;
-  witness: Witness;
+  source: ReportSource;
   enforcement: Enforcement;
-  guard: Guard;
+  watchdog: Watchdog;
   onClientGone: () => void;
 }
+
+const ACKNOWLEDGEMENT_POLL_MS = 2;
 
 function setFlowing(stream: Readable, flows: boolean): void {
   if (flows === stream.readableFlowing) return;
@@ -38,47 +41,44 @@ function setFlowing(stream: Readable, flows: boolean): void {
 
 /** Moves the bytes between the client, which has this process's streams, and the server. */
 export class Relay {
-  readonly toClient: Outlet;
-  readonly toServer: Outlet;
-  readonly errors: Outlet;
-  readonly reporter: Reporter;
-  readonly debt: Debt;
+  readonly toClient: Output;
+  readonly toServer: Output;
+  readonly errors: Output;
+  readonly #daemon: DaemonClient;
+  readonly #reporter: Reporter;
   readonly #server: ChildProcessWithoutNullStreams;
-  readonly #setting: RelaySetting;
+  readonly #settings: RelaySettings;
   readonly #conversation: Conversation;
-  readonly #tap: Tap;
-  readonly #hold: Hold;
+  readonly #reader: DelayedReader;
+  readonly #held: HeldLines;
+  #pendingCheck: NodeJS.Timeout | undefined;
   #isHolding = false;
   #isClientMidLine = false;
   #isDaemonBehind = false;
   #hasInputEnded = false;
   #hasServerExited = false;
 
-  constructor(server: ChildProcessWithoutNullStreams, setting: RelaySetting) {
-    const { paths, options, witness, enforcement, guard } = setting;
+  constructor(server: ChildProcessWithoutNullStreams, settings: RelaySettings) {
+    const { paths, options, source, enforcement } = settings;
     const regulate = (): void => this.#regulate();
     this.#server = server;
-    this.#setting = setting;
-    this.toClient = new Outlet(process.stdout, regulate);
-    this.toServer = new Outlet(server.stdin, regulate);
-    this.errors = new Outlet(process.stderr, regulate);
-    const link = new Link(paths.emitSocket, (isBehind) => {
+    this.#settings = settings;
+    this.toClient = new Output(process.stdout, regulate);
+    this.toServer = new Output(server.stdin, regulate);
+    this.errors = new Output(process.stderr, regulate);
+    this.#daemon = new DaemonClient(paths, options.start, (isBehind) => {
       this.#isDaemonBehind = isBehind;
       regulate();
     });
-    this.reporter = new Reporter(link, paths.gaps, witness, options.command);
-    this.#conversation = new Conversation(this.reporter);
-    this.#tap = new Tap(this.#conversation, this.reporter);
-    this.#hold = new Hold(this.#conversation, {
+    this.#reporter = new Reporter(this.#daemon, paths.gaps, source);
+    const toolLists = new ToolLists(this.#reporter, this.#daemon, options.command);
+    this.#conversation = new Conversation(this.#reporter, toolLists);
+    this.#reader = new DelayedReader(this.#conversation, this.#reporter);
+    this.#held = new HeldLines(this.#conversation, this.#reporter, {
       forward: (bytes) => this.toServer.write(bytes),
       answer: (line) => this.toClient.insert(line),
       needsReceipt: async () => options.requireReceipt || enforcement.isOn(),
-      onDropped: () => this.reporter.reportUnread(),
       onChange: regulate,
-    });
-    this.debt = new Debt(guard, {
-      isUnderWay: () => !this.#tap.isEmpty || !this.#hold.isEmpty || !this.reporter.isIdle,
-      hasOpenRequests: () => this.#conversation.hasOpenRequests,
     });
 
     process.stdin.on("data", (chunk: Buffer) => this.#fromClient(chunk));
@@ -93,50 +93,72 @@ export class Relay {
   }
 
   get hasOpenRequests(): boolean {
-    this.#tap.flush();
+    this.#reader.flush();
     return this.#conversation.hasOpenRequests;
   }
 
-  /** The server is gone, and so are the calls that it had. */
-  close(): void {
-    this.#tap.end("server");
+  /** The server is gone, and so are the calls that it had. In a hurry, a silent daemon is not waited for. */
+  async finish(isInAHurry: () => boolean): Promise<void> {
+    this.#reader.end("server");
     this.#conversation.close();
+    const daemon = this.#daemon;
+    await poll(() => daemon.isIdle || (isInAHurry() ? daemon.isSilent : daemon.isHung), ACKNOWLEDGEMENT_POLL_MS);
+    this.#reporter.noteUnansweredAsGaps();
+    this.#stopChecking(false);
+    this.toClient.finish();
+  }
+
+  /** Comes before any bytes are forwarded, so that the watchdog errs towards a gap. */
+  #markPending(): void {
+    if (this.#pendingCheck) return;
+    this.#settings.watchdog.setPending(true);
+    this.#pendingCheck = setInterval(() => {
+      const isRecorded = this.#reader.isEmpty && this.#held.isEmpty && this.#daemon.isIdle;
+      // An open request keeps its ending pending, and only further bytes can change that.
+      if (isRecorded) this.#stopChecking(this.#conversation.hasOpenRequests);
+    }, PROXY_LIMITS.recordAfterMs).unref();
+  }
+
+  #stopChecking(isPending: boolean): void {
+    clearInterval(this.#pendingCheck);
+    this.#pendingCheck = undefined;
+    this.#settings.watchdog.setPending(isPending);
   }
 
   #fromClient(chunk: Buffer): void {
-    const { options, enforcement } = this.#setting;
-    this.debt.incur();
+    const { options, enforcement } = this.#settings;
+    this.#markPending();
     const mustHold = options.requireReceipt || enforcement.mayBeOn();
     // A line that has begun in one way ends in that way.
     const lineEnd = this.#isClientMidLine && mustHold !== this.#isHolding ? chunk.indexOf(NEWLINE) + 1 : 0;
     if (lineEnd > 0) this.#takeFromClient(chunk.subarray(0, lineEnd));
-    if (!this.#isClientMidLine) this.#isHolding = mustHold || !this.#hold.isEmpty;
+    if (!this.#isClientMidLine) this.#isHolding = mustHold || !this.#held.isEmpty;
     if (lineEnd < chunk.length) this.#takeFromClient(lineEnd > 0 ? chunk.subarray(lineEnd) : chunk);
   }
 
   #takeFromClient(chunk: Buffer): void {
     if (this.#isHolding) {
-      this.#tap.flush();
-      this.#hold.push(chunk);
+      this.#reader.flush();
+      this.#held.push(chunk);
     } else {
       this.toServer.write(chunk);
-      this.#tap.push("client", chunk);
+      this.#reader.push("client", chunk);
     }
     this.#isClientMidLine = chunk[chunk.length - 1] !== NEWLINE;
   }
 
   #fromServer(chunk: Buffer): void {
-    this.debt.incur();
+    this.#markPending();
     this.toClient.write(chunk);
-    this.#tap.push("server", chunk);
+    this.#reader.push("server", chunk);
     // The next call, perhaps to another server, is judged by what this result says.
-    if (this.#isHolding) this.#tap.flush();
+    if (this.#isHolding) this.#reader.flush();
   }
 
   #endInput(): void {
     if (this.#hasInputEnded) return;
-    this.#tap.end("client");
-    this.#hold.end();
+    this.#reader.end("client");
+    this.#held.end();
     this.#hasInputEnded = true;
     this.#regulate();
   }
@@ -144,15 +166,15 @@ export class Relay {
   /** Reads no faster than the other side and the daemon take it. */
   #regulate(): void {
     const { stdin, stdout, stderr } = this.#server;
-    const isHoldFull = this.#hold.isFull || this.toClient.unwrittenBytes > PROXY_LIMITS.heldBytes;
+    const isHoldFull = this.#held.isFull || this.toClient.unwrittenBytes > PROXY_LIMITS.heldBytes;
     setFlowing(process.stdin, !(this.#hasServerExited || this.#isDaemonBehind || this.toServer.isFull || isHoldFull));
     // What a server that has exited left in its pipes is bounded, and must be read before they are given up.
     setFlowing(stdout, this.#hasServerExited || (!this.#isDaemonBehind && !this.toClient.isFull));
     setFlowing(stderr, this.#hasServerExited || !this.errors.isFull);
 
-    const isClientGone = (this.#hasInputEnded && this.#hold.isEmpty) || this.toClient.isGone;
+    const isClientGone = (this.#hasInputEnded && this.#held.isEmpty) || this.toClient.isGone;
     if (!isClientGone || stdin.writableEnded) return;
     stdin.end();
-    this.#setting.onClientGone();
+    this.#settings.onClientGone();
   }
 }

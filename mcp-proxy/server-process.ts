@@ -1,8 +1,8 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import { codeOf } from "../emitter-sdk/errors.ts";
-import type { Guard } from "./guard.ts";
 import { PROXY_LIMITS } from "./limits.ts";
+import type { Watchdog } from "./watchdog.ts";
 
 export interface Exit {
   code: number | null;
@@ -30,26 +30,26 @@ export class ServerProcess {
   readonly child: ChildProcessWithoutNullStreams;
   readonly exited: Promise<Exit>;
   readonly #group: number;
-  readonly #guard: Guard;
+  readonly #watchdog: Watchdog;
   #killTimer: NodeJS.Timeout | undefined;
   #isReleased = false;
 
-  static async start([program, ...words]: [string, ...string[]], guard: Guard): Promise<ServerProcess> {
+  static async start([program, ...words]: [string, ...string[]], watchdog: Watchdog): Promise<ServerProcess> {
     try {
       const child = spawn(program, words, { detached: true });
       if (child.pid === undefined) throw (await once(child, "error"))[0];
-      return new ServerProcess(child, child.pid, guard);
+      return new ServerProcess(child, child.pid, watchdog);
     } catch (error) {
       throw new StartError(program, error);
     }
   }
 
-  private constructor(child: ChildProcessWithoutNullStreams, group: number, guard: Guard) {
+  private constructor(child: ChildProcessWithoutNullStreams, group: number, watchdog: Watchdog) {
     this.child = child;
     this.exited = new Promise((resolve) => child.on("exit", (code, signal) => resolve({ code, signal })));
     this.#group = group;
-    this.#guard = guard;
-    guard.watch(group);
+    this.#watchdog = watchdog;
+    watchdog.watch(group);
   }
 
   /** SIGTERM, and SIGKILL if that is not enough. */
@@ -67,7 +67,7 @@ export class ServerProcess {
   release(): void {
     if (this.#killTimer) this.#signalGroup("SIGKILL");
     this.#isReleased = true;
-    this.#guard.watch(0);
+    this.#watchdog.watch(0);
   }
 
   #signalGroup(signal: NodeJS.Signals): void {

@@ -22,14 +22,15 @@ export default defineCommand({
           type: "boolean",
           describe: "Hold each call until it has a receipt, and refuse it if it gets none",
         },
+        start: { type: "boolean", describe: "Start the daemon when none answers, unless you have stopped it" },
       })
       .example("$0 mcp --name notes -- node notes.js", "What a client's configuration runs")
       .example("$0 setup mcp", "Put the proxy before the servers that you have"),
-  handler({ _: words, "--": command, name, requireReceipt }) {
+  handler({ _: words, "--": command, name, requireReceipt, start }) {
     const [program, ...rest] = Array.isArray(command) && words.length === 1 ? command.map(String) : [];
     if (!program)
       throw new InputError("Put the server's command after --, as in `receipts mcp --name notes -- node notes.js`.");
     if (name?.trim() === "") throw new InputError("The name is empty. Give the server's name in your client.");
-    return startProxy(proxyOptions([program, ...rest], name, requireReceipt));
+    return startProxy(proxyOptions([program, ...rest], { name, requireReceipt, start }));
   },
 });

@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import t, { type Test } from "tap";
-import { Home, jsonLines } from "../../test-support/home.ts";
+import { Home, jsonLines, until } from "../../test-support/home.ts";
 import { call, converse, text } from "./support.ts";
 
 const tool = (name: string, description = "Does it", more = {}) => ({
@@ -28,6 +28,8 @@ async function list(t: Test, home: Home, pages: object[][], { ownName = "one", e
   }
   await close();
 }
+
+t.jobs = 2;
 
 t.test("the first complete list is pinned, and a change shows until it is accepted", async (t) => {
   const home = await Home.started(t);
@@ -63,7 +65,7 @@ t.test("the first complete list is pinned, and a change shows until it is accept
   t.match(await home.verify("--full"), { valid: true });
 });
 
-t.test("calls of a changed tool are marked, by either witness", async (t) => {
+t.test("calls of a changed tool are marked, whether the hook or the proxy saw them", async (t) => {
   const home = await Home.started(t);
   const { exchange, close } = await converse(t, home, { name: "my notes" });
   for (const description of ["Old", "New"])
@@ -89,6 +91,28 @@ t.test("a change is noticed in a list that answers no request", async (t) => {
   await answer({ id: 1, result: { tools: [tool("a")] } }, { id: "1", result: { tools: [tool("a", "Other")] } });
   await close();
   t.same(await named(home), ["a changed"]);
+});
+
+t.test("an empty cursor continues a list, and ends it only for a client that stops there", async (t) => {
+  const home = await Home.started(t);
+  const firstPage = [{ method: "tools/list" }, { tools: [tool("a")], nextCursor: "" }] as const;
+  const [follows, calls, leaves] = await Promise.all(
+    ["follows", "calls", "leaves"].map((name) => converse(t, home, { name })),
+  );
+  await follows!.exchange(...firstPage);
+  await follows!.ask({ id: 1, method: "tools/list", params: { cursor: "" } }, call(2, "a"));
+  await follows!.answer({ id: 1, result: { tools: [tool("b")] } });
+  await follows!.close();
+  await calls!.exchange(...firstPage);
+  await calls!.exchange(call(0, "a"), text(""));
+  await until(async () => (await countOf(home, "tools-pinned")) === 2);
+  await leaves!.exchange(...firstPage);
+  await leaves!.close();
+  const pins = (await home.entries()).filter(({ runtime }) => runtime.mcp?.tools);
+  t.same(
+    pins.map(({ runtime: { event, mcp } }) => `${event} ${mcp.name} ${mcp.tools.map(({ name }: any) => name)}`),
+    ["tools-pinned follows a,b", "tools-pinned calls a", "tools-pinned leaves a"],
+  );
 });
 
 t.test("servers that share a name", async (t) => {

@@ -5,11 +5,28 @@ import { setTimeout as sleep } from "node:timers/promises";
 import t from "tap";
 import { CLI, Home, run, until } from "../../test-support/home.ts";
 import { loadedSources } from "../../test-support/loaded.ts";
-import { call, converse, isAlive, Proxied, stories, text } from "./support.ts";
+import { call, causesOfGaps, converse, isAlive, Proxied, stories, text } from "./support.ts";
 
 const node = (script: string) => ["--name", "demo", "--", process.execPath, "-e", script];
 const STUBBORN = `process.on("SIGTERM", () => console.log('"ignored"')); process.stdin.resume(); setInterval(() => {}, 1000); console.log(process.pid)`;
 const pidOf = async (proxy: Proxied) => (await proxy.client.hasLines(1)) && proxy.client.messages[0];
+
+// The first case waits out the proxy's grace periods, and the others run meanwhile.
+t.jobs = 2;
+
+t.test("the client goes away, and the server ignores EOF and SIGTERM", async (t) => {
+  const home = await Home.started(t);
+  const direct = new Proxied(t, home, node(STUBBORN));
+  const behindShell = new Proxied(t, home, ["--", "sh", "-c", '"$0" -e "$1"; true', process.execPath, STUBBORN]);
+  const pids = [await pidOf(direct), await pidOf(behindShell)];
+  direct.client.send(call(1, "hang"));
+  for (const { client } of [direct, behindShell]) client.output.end();
+  t.same(await direct.closed, [null, "SIGKILL"]);
+  await behindShell.closed;
+  t.equal(direct.client.messages.at(-1), "ignored");
+  t.ok(await until(() => !pids.some(isAlive)));
+  t.same(await stories(home), ["hang pending disconnected"]);
+});
 
 t.test("stderr, the exit code and the last output are the server's", async (t) => {
   const script = `console.error("warned"); process.stdout.write("x".repeat(3e6), () => process.exit(7))`;
@@ -31,31 +48,12 @@ t.test("signals reach the server, and the one that ends it ends the proxy", asyn
   t.same(proxy.client.messages, [0, "SIGHUP", "SIGINT", "SIGUSR1"]);
 });
 
-t.test("the client goes away, and the server ignores EOF and SIGTERM", async (t) => {
-  const home = await Home.started(t);
-  const direct = new Proxied(t, home, node(STUBBORN));
-  const behindShell = new Proxied(t, home, ["--", "sh", "-c", '"$0" -e "$1"; true', process.execPath, STUBBORN]);
-  const pids = [await pidOf(direct), await pidOf(behindShell)];
-  direct.client.send(call(1, "hang"));
-  for (const { client } of [direct, behindShell]) client.output.end();
-  t.same(await direct.closed, [null, "SIGKILL"]);
-  await behindShell.closed;
-  t.equal(direct.client.messages.at(-1), "ignored");
-  t.ok(await until(() => !pids.some(isAlive)));
-  t.same(await stories(home), ["hang pending disconnected"]);
-});
-
 t.test("killing the proxy kills the server", async (t) => {
   const proxy = new Proxied(t, new Home(t), node(STUBBORN));
   const pid = await pidOf(proxy);
   proxy.child.kill("SIGKILL");
   t.ok(await until(() => !isAlive(pid)));
 });
-
-const causesOfGaps = async (home: Home) =>
-  (await home.entries()).flatMap(({ runtime }) =>
-    runtime.missed ? `${runtime.missed.channel} ${runtime.missed.cause}` : [],
-  );
 
 t.test("a proxy that is killed with a call open leaves a gap", async (t) => {
   const home = await Home.started(t);
@@ -79,14 +77,14 @@ t.test("a proxy that is killed before the daemon has taken its calls leaves a ga
   t.same(await causesOfGaps(home), ["mcp killed"]);
 });
 
-t.test("a proxy that owes nothing leaves no gap, whether it ends or is killed", async (t) => {
+t.test("a proxy with nothing pending leaves no gap, whether it ends or is killed", async (t) => {
   const home = await Home.started(t);
   const [ended, killed] = [await converse(t, home), await converse(t, home)];
   await ended.ask(call(1));
   await ended.close();
   await killed.exchange(call(1), text("done"));
   await until(async () => (await stories(home)).includes("echo pending success"));
-  // Nothing outside shows when the proxy has told its guard.
+  // Nothing outside shows when the proxy has told its watchdog.
   await sleep(1000);
   killed.proxy.child.kill("SIGKILL");
   await until(() => !String(spawnSync("ps", ["-Aww", "-o", "command="]).stdout).includes(home.paths.gaps));

@@ -6,13 +6,13 @@ import { CreateMessageRequestSchema, ElicitRequestSchema } from "@modelcontextpr
 import t from "tap";
 import { CLI, Home, until } from "../../test-support/home.ts";
 import { ROOT } from "../../test-support/shared.ts";
-import { stories } from "./support.ts";
+import { refusal, stories } from "./support.ts";
 
 /** What `use` gets from a reference server, directly and through the proxy. */
 function bothWays(home: Home, [name, ...words]: string[], calls: number, use: (client: Client) => Promise<unknown[]>) {
   const server = [join(ROOT, `node_modules/@modelcontextprotocol/${name}/dist/index.js`), ...words];
   const counts = async () => (await stories(home)).map((story) => story.split(" ").length);
-  // The SDK kills a server that takes long to exit, as the proxy does while a busy daemon owes it receipts.
+  // The SDK kills a server that takes long to exit, as the proxy does while it waits for a busy daemon.
   const recorded = () => until(async () => (await counts()).filter((words) => words === 3).length >= calls);
   return Promise.all(
     [server, [CLI, "mcp", "--name", "demo", "--", process.execPath, ...server]].map(async (args) => {
@@ -29,6 +29,8 @@ function bothWays(home: Home, [name, ...words]: string[], calls: number, use: (c
     }),
   );
 }
+
+t.jobs = 2;
 
 t.test("server-everything answers the same, with progress, cancellation and its own requests", async (t) => {
   const home = await Home.started(t);
@@ -77,6 +79,18 @@ t.test("server-everything answers the same, with progress, cancellation and its 
     "resources/read pending success",
   ]);
   t.match(await home.verify("--full"), { valid: true, gaps: 0 });
+});
+
+t.test("the SDK takes a refusal as the tool's result, even from a tool with an output schema", async (t) => {
+  const home = new Home(t);
+  const server = join(ROOT, "node_modules/@modelcontextprotocol/server-everything/dist/index.js");
+  const args = [CLI, "mcp", "--require-receipt", "--", process.execPath, server];
+  const client = new Client({ name: "test", version: "1" });
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args, env: home.env as any, stderr: "ignore" }),
+  );
+  const { name } = (await client.listTools()).tools.find(({ outputSchema }) => outputSchema)!;
+  t.match(await client.callTool({ name }).finally(() => client.close()), refusal(/did not run/));
 });
 
 t.test("server-filesystem answers the same", async (t) => {

@@ -1,6 +1,6 @@
 import t from "tap";
 import { Home, until } from "../../test-support/home.ts";
-import { call, cancel, converse, stories, text } from "./support.ts";
+import { call, cancel, converse, refusal, stories, text } from "./support.ts";
 
 const STRICT = { flags: ["--require-receipt"] };
 
@@ -26,19 +26,19 @@ t.test("with the daemon down calls go through as gaps, and the proxy finds it ag
 
 t.test("it waits for its last acknowledgements, but not for a hung daemon once it is told to end", async (t) => {
   const home = await Home.started(t);
-  const [patient, hurried] = [await converse(t, home), await converse(t, home)];
+  const [waiting, hurried] = [await converse(t, home), await converse(t, home)];
   home.daemon!.kill("SIGSTOP");
-  for (const { exchange, client } of [patient, hurried]) {
+  for (const { exchange, client } of [waiting, hurried]) {
     await exchange(call(0), text(""));
     client.output.end();
   }
   hurried.proxy.child.kill("SIGTERM");
   await hurried.proxy.closed;
   t.equal(hurried.proxy.stderr.match(/was not recorded/g)?.length, 2);
-  t.equal(patient.proxy.child.exitCode, null);
+  t.equal(waiting.proxy.child.exitCode, null);
   home.daemon!.kill("SIGCONT");
-  t.same(await patient.proxy.closed, [0, null]);
-  t.equal(patient.proxy.stderr, "");
+  t.same(await waiting.proxy.closed, [0, null]);
+  t.equal(waiting.proxy.stderr, "");
   t.ok((await stories(home)).includes("echo pending success"));
 });
 
@@ -67,16 +67,21 @@ t.test("--require-receipt refuses what can't be recorded, between the server's l
   client.send(call("a"), cancel("a"), [call(2), { id: 3, method: "ping" }], call(undefined));
   await ask({ id: 4, method: "ping" });
   await until(() => proxy.stderr.match(/start of a/g)?.length === 3);
+  client.send({ id: 5, method: "resources/read" }, { id: 6, method: "tools/call", params: { name: "a", task: {} } });
+  await until(() => proxy.stderr.match(/start of a/g)?.length === 5);
   server.output.write('message"}\n');
-  await client.hasLines(3);
+  await client.hasLines(5);
   const error = { code: -31001, message: /did not run.*daemon start/ };
+  const result = refusal(error.message);
   t.match(client.messages, [
     { method: "notifications/message" },
-    { id: "a", error },
+    { id: "a", result },
     [
-      { id: 2, error },
+      { id: 2, result },
       { id: 3, error },
     ],
+    { id: 5, error },
+    { id: 6, error },
   ]);
   await close();
   t.same(server.messages, [{ jsonrpc: "2.0", id: 4, method: "ping" }]);
@@ -87,6 +92,6 @@ t.test("--require-receipt refuses a call past the size limit", async (t) => {
   const { client, server, close } = await converse(t, home, STRICT);
   client.send({ params: call(0, "big", { bulk: "x".repeat(65 * 1024 * 1024) }).params, method: "tools/call", id: 1 });
   await close();
-  t.match(client.messages, [{ id: 1, error: { message: /limit/ } }]);
+  t.match(client.messages, [{ id: 1, result: refusal(/limit/) }]);
   t.equal(server.bytes.length, 0);
 });

@@ -133,6 +133,14 @@ export async function stories(home: Home) {
   return [...calls.values()].map((story) => story.join(" "));
 }
 
+export const causesOfGaps = async (home: Home) =>
+  (await home.entries()).flatMap(({ runtime }) =>
+    runtime.missed ? `${runtime.missed.channel} ${runtime.missed.cause}` : [],
+  );
+
+/** The result that stands for a tool call that the proxy has refused. */
+export const refusal = (reason: RegExp) => ({ isError: true, content: [{ type: "text", text: reason }] });
+
 export function isAlive(pid: number) {
   return !/^(Z|$)/.test(
     spawnSync("ps", ["-o", "stat=", "-p", `${pid}`])

@@ -6,17 +6,21 @@ import { call, converse, Proxied, stories, text } from "./support.ts";
 
 t.test("bytes pass unchanged, whatever they are", async (t) => {
   const home = await Home.started(t);
-  for (const flags of [[], ["--require-receipt"]]) {
+  const json = Buffer.from(
+    '\r\n\n[]\nnull\n{"method":"new/thing" , "id":1.0}\n\uFEFF{"id":{}}\n"no newline at the end"',
+  );
+  const noise = Buffer.concat([Buffer.from('not json\r\n{"half":'), randomBytes(1_000_000), json]);
+  const cases: [string[], Buffer, RegExp][] = [
+    [[], json, /^$/],
+    [["--require-receipt"], json, /^$/],
+    [[], noise, /^(.*It is not JSON.*\n){16,200}$/],
+  ];
+  for (const [flags, sent, warnings] of cases) {
     const proxy = new Proxied(t, home, [...flags, "--", "cat"]);
-    const sent = Buffer.concat([
-      Buffer.from('not json\r\n\n[]\nnull\n{"method":"new/thing" , "id":1.0}\n\uFEFF{"id":{}}\n{"half":'),
-      randomBytes(1_000_000),
-      Buffer.from("\nno newline at the end"),
-    ]);
     proxy.client.output.end(sent);
     t.same(await proxy.closed, [0, null]);
     t.ok(proxy.client.bytes.equals(sent), `with flags: ${flags.join()}`);
-    t.equal(proxy.stderr, "");
+    t.match(proxy.stderr, warnings, "thousands of unreadable lines are not as many gaps");
   }
 });
 

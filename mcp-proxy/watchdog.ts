@@ -2,7 +2,7 @@ import { type ChildProcessByStdio, spawn } from "node:child_process";
 import type { Writable } from "node:stream";
 import { builtFile } from "../common/package.ts";
 
-const LAST_WORD = builtFile("mcp-proxy/last-word.js");
+const GAP_WRITER = builtFile("mcp-proxy/last-word.js");
 
 /** Each line is the whole state, with 0 for "none". The last one counts. */
 const SCRIPT = `group=0 since=0
@@ -12,15 +12,15 @@ while read -r first second; do group=$first since=$second; done
 
 /**
  * A proxy can't act on SIGKILL, so this shell does: it reads a pipe of the proxy's until that closes. Then it kills
- * the server, and leaves a gap note if the proxy still owed receipts.
+ * the server, and leaves a gap note if receipts were still pending.
  */
-export class Guard {
+export class Watchdog {
   readonly #shell: ChildProcessByStdio<Writable, null, null>;
   #group = 0;
-  #owingSince = 0;
+  #pendingSince = 0;
 
   constructor(journal: string, session: string) {
-    const words = ["-c", SCRIPT, process.execPath, LAST_WORD, journal, session];
+    const words = ["-c", SCRIPT, process.execPath, GAP_WRITER, journal, session];
     this.#shell = spawn("/bin/sh", words, { detached: true, stdio: ["pipe", "ignore", "ignore"] });
     this.#shell.on("error", () => {}).unref();
     this.#shell.stdin.on("error", () => {});
@@ -32,13 +32,14 @@ export class Guard {
     this.#tell();
   }
 
-  setOwing(isOwing: boolean): void {
-    if (isOwing === this.#owingSince > 0) return;
-    this.#owingSince = isOwing ? Date.now() : 0;
+  /** Whether a proxy that was killed now might lose a receipt. */
+  setPending(isPending: boolean): void {
+    if (isPending === this.#pendingSince > 0) return;
+    this.#pendingSince = isPending ? Date.now() : 0;
     this.#tell();
   }
 
   #tell(): void {
-    this.#shell.stdin.write(`${this.#group} ${this.#owingSince}\n`);
+    this.#shell.stdin.write(`${this.#group} ${this.#pendingSince}\n`);
   }
 }

@@ -1,8 +1,9 @@
 import type { Writable } from "node:stream";
+import { PROXY_LIMITS } from "./limits.ts";
 import { NEWLINE } from "./lines.ts";
 
 /** Where one direction's bytes leave. Once the reader is gone, they are dropped. */
-export class Outlet {
+export class Output {
   readonly #stream: Writable;
   readonly #onChange: () => void;
   #isGone = false;
@@ -55,4 +56,10 @@ export class Outlet {
   finish(): void {
     if (this.#inserted !== "") this.write(Buffer.of(NEWLINE));
   }
+}
+
+/** One inert line on stderr. A client that never reads that must not make the proxy grow. */
+export function warn(text: string): void {
+  if (process.stderr.writableLength > PROXY_LIMITS.unreadWarningBytes) return;
+  process.stderr.write(`receipts: ${text.replace(/\p{C}/gu, "?")}\n`);
 }

@@ -11,7 +11,7 @@ const hookOf = (home: Home) => (name: string, id: string, input: object) =>
     tool_response: [],
   });
 
-t.test("a call that a hook has named is one call in the agent's session, with two witnesses", async (t) => {
+t.test("a call that a hook has named is one call in the agent's session, marked as seen by both", async (t) => {
   const home = await Home.started(t);
   const hook = hookOf(home);
   const { ask, answer, close } = await converse(t, home);
@@ -48,6 +48,22 @@ t.test("an ending stays with its start, where the hook named the call only later
   await answer({ id: 1, result: text("") });
   await close();
   t.match(await home.list("--channel", "mcp"), { length: 1, 0: { status: "success", session_id: /^mcp-/ } });
+});
+
+t.test("Codex's request names the call and the session, and another client's sessionId is not taken", async (t) => {
+  const home = await Home.started(t);
+  const { ask, answer, close } = await converse(t, home);
+  const request = (id: number, _meta: object) => ({ id, method: "tools/call", params: { name: "echo", _meta } });
+  await ask(request(1, { callId: "call_1", sessionId: "thread", "x-codex-turn-metadata": {} }));
+  await answer({ id: 1, method: "elicitation/create" }, { id: 1, result: text("") });
+  await ask(request(2, { callId: "call_2", sessionId: "its-own" }), request(3, { callId: 3 }));
+  await close();
+  t.match(await home.list("--channel", "mcp"), [
+    { correlation_id: "call_1", session_id: "thread", status: "success" },
+    { event: "elicitation/create", session_id: "thread" },
+    { correlation_id: "call_2", session_id: /^mcp-/ },
+    { correlation_id: /^[\da-f-]{36}$/ },
+  ]);
 });
 
 t.test("with no hook the session is the client's process, even through a shell", async (t) => {

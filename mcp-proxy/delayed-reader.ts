@@ -1,11 +1,11 @@
-import type { Conversation, Side } from "./conversation.ts";
+import type { Conversation } from "./conversation.ts";
 import { PROXY_LIMITS } from "./limits.ts";
 import { type Line, Lines } from "./lines.ts";
-import { parseLine } from "./messages.ts";
+import { parseLine, type Side } from "./messages.ts";
 import type { Reporter } from "./reporter.ts";
 
 /** Reads bytes that have been forwarded already: a little later, many at a time, and in the order that they came. */
-export class Tap {
+export class DelayedReader {
   readonly #conversation: Conversation;
   readonly #reporter: Reporter;
   readonly #lines: Record<Side, Lines> = { client: new Lines(), server: new Lines() };
@@ -42,8 +42,8 @@ export class Tap {
   }
 
   #read(side: Side, line: Line): void {
-    const { messages, isUnread } = parseLine(line);
-    if (isUnread) this.#reporter.reportUnread();
-    for (const message of messages) this.#conversation.hear(side, message);
+    const { messages, unreadable } = parseLine(side, line);
+    if (unreadable) this.#reporter.noteUnreadable(unreadable);
+    for (const message of messages) this.#conversation.read(side, message);
   }
 }

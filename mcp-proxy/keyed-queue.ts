@@ -8,7 +8,7 @@ function shortened(key: string): string {
 }
 
 /** What waits for a message with a certain key. Where a peer uses a key twice, the earlier one is served first. */
-export class Waiting<Item> {
+export class KeyedQueue<Item> {
   readonly #byKey = new Map<string, Item[]>();
   readonly #onOverflow: (oldest: Item) => void;
   #size = 0;
