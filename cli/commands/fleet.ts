@@ -8,8 +8,7 @@ import { defineCommand } from "../command.ts";
 import type { Group } from "../help.ts";
 import { JSON_OPTION, PERIOD_OPTIONS, single, textOption, wholeNumber } from "../options.ts";
 
-const reading = (): Promise<typeof import("../../features/fleet/reading.ts")> =>
-  import("../../features/fleet/reading.ts");
+const auditing = (): Promise<typeof import("../../features/fleet/audit.ts")> => import("../../features/fleet/audit.ts");
 const enrolment = (): Promise<typeof import("../../features/fleet/enrolment.ts")> =>
   import("../../features/fleet/enrolment.ts");
 
@@ -46,7 +45,7 @@ export default defineCommand({
         ["report", "$0"],
         "Verify what is new in the stream, and report on every machine",
         (inner: Argv) => inner.options({ ...PERIOD_OPTIONS, ...QUIET_OPTION, json: JSON_OPTION }),
-        async (options) => (await reading()).audit(options),
+        async (options) => (await auditing()).audit(options),
       )
       .command(
         "init",
@@ -61,7 +60,7 @@ export default defineCommand({
             },
             "keep-days": { type: "number", coerce: wholeNumber("--keep-days"), describe: "Default: for ever" },
           }),
-        async ({ replicas, keepDays }) => (await reading()).createStream(replicas, keepDays),
+        async ({ replicas, keepDays }) => (await auditing()).createStream(replicas, keepDays),
       )
       .command(
         ["enrol <keys..>", "enroll"],
@@ -88,7 +87,7 @@ export default defineCommand({
           withMachine(inner).options({
             details: { type: "boolean", default: false, describe: "With those that it sent" },
           }),
-        async ({ machine, details }) => (await reading()).exportMachine(machine, details),
+        async ({ machine, details }) => (await auditing()).exportMachine(machine, details),
       )
       .command("resend", "On a machine: forward its whole chain again", {}, resend)
       .example("$0 fleet enrol keys/*.pem", "Each machine is named after its file")

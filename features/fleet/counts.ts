@@ -6,7 +6,7 @@ import { FLEET } from "./limits.ts";
 import type { Machine } from "./machine.ts";
 
 const RULE_LENGTH = 80;
-const MARK_LENGTH = 12;
+const DIGEST_LENGTH = 12;
 
 const objectIn = (value: Json | undefined): JsonObject => (isObject(value) ? value : {});
 
@@ -28,9 +28,9 @@ export function countersOf({ counted }: Machine, { issuer, subject }: ParsedRece
   const runtime = objectIn(issuer.runtime);
   const isFirstOfCall = (counter: string): boolean => {
     if (subject.correlation_id === undefined) return true;
-    const mark = sha256(JSON.stringify([issuer.session_id, subject.correlation_id, counter])).slice(0, MARK_LENGTH);
-    if (counted.includes(mark)) return false;
-    if (counted.push(mark) > FLEET.countedCalls) counted.shift();
+    const digest = sha256(JSON.stringify([issuer.session_id, subject.correlation_id, counter])).slice(0, DIGEST_LENGTH);
+    if (counted.includes(digest)) return false;
+    if (counted.push(digest) > FLEET.countedCalls) counted.shift();
     return true;
   };
   const counters = [

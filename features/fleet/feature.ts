@@ -1,16 +1,16 @@
 import { Refusal } from "../../common/errors.ts";
 import type { Daemon, Feature } from "../../daemon/feature.ts";
-import { Outbox } from "../outbox/index.ts";
-import type { ResendRequest } from "./forwarder.ts";
+import { Outbox, type OutboxDaemon } from "../outbox/index.ts";
 
-const load = (): Promise<typeof import("./forwarder.ts")> => import("./forwarder.ts");
-
-export function fleet(daemon: Daemon): Feature {
-  const resend: ResendRequest = { isDue: false };
-  const outbox = new Outbox(daemon, {
+export async function fleet(daemon: OutboxDaemon & Pick<Daemon, "store">): Promise<Feature> {
+  const resend = { isDue: false };
+  const outbox = await Outbox.start(daemon, {
     section: "fleet",
-    settingsOf: (config) => config.fleet,
-    open: async (settings, wake) => new (await load()).Forwarder(daemon, settings, wake, resend),
+    getsHistory: true,
+    async open(settings, cursor, wake) {
+      const { Forwarder } = await import("./forwarder.ts");
+      return new Forwarder(daemon, settings, { cursor, wake, resend });
+    },
   });
   return {
     ...outbox.feature,

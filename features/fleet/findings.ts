@@ -7,11 +7,11 @@ export interface Finding {
   kind: FindingKind;
   message: string;
   /** What `fleet accept` remembers it by. It changes when there is something new to look into. */
-  mark: string;
+  id: string;
 }
 
 function finding(kind: FindingKind, place: string | number, message: string): Finding {
-  return { kind, message, mark: `${kind} ${place}` };
+  return { kind, message, id: `${kind} ${place}` };
 }
 
 function spanOf([from, to]: Range): string {
@@ -51,7 +51,7 @@ function silenceOf({ heardAt, enrolledAt = 0 }: Machine, quietBefore: number): F
 export function findingsOf(machine: Machine, quietBefore: number): Finding[] {
   if (machine.name === undefined) {
     const message = "Messages come under this id, and are not read until its key is enrolled.";
-    return [{ kind: "not-enrolled", message, mark: "not-enrolled" }];
+    return [{ kind: "not-enrolled", message, id: "not-enrolled" }];
   }
   const { contradiction, breaks } = machine;
   const pieces = machine.pieces.toSorted((one, other) => one.from - other.from);

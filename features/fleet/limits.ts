@@ -11,6 +11,8 @@ export const FLEET = {
   messageReceipts: 512,
   /** Of a message once it is unpacked. */
   messageBytes: 16 * MB,
+  /** A receipt is not cut into parts shorter than this. */
+  shortestPart: 64,
   quietAfter: "24h",
   /** How many separate pieces of one machine's chain the reader follows. A sound chain is one piece. */
   pieces: 256,

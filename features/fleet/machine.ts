@@ -35,8 +35,10 @@ export interface Machine {
   contradiction?: number;
   /** The `break` receipts. */
   breaks: number[];
-  /** Marks of what was counted lately, so that a call's later receipts do not count it again. */
+  /** Digests of what was counted lately, so that a call's later receipts do not count it again. */
   counted: string[];
+  /** In base64, what has come so far of a receipt that is sent in parts. */
+  partial?: string;
   duplicates: number;
   /** Messages and receipts that are unreadable, or that no key of this machine signed. */
   rejected: number;

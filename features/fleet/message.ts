@@ -12,6 +12,8 @@ const headSchema = z.object({
   /** Both are there once the machine has sent all that it has. */
   checkpoint: z.string().max(MAX_NOTE_LENGTH).optional(),
   heartbeat: z.string().max(MAX_NOTE_LENGTH).optional(),
+  /** A receipt that fits no message goes in several. The only line is then its base64, from `offset` on. */
+  part: z.object({ offset: z.int().nonnegative(), isLast: z.boolean() }).optional(),
 });
 
 export type MessageHead = z.infer<typeof headSchema>;

@@ -2,7 +2,7 @@ import { columns, counted, printable, styled } from "../../common/terminal.ts";
 import { localTime } from "../../common/time.ts";
 import { type FindingKind, findingsOf } from "./findings.ts";
 import type { Machine } from "./machine.ts";
-import type { Count } from "./sql/ledger.ts";
+import type { Count } from "./sql/reader-state.ts";
 
 const PLAIN_COUNTS = ["receipts", "sessions", "failures", "gaps", "secrets"] as const;
 const GROUPED_COUNTS = ["egress", "verdicts"] as const;
@@ -11,7 +11,7 @@ type Activity = Record<(typeof PLAIN_COUNTS)[number], number> &
   Record<(typeof GROUPED_COUNTS)[number], Record<string, number>>;
 
 /** What one run took from the stream. */
-export interface Read {
+export interface ReadSummary {
   messages: number;
   receipts: number;
   startedOver: boolean;
@@ -25,7 +25,7 @@ interface MachineReport extends Activity, Pick<Machine, "id" | "name" | "checkpo
 export interface FleetReport {
   /** At least one machine is enrolled, and every finding has been accepted. */
   valid: boolean;
-  read: Read;
+  read: ReadSummary;
   total: Activity;
   machines: MachineReport[];
 }
@@ -44,16 +44,16 @@ function add(activity: Activity, { name, count }: Count): void {
 
 function machineReportOf(machine: Machine, quietBefore: number): MachineReport {
   const { id, name, heardAt, checkpoint, duplicates, rejected } = machine;
-  const findings = findingsOf(machine, quietBefore).map(({ kind, message, mark }) => ({
-    kind,
-    message,
-    accepted: machine.accepted.includes(mark),
+  const findings = findingsOf(machine, quietBefore).map((finding) => ({
+    kind: finding.kind,
+    message: finding.message,
+    accepted: machine.accepted.includes(finding.id),
   }));
   const lastHeard = heardAt === undefined ? undefined : new Date(heardAt).toISOString();
   return { id, name, findings, lastHeard, ...noActivity(), duplicates, rejected, checkpoint };
 }
 
-export function reportOf(all: Machine[], counts: Count[], read: Read, quietBefore: number): FleetReport {
+export function reportOf(all: Machine[], counts: Count[], read: ReadSummary, quietBefore: number): FleetReport {
   const byId = new Map(all.map((machine) => [machine.id, machineReportOf(machine, quietBefore)]));
   const total = noActivity();
   for (const count of counts) {

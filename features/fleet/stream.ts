@@ -14,8 +14,8 @@ import { nanos } from "@nats-io/transport-node";
 import { type ConnectionSettings } from "../../daemon/config/destinations.ts";
 import { connectToFleet } from "./connect.ts";
 import { FLEET } from "./limits.ts";
-import type { Delivery } from "./reader.ts";
-import type { Place } from "./sql/ledger.ts";
+import type { StreamMessage } from "./reader.ts";
+import type { StreamPosition } from "./sql/reader-state.ts";
 
 const DAY_MS = 86_400_000;
 /** With the server's default of 1 MB for a message, this bounds what the reader holds. */
@@ -67,7 +67,7 @@ export class FleetStream {
   }
 
   /** False if the stream was made anew or lost its end, so that its sequences now name other messages. */
-  async stillHas({ sequence, time }: Place): Promise<boolean> {
+  async stillHas({ sequence, time }: StreamPosition): Promise<boolean> {
     if (sequence === 0) return true;
     if ((await this.#state()).last_seq < sequence) return false;
     const message = await this.#manager.streams.getMessage(FLEET.stream, { seq: sequence });
@@ -75,7 +75,7 @@ export class FleetStream {
   }
 
   /** The messages after a sequence, up to those that the stream has now. Rejects if it can't get them all. */
-  async *messagesAfter(sequence: number, subject?: string): AsyncGenerator<Delivery> {
+  async *messagesAfter(sequence: number, subject?: string): AsyncGenerator<StreamMessage> {
     const { last_seq: end } = await this.#state();
     if (end <= sequence) return;
     const consumer = await this.#manager.jetstream().consumers.get(FLEET.stream, {

@@ -1,9 +1,10 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { nkeys } from "@nats-io/transport-node";
+import { jetstreamManager } from "@nats-io/jetstream";
+import { connect, nkeys } from "@nats-io/transport-node";
 import t from "tap";
 import { needsOpenssl, selfSigned } from "../../../test-support/certificates.ts";
-import { Home, until } from "../../../test-support/home.ts";
+import { Home, jsonLines, until } from "../../../test-support/home.ts";
 import { needsNats } from "../../../test-support/nats.ts";
 import { ROOT } from "../../../test-support/shared.ts";
 import { configured, emit, forwarded, natsServer, report, statusOf } from "./support.ts";
@@ -12,6 +13,8 @@ function file(folder: string, name: string, text: string) {
   writeFileSync(join(folder, name), text);
   return join(folder, name);
 }
+
+t.jobs = 2;
 
 t.test(
   "TLS, client certificates, and the manual's permissions",
@@ -62,6 +65,25 @@ t.test(
     await reader.cli("fleet", "enrol", home.paths.publicKey, "--name", "laptop");
     t.match(await report(reader), { code: 0, total: { receipts: size } }, "a new password counts without a restart");
     t.notMatch(home.everything(), /writes-own|outdated/);
+
+    const tls = { caFile: own.cert, certFile: client.cert, keyFile: client.key, host: "127.0.0.1" };
+    const asReader = { user: "reader", pass: "reads-all", inboxPrefix: "_INBOX.reader", tls };
+    const connection = await connect({ servers: server.url, ...asReader });
+    const manager = await jetstreamManager(connection);
+    const changes = {
+      delete: () => manager.streams.delete("RECEIPTS"),
+      purge: () => manager.streams.purge("RECEIPTS"),
+      shrink: () => manager.streams.update("RECEIPTS", { max_msgs: 1 }),
+      "delete a message of": () => manager.streams.deleteMessage("RECEIPTS", 1),
+      "add to": () => manager.jetstream().publish(`receipts.${id}`),
+    };
+    for (const [name, change] of Object.entries(changes))
+      await t.rejects(change(), /Permissions Violation/, `the reader can't ${name} the stream`);
+    await connection.close();
+    await emit(home, 1);
+    const grown = await forwarded(home);
+    t.match(await report(reader), { code: 0, read: { receipts: grown - size, startedOver: false } });
+    t.equal(jsonLines((await reader.cli("fleet", "export", "laptop")).stdout).length, grown);
 
     const other = configured(t, `[fleet]\n${settings("laptop", "writes-own")}`);
     await other.start();

@@ -14,7 +14,7 @@ import { FLEET } from "../limits.ts";
 import { enrol, newMachine } from "../machine.ts";
 import { machineIdOf } from "../message.ts";
 import { Reader } from "../reader.ts";
-import { FleetLedger } from "../sql/ledger.ts";
+import { ReaderState } from "../sql/reader-state.ts";
 
 const [signer, next, stranger] = [newSigner(), newSigner(), newSigner()];
 const ID = machineIdOf(didOf(signer.publicKey));
@@ -38,14 +38,14 @@ function ending(bodies: string[], by: Signer, time = new Date().toISOString(), l
 async function read(messages: Uint8Array[]) {
   const machine = newMachine(ID);
   enrol(machine, "laptop");
-  const ledger = await FleetLedger.open();
-  const reader = new Reader(ledger, new Map([[ID, machine]]));
+  const state = await ReaderState.open();
+  const reader = new Reader(state, new Map([[ID, machine]]));
   for (const [at, data] of messages.entries()) {
     await reader.take({ subject: `receipts.${ID}`, data, sequence: at + 1, time: new Date().toISOString() });
   }
   await reader.save();
-  const counted = (await ledger.countsIn()).find(({ name }) => name === "receipts")?.count ?? 0;
-  await ledger.close();
+  const counted = (await state.countsIn()).find(({ name }) => name === "receipts")?.count ?? 0;
+  await state.close();
   return { machine, counted, findings: findingsOf(machine, 0).map(({ kind, message }) => `${kind}: ${message}`) };
 }
 
@@ -60,21 +60,30 @@ t.test("however pieces of a chain overlap or repeat, each receipt counts once", 
 });
 
 t.test("what the enrolled key did not sign changes nothing", async (t) => {
-  const forged = chainOf(stranger, plain(3));
+  const foreign = chainOf(stranger, plain(3));
   const bad = [
     Buffer.from("not gzip"),
     gzipSync("not JSON"),
     gzipSync(Buffer.alloc(FLEET.messageBytes + 1)),
     message(Array(FLEET.messageReceipts + 1).fill(CHAIN[0])),
     message(["null", "[]", "{", `${"[".repeat(50_000)}${"]".repeat(50_000)}`]),
-    message(forged),
-    message(forged.map((body) => body.replaceAll(machineIdOf(didOf(stranger.publicKey)), ID))),
+    message(foreign),
+    message(foreign.map((body) => body.replaceAll(machineIdOf(didOf(stranger.publicKey)), ID))),
     message([CHAIN[1]!.replace('"success"', '"failure"'), CHAIN[3]!.replace('"success"', '"failure"')]),
     message([], ending([...CHAIN, ...CHAIN], stranger)),
   ];
   t.match(await read(bad), { counted: 0, machine: { heardAt: undefined, claimed: 0, rejected: 17 } });
   const { counted, findings } = await read([message(CHAIN.slice(0, 3)), ...bad, message(CHAIN.slice(3))]);
   t.same([counted, findings], [CHAIN.length, []]);
+});
+
+t.test("a receipt in parts counts once it is whole, also after its parts were begun again", async (t) => {
+  const text = Buffer.from(CHAIN[0]!).toString("base64");
+  const part = (offset: number, end?: number) =>
+    message([text.slice(offset, end)], { part: { offset, isLast: end === undefined } });
+  t.match(await read([part(0, 101)]), { counted: 0, machine: { rejected: 0 } });
+  t.match(await read([part(0, 101), part(0, 51), part(51, 302), part(302)]), { counted: 1, machine: { rejected: 0 } });
+  t.match(await read([part(0, 51), part(302)]), { counted: 0, machine: { rejected: 1 } });
 });
 
 t.test("a key that was rotated out signs nothing later", async (t) => {

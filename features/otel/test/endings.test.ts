@@ -14,7 +14,7 @@ const step = (callId: string | undefined, channel: Channel, status: Status, even
   runtime: { channel, event, tool_name: "search" },
 });
 
-t.test("a call ends once, however many receipts and witnesses it has", async (t) => {
+t.test("a call ends once, however many receipts and channels it has", async (t) => {
   const bodies = chainOf(newSigner(), [
     step("both", "claude-code", "pending"),
     step("both", "mcp", "pending"),

@@ -1,84 +1,13 @@
-import { once } from "node:events";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
-import { createServer as createTlsServer } from "node:https";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import t, { type Test } from "tap";
+import t from "tap";
 import { opentelemetrySchema } from "../../../daemon/config/destinations.ts";
-import { callOnce } from "../../../emitter-sdk/connection.ts";
 import { needsOpenssl, selfSigned } from "../../../test-support/certificates.ts";
 import { Home, until } from "../../../test-support/home.ts";
 import { loadedSources } from "../../../test-support/loaded.ts";
+import { bash, collect, exported, statusOf } from "./support.ts";
 
-/** The values of one field of a protobuf message: bytes, or a number. */
-function field(message: Buffer, wanted: number): any[] {
-  const values = [];
-  let at = 0;
-  const varint = () => {
-    let value = 0;
-    for (let scale = 1; ; scale *= 128) {
-      value += (message[at]! & 127) * scale;
-      if (message[at++]! < 128) return value;
-    }
-  };
-  while (at < message.length) {
-    const tag = varint();
-    const length = tag % 8 === 2 ? varint() : { 1: 8, 5: 4 }[tag % 8];
-    const value = length === undefined ? varint() : message.subarray(at, (at += length));
-    if (tag >> 3 === wanted) values.push(value);
-  }
-  return values;
-}
-
-const anyValue = (value: Buffer): unknown =>
-  field(value, 1)[0]?.toString() ??
-  field(value, 3)[0] ??
-  field(value, 2)[0] ??
-  field(field(value, 5)[0], 1).map(anyValue);
-
-function spansIn(request: Buffer) {
-  const spans = field(request, 1).flatMap((resource) => field(resource, 2).flatMap((scope) => field(scope, 2)));
-  return spans.map((span) => ({
-    trace: field(span, 1)[0].toString("hex"),
-    id: field(span, 2)[0].toString("hex"),
-    name: field(span, 5)[0].toString(),
-    kind: field(span, 6)[0],
-    start: Number(field(span, 7)[0].readBigUInt64LE() / 1_000_000n),
-    end: Number(field(span, 8)[0].readBigUInt64LE() / 1_000_000n),
-    status: field(field(span, 15)[0], 3)[0] ?? 0,
-    attributes: Object.fromEntries(field(span, 9).map((pair) => [field(pair, 1)[0], anyValue(field(pair, 2)[0])])),
-  }));
-}
-
-async function collect(t: Test, tls?: { cert: string; key: string }) {
-  const collector = { status: 200, url: "", raw: "", requests: [] as any[], spans: [] as ReturnType<typeof spansIn> };
-  const server = tls ? createTlsServer({ cert: readFileSync(tls.cert), key: readFileSync(tls.key) }) : createServer();
-  server.on("request", async (request, response) => {
-    const body = Buffer.concat(await request.toArray());
-    collector.requests.push(request);
-    collector.raw += body;
-    if (collector.status === 200) collector.spans.push(...spansIn(body));
-    response.writeHead(collector.status).end();
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  t.teardown(() => server.close().closeAllConnections());
-  collector.url = `${tls ? "https" : "http"}://127.0.0.1:${(server.address() as any).port}`;
-  return collector;
-}
-
-const statusOf = (home: Home) => callOnce<any>(home.paths.emitSocket, "status");
-const exported = (home: Home) =>
-  until(async () => {
-    const { receipts, opentelemetry } = await statusOf(home);
-    return opentelemetry?.exported === receipts && opentelemetry;
-  });
-const bash = (event: string, id: string, more = {}) => ({
-  hook_event_name: event,
-  tool_name: "Bash",
-  tool_use_id: id,
-  tool_input: { command: "git push origin private-branch" },
-  ...more,
-});
+t.jobs = 2;
 
 t.test("each call is one span that carries its receipt's hash, through outages and restarts", async (t) => {
   const collector = await collect(t);

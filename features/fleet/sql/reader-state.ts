@@ -19,7 +19,7 @@ const SCHEMA = `
   PRAGMA user_version = 1;`;
 
 /** The last message that was read, with the time that the server gave it. */
-export interface Place {
+export interface StreamPosition {
   sequence: number;
   time: string;
 }
@@ -31,18 +31,18 @@ export interface Count {
 }
 
 /** Changes count only with `save`, all together. So a reader that is killed goes on from a state that agrees with itself. */
-export class FleetLedger {
+export class ReaderState {
   readonly #database: Database;
   /** Written together, since a trip to the driver costs more than verifying a receipt. */
   readonly #runs: [machine: string, first: number, hashes: string][] = [];
 
-  /** With no path, a ledger that lasts as long as it is open. */
-  static async open(path?: string): Promise<FleetLedger> {
+  /** With no path, a state that lasts as long as it is open. */
+  static async open(path?: string): Promise<ReaderState> {
     if (path) closeSync(openSync(path, "a", 0o600));
     const database = await Database.open(path ?? "", "write");
     const isNew = (await formatOf(database, path ?? "")) === 0;
     await database.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; BEGIN; ${isNew ? SCHEMA : ""}`);
-    return new FleetLedger(database);
+    return new ReaderState(database);
   }
 
   private constructor(database: Database) {
@@ -54,8 +54,10 @@ export class FleetLedger {
     return new Map(rows.map(({ id, state }) => [id, JSON.parse(state)]));
   }
 
-  async place(): Promise<Place> {
-    return (await this.#database.first<Place>("SELECT sequence, time FROM place")) ?? { sequence: 0, time: "" };
+  async position(): Promise<StreamPosition> {
+    return (
+      (await this.#database.first<StreamPosition>("SELECT sequence, time FROM place")) ?? { sequence: 0, time: "" }
+    );
   }
 
   /** The hashes of the receipts that are known from `first` to `last`, and perhaps of some around them. */
@@ -96,11 +98,12 @@ export class FleetLedger {
     }
   }
 
-  async save(machines: Iterable<Machine>, place?: Place): Promise<void> {
+  async save(machines: Iterable<Machine>, position?: StreamPosition): Promise<void> {
     await this.#writeRuns();
     const sql = "INSERT OR REPLACE INTO machines SELECT value ->> 'id', value FROM json_each(?)";
     await this.#database.all(sql, [JSON.stringify([...machines])]);
-    if (place) await this.#database.all("INSERT OR REPLACE INTO place VALUES (1, ?, ?)", [place.sequence, place.time]);
+    if (position)
+      await this.#database.all("INSERT OR REPLACE INTO place VALUES (1, ?, ?)", [position.sequence, position.time]);
     await this.#database.exec("COMMIT; BEGIN");
   }
 

@@ -19,7 +19,7 @@ import { FLEET } from "./limits.ts";
 import type { Machine, Piece } from "./machine.ts";
 import type { MessageHead } from "./message.ts";
 
-export interface Arrival {
+export interface ReceivedReceipt {
   parsed: ParsedReceipt;
   sequence: number;
   body: string;
@@ -49,7 +49,7 @@ function soundDetails(body: string, details: Json, sequence: number): string | u
 }
 
 /** `undefined` for a line that is not a receipt of the machine with this id. Its signature is not checked yet. */
-export function arrivalIn(line: string, id: string): Arrival | undefined {
+export function receiptIn(line: string, id: string): ReceivedReceipt | undefined {
   try {
     const { receipt, details } = entryIn(JSON.parse(line));
     const sequence = claimedSequence(receipt) ?? 0;
@@ -73,7 +73,7 @@ function keysAt({ keys: history }: Machine, sequence: number): string[] {
 }
 
 /** The key that signs after this receipt, which `key` signed. A rotation that names no sound key hands over nothing. */
-function keyAfter(machine: Machine, { parsed, sequence }: Arrival, key: string): string {
+function keyAfter(machine: Machine, { parsed, sequence }: ReceivedReceipt, key: string): string {
   if (parsed.subject.keyRotation === undefined) return key;
   try {
     const next = didOf(keyAfterRotation(parsed.subject.keyRotation, keyOf(key), sequence));
@@ -85,14 +85,14 @@ function keyAfter(machine: Machine, { parsed, sequence }: Arrival, key: string):
   }
 }
 
-function extend(machine: Machine, piece: Piece, arrival: Arrival): void {
+function extend(machine: Machine, piece: Piece, received: ReceivedReceipt): void {
   if (piece.frontier) {
     const tree = new MerkleTree(piece.last, piece.frontier);
-    tree.append(leafHash(arrival.body));
+    tree.append(leafHash(received.body));
     piece.frontier = tree.frontier;
   }
-  piece.key = keyAfter(machine, arrival, piece.key);
-  [piece.last, piece.hash, piece.to] = [arrival.sequence, arrival.hash, Math.max(piece.to, arrival.time)];
+  piece.key = keyAfter(machine, received, piece.key);
+  [piece.last, piece.hash, piece.to] = [received.sequence, received.hash, Math.max(piece.to, received.time)];
 
   // The receipt may be the last of those that were missing before a later piece.
   const next = machine.pieces.find(({ first, before }) => first === piece.last + 1 && before === piece.hash);
@@ -102,8 +102,8 @@ function extend(machine: Machine, piece: Piece, arrival: Arrival): void {
 }
 
 /** Takes a receipt that is no duplicate. False if no key that the machine had at that place signed it. */
-export function takeReceipt(machine: Machine, arrival: Arrival): boolean {
-  const { parsed, sequence, signed, before, time } = arrival;
+export function takeReceipt(machine: Machine, received: ReceivedReceipt): boolean {
+  const { parsed, sequence, signed, before, time } = received;
   let piece = machine.pieces.find(({ last, hash }) => last + 1 === sequence && hash === before);
   if (!piece && machine.pieces.length >= FLEET.pieces) return false;
   const candidates = piece ? [piece.key] : keysAt(machine, sequence);
@@ -114,17 +114,17 @@ export function takeReceipt(machine: Machine, arrival: Arrival): boolean {
     piece = { first: sequence, last: sequence - 1, before, hash: "", key, from: time, to: time, frontier };
     machine.pieces.push(piece);
   }
-  extend(machine, piece, arrival);
+  extend(machine, piece, received);
   return true;
 }
 
 /** A machine is heard no later than the server says, so a clock that runs ahead can't hide a silence. */
-export function hear(machine: Machine, signedTime: number, storedAt: number): void {
+export function noteHeard(machine: Machine, signedTime: number, storedAt: number): void {
   machine.heardAt = Math.max(machine.heardAt ?? 0, Math.min(signedTime, storedAt));
 }
 
 /** Takes the checkpoint and heartbeat that end a message. False if the machine did not sign them. */
-export function takeEnding(machine: Machine, head: MessageHead, storedAt: number): boolean {
+export function takeCheckpoint(machine: Machine, head: MessageHead, storedAt: number): boolean {
   const checkpoint = parseCheckpoint(head.checkpoint ?? "");
   const heartbeat = parseStatement("heartbeat", head.heartbeat ?? "");
   const time = Date.parse(heartbeat?.claims.time ?? "");
@@ -135,7 +135,7 @@ export function takeEnding(machine: Machine, head: MessageHead, storedAt: number
     .some((key) => isCheckpointSignedBy(checkpoint, key) && isSignedBy(heartbeat.note, checkpoint.origin, key));
   if (!isSigned) return false;
 
-  hear(machine, time, storedAt);
+  noteHeard(machine, time, storedAt);
   machine.claimed = Math.max(machine.claimed, checkpoint.size);
   if (!piece) return true;
   piece.to = Math.max(piece.to, time);

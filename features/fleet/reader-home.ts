@@ -1,4 +1,4 @@
-// What the fleet's commands share: the reader's settings, its ledger, and how a machine is named.
+// What the fleet's commands share: the reader's settings, its state, and how a machine is named.
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../common/errors.ts";
@@ -7,7 +7,7 @@ import { readConfig } from "../../daemon/config/parse.ts";
 import { lockForLife } from "../../daemon/server/system.ts";
 import { homePaths } from "../../emitter-sdk/paths.ts";
 import type { Machine } from "./machine.ts";
-import { FleetLedger } from "./sql/ledger.ts";
+import { ReaderState } from "./sql/reader-state.ts";
 
 export function readerSettings(): ConnectionSettings {
   const path = homePaths().config;
@@ -17,18 +17,18 @@ export function readerSettings(): ConnectionSettings {
   throw new InputError(`Name the server in ${path}:\n[fleet_reader]\nservers = ["tls://nats.example.com:4222"]`);
 }
 
-/** Runs `use` as the only command on this home's ledger. */
-export async function withLedger<Result>(
-  use: (ledger: FleetLedger, machines: Map<string, Machine>) => Promise<Result>,
+/** Runs `use` as the only command on this home's state. */
+export async function withReaderState<Result>(
+  use: (state: ReaderState, machines: Map<string, Machine>) => Promise<Result>,
 ): Promise<Result> {
-  const { state } = homePaths();
-  mkdirSync(state, { recursive: true, mode: 0o700 });
-  if (!lockForLife(join(state, "fleet.lock"))) throw new Error("Another `receipts fleet` is running. Wait for it.");
-  const ledger = await FleetLedger.open(join(state, "fleet.db"));
+  const { state: folder } = homePaths();
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  if (!lockForLife(join(folder, "fleet.lock"))) throw new Error("Another `receipts fleet` is running. Wait for it.");
+  const state = await ReaderState.open(join(folder, "fleet.db"));
   try {
-    return await use(ledger, await ledger.machines());
+    return await use(state, await state.machines());
   } finally {
-    await ledger.close();
+    await state.close();
   }
 }
 

@@ -1,11 +1,11 @@
 import { InputError } from "../../common/errors.ts";
 import { counted, jsonLine, Progress, print, printable } from "../../common/terminal.ts";
-import { machineNamed, readerSettings, withLedger } from "./ledger.ts";
 import { FLEET } from "./limits.ts";
 import { enrol, newMachine } from "./machine.ts";
 import { Reader } from "./reader.ts";
-import { describeReport, type Read, reportOf } from "./report.ts";
-import { FleetLedger } from "./sql/ledger.ts";
+import { machineNamed, readerSettings, withReaderState } from "./reader-home.ts";
+import { describeReport, type ReadSummary, reportOf } from "./report.ts";
+import { ReaderState } from "./sql/reader-state.ts";
 import { FleetStream } from "./stream.ts";
 
 export interface AuditOptions {
@@ -23,14 +23,14 @@ export async function createStream(replicas: number, keepDays: number | undefine
   );
 }
 
-async function readNews(stream: FleetStream, ledger: FleetLedger, reader: Reader): Promise<Read> {
+async function readNewMessages(stream: FleetStream, state: ReaderState, reader: Reader): Promise<ReadSummary> {
   const progress = new Progress();
-  const place = await ledger.place();
-  const read: Read = { messages: 0, receipts: 0, startedOver: !(await stream.stillHas(place)) };
+  const position = await state.position();
+  const read: ReadSummary = { messages: 0, receipts: 0, startedOver: !(await stream.stillHas(position)) };
   if (read.startedOver) reader.startOver();
   try {
-    for await (const delivery of stream.messagesAfter(read.startedOver ? 0 : place.sequence)) {
-      read.receipts += (await reader.take(delivery)).length;
+    for await (const message of stream.messagesAfter(read.startedOver ? 0 : position.sequence)) {
+      read.receipts += (await reader.take(message)).length;
       read.messages += 1;
       progress.show(`Verifying: ${counted(read.receipts, "new receipt")}`);
     }
@@ -43,26 +43,28 @@ async function readNews(stream: FleetStream, ledger: FleetLedger, reader: Reader
 
 export function audit({ since, until, quietAfter, json }: AuditOptions): Promise<void> {
   const settings = readerSettings();
-  return withLedger(async (ledger, machines) => {
-    const read = await FleetStream.with(settings, (stream) => readNews(stream, ledger, new Reader(ledger, machines)));
-    const report = reportOf([...machines.values()], await ledger.countsIn(since, until), read, quietAfter);
+  return withReaderState(async (state, machines) => {
+    const read = await FleetStream.with(settings, (stream) =>
+      readNewMessages(stream, state, new Reader(state, machines)),
+    );
+    const report = reportOf([...machines.values()], await state.countsIn(since, until), read, quietAfter);
     if (!report.valid) process.exitCode = 1;
     await print(json ? jsonLine(report) : describeReport(report).join("\n"));
   });
 }
 
-/** Verifies a machine's messages afresh, so that it prints nothing on the ledger's word. */
+/** Verifies a machine's messages afresh, so that it prints nothing on the word of the saved state. */
 export async function exportMachine(name: string, withDetails: boolean): Promise<void> {
   const settings = readerSettings();
-  const known = await withLedger(async (_, machines) => machineNamed(machines, name));
+  const known = await withReaderState(async (_, machines) => machineNamed(machines, name));
   if (known.name === undefined) throw new InputError(`${name} is not enrolled.`);
   const machine = newMachine(known.id);
   enrol(machine, known.name);
-  const scratch = await FleetLedger.open();
+  const scratch = await ReaderState.open();
   const reader = new Reader(scratch, new Map([[machine.id, machine]]));
   await FleetStream.with(settings, async (stream) => {
-    for await (const delivery of stream.messagesAfter(0, FLEET.subjectPrefix + machine.id)) {
-      const lines = (await reader.take(delivery)).map(({ body, details }) =>
+    for await (const message of stream.messagesAfter(0, FLEET.subjectPrefix + machine.id)) {
+      const lines = (await reader.take(message)).map(({ body, details }) =>
         withDetails && details ? `{"receipt":${body},"details":${details}}` : body,
       );
       await print(...(process.stdout.isTTY ? lines.map(printable) : lines));
