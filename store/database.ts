@@ -1,11 +1,26 @@
+import { realpathSync } from "node:fs";
 import { createRequire } from "node:module";
+import { pathToFileURL } from "node:url";
 import type sqlite3 from "sqlite3";
+import { InputError } from "../common/errors.ts";
+import { codeOf } from "../emitter-sdk/errors.ts";
+import { watchForWrites, waysToRead } from "./read-only.ts";
 
 export type SqlValue = string | number | null;
 /** Positional, or named as `$name`. */
 export type SqlParameters = readonly SqlValue[] | Record<string, SqlValue>;
 
 const BUSY_TIMEOUT_MS = 2000;
+/** What SQLite says when it can't create or grow the two files that it keeps beside a database in WAL mode. */
+const CANNOT_WRITE = new Set<string | undefined>(["SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_IOERR", "SQLITE_FULL"]);
+
+declare module "sqlite3" {
+  interface Database {
+    backup(path: string, done: Done): Backup;
+  }
+}
+type Done = (error: Error | null) => void;
+type Backup = { step(pages: number, done: Done): void; finish(done: () => void): void };
 
 function loadDriver(): typeof sqlite3 {
   try {
@@ -28,12 +43,35 @@ function promised<Value = void>(start: (done: (error: Error | null, value: Value
 export class Database {
   readonly #driver: sqlite3.Database;
   readonly #statements = new Map<string, Promise<sqlite3.Statement>>();
+  #checkUnchanged: (() => void) | undefined;
 
   static async open(path: string, access: "read" | "write"): Promise<Database> {
-    const { Database: Driver, OPEN_CREATE, OPEN_FULLMUTEX, OPEN_READONLY, OPEN_READWRITE } = loadDriver();
-    const mode = OPEN_FULLMUTEX | (access === "read" ? OPEN_READONLY : OPEN_READWRITE | OPEN_CREATE);
+    const { OPEN_CREATE, OPEN_READONLY, OPEN_READWRITE, OPEN_URI } = loadDriver();
+    if (access === "write") return Database.#connect(path, OPEN_READWRITE | OPEN_CREATE);
+    // SQLite keeps its other files beside the one that a link leads to.
+    const file = realpathSync(path);
+    let problem: string | undefined;
+    for (const { query, pragma = "", lacksLocks } of waysToRead(file)) {
+      let database: Database | undefined;
+      try {
+        database = await Database.#connect(`${pathToFileURL(file).href}?${query}`, OPEN_READONLY | OPEN_URI);
+        if (lacksLocks) database.#checkUnchanged = watchForWrites(file);
+        // SQLite opens its files only at the first read.
+        await database.exec(`${pragma} PRAGMA schema_version`);
+        return database;
+      } catch (error) {
+        await database?.close();
+        if (!CANNOT_WRITE.has(codeOf(error))) throw error;
+        problem = codeOf(error);
+      }
+    }
+    throw new InputError(`${path} can't be read (${problem}). Check its disk, and that this user may read it.`);
+  }
+
+  static async #connect(name: string, mode: number): Promise<Database> {
+    const { Database: Connection, OPEN_FULLMUTEX } = loadDriver();
     const driver = await promised<sqlite3.Database>((done) => {
-      const opening: sqlite3.Database = new Driver(path, mode, (error) => done(error, opening));
+      const opening: sqlite3.Database = new Connection(name, mode | OPEN_FULLMUTEX, (error) => done(error, opening));
     });
     driver.configure("busyTimeout", BUSY_TIMEOUT_MS);
     return new Database(driver);
@@ -46,7 +84,8 @@ export class Database {
   /** Statements stay prepared, so `sql` must come from a bounded set: values belong in `parameters`. */
   async all<Row>(sql: string, parameters: SqlParameters = []): Promise<Row[]> {
     const statement = await this.#prepare(sql);
-    return promised<Row[]>((done) => statement.all(parameters, done));
+    const rows = promised<Row[]>((done) => statement.all(parameters, done));
+    return this.#checkUnchanged ? rows.finally(this.#checkUnchanged) : rows;
   }
 
   async first<Row>(sql: string, parameters?: SqlParameters): Promise<Row | undefined> {
@@ -62,6 +101,25 @@ export class Database {
   /** Several statements, with no parameters. */
   exec(sql: string): Promise<void> {
     return promised((done) => this.#driver.exec(sql, done));
+  }
+
+  /** All that `read` reads is as of one moment. Until it ends the WAL can't be emptied, so an erasure has to wait. */
+  async atOneMoment<Result>(read: () => Promise<Result>): Promise<Result> {
+    await this.exec("BEGIN");
+    return read().finally(() => this.exec("COMMIT"));
+  }
+
+  /** Copies every page to another file, as of one moment. Unlike `VACUUM INTO`, it mends no sign of tampering. */
+  async copyTo(path: string): Promise<void> {
+    const backup = await promised<Backup>((done) => {
+      const started: Backup = this.#driver.backup(path, (error) => done(error, started));
+    });
+    try {
+      await promised((done) => backup.step(-1, done));
+    } finally {
+      await new Promise<void>((resolve) => backup.finish(resolve));
+    }
+    this.#checkUnchanged?.();
   }
 
   async close(): Promise<void> {
