@@ -1,10 +1,10 @@
-import type { Bundle, ProvedReceipt } from "./bundle.ts";
+import { type BundleHead, type ProvedReceipt, parseProvedReceipt } from "./bundle.ts";
 import { isCheckpointSignedBy } from "./checkpoint.ts";
 import { signedText } from "./digest.ts";
+import { claimedSequence, type EntryText, entryText } from "./entry.ts";
 import { Flaw } from "./flaw.ts";
 import { rootByProof } from "./inclusion.ts";
-import { isObject } from "./json.ts";
-import { canonicalOrFlaw } from "./json-lines.ts";
+import { isObject, type Json } from "./json.ts";
 import { leafHash } from "./merkle.ts";
 import { type ParsedReceipt, parseReceipt } from "./parse.ts";
 import { didOf, keyFromDid, sameKey } from "./public-key.ts";
@@ -13,66 +13,35 @@ import { isSignedBy } from "./signed-note.ts";
 import { checkDetails, Tally } from "./tally.ts";
 import { checkClaim, type Verification, type VerifierOptions, withFlaw } from "./verifier.ts";
 
-export type BundleOptions = Omit<VerifierOptions, "full">;
-
-interface Placed {
-  parsed: ParsedReceipt;
-  sequence: number;
-}
-
-/** The sequence that a receipt claims for itself, to name it by before anything else is known of it. */
-export function claimedSequence(receipt: unknown): number | undefined {
-  const subject = isObject(receipt) ? receipt.credentialSubject : undefined;
-  const sequence = isObject(subject) && isObject(subject.chain) ? subject.chain.sequence : undefined;
-  return typeof sequence === "number" && Number.isSafeInteger(sequence) && sequence > 0 ? sequence : undefined;
-}
-
-/** Call `begin`, `add` for each of the bundle's receipts, then `finish`. They throw a `Flaw`; hand that to `result`. */
+/** Takes a bundle's receipts one at a time. `addItem` and `finish` throw a `Flaw`; hand that to `result`. */
 export class BundleVerifier {
-  readonly #bundle: Bundle;
-  readonly #options: BundleOptions;
+  readonly #head: BundleHead;
+  readonly #options: VerifierOptions;
   readonly #tally = new Tally();
   /** Each key, with the sequence after which it signs. */
   readonly #keys: { after: number; key: Uint8Array }[] = [];
   #count = 0;
+  #lastSequence = 0;
   #withoutDetails = 0;
 
-  constructor(bundle: Bundle, options: BundleOptions) {
-    this.#bundle = bundle;
+  constructor(head: BundleHead, options: VerifierOptions) {
+    this.#head = head;
     this.#options = options;
   }
 
-  /** Follows the key's history, and checks that its last key signed the checkpoint and the statement. */
-  begin(): void {
-    const { checkpoint, statement, rotations } = this.#bundle;
-    let key = this.#firstKey();
-    this.#keys.push({ after: 0, key });
-    for (const rotation of rotations) {
-      const { parsed, sequence } = this.#place(rotation);
-      checkClaim({ sequence, text: signedText(parsed.whole), signature: parsed.signature, key });
-      key = keyAfterRotation(parsed.subject.keyRotation ?? null, key, sequence);
-      this.#keys.push({ after: sequence, key });
-    }
-    if (!isCheckpointSignedBy(checkpoint, key)) {
-      throw new Flaw("checkpoint", "The chain's key did not sign the checkpoint, or a key rotation was left out.");
-    }
-    if (!isSignedBy(statement.note, checkpoint.origin, key) || statement.claims.root !== checkpoint.root) {
-      throw new Flaw("session-count", "The statement was edited, or belongs to another checkpoint.");
-    }
-    this.#checkAnchors();
-  }
-
-  add(proved: ProvedReceipt): void {
-    const { parsed, sequence } = this.#place(proved);
-    const { session, receipts } = this.#bundle.statement.claims;
+  addItem(item: Json): EntryText {
+    const { parsed, entry } = this.#checkInclusion(parseProvedReceipt(item));
+    const { sequence } = entry;
+    if (this.#count === 0) this.#checkHead(parsed);
+    const { session, receipts } = this.#head.statement.claims;
     const runtime = isObject(parsed.issuer.runtime) ? parsed.issuer.runtime : {};
-    const expected = this.#count + 1;
+    const number = Number(runtime.session_count);
     if (parsed.issuer.session_id !== session) throw new Flaw("session-count", "it is of another session", sequence);
-    if (runtime.session_count !== expected || expected > receipts) {
-      const problem = `it is not number ${expected} of its session: a receipt was left out, repeated or moved`;
-      throw new Flaw("session-count", problem, sequence);
+    if (number > this.#count + 1) throw this.#missing("missing or out of place", number, sequence);
+    if (number !== this.#count + 1 || number > receipts) {
+      throw new Flaw("session-count", "it is repeated or out of place", sequence);
     }
-    const key = this.#keys.findLast(({ after }) => after < sequence)?.key ?? this.#firstKey();
+    const { key } = this.#keys.reduce((inForce, next) => (next.after < sequence ? next : inForce));
     (this.#options.onClaim ?? checkClaim)({
       sequence,
       text: signedText(parsed.whole),
@@ -80,21 +49,24 @@ export class BundleVerifier {
       key,
     });
     this.#tally.addRuntime(runtime, sequence);
-    if (runtime.details_hash !== undefined && (proved.details ?? null) === null) this.#withoutDetails += 1;
-    this.#count = expected;
+    if (runtime.details_hash !== undefined && !entry.details) this.#withoutDetails += 1;
+    this.#count = number;
+    this.#lastSequence = sequence;
+    return entry;
   }
 
   finish(): void {
-    const { receipts } = this.#bundle.statement.claims;
-    if (this.#count === receipts) return;
-    const counts = `the signer counted ${receipts} in the session, and the bundle has ${this.#count}`;
-    throw new Flaw("session-count", `Receipts were left out at the end: ${counts}.`);
+    const { statement, checkpoint } = this.#head;
+    if (this.#count === 0) throw new Flaw("session-count", "All of the session's receipts were left out.");
+    if (this.#count < statement.claims.receipts) {
+      throw this.#missing("left out at the end", statement.claims.receipts + 1, checkpoint.size + 1);
+    }
   }
 
   result(flaw?: Flaw): Verification {
     const confirmed = this.#options.key !== undefined;
     const [first] = this.#keys;
-    const { size } = this.#bundle.checkpoint;
+    const { size } = this.#head.checkpoint;
     const notChecked = [
       !confirmed && "Who signed: the signer is unconfirmed, since the key was taken from the bundle itself. Pin it.",
       `What the session did after the bundle was made, at receipt ${size} of its chain.`,
@@ -107,7 +79,7 @@ export class BundleVerifier {
       recovered: this.#tally.recovered,
       erased: 0,
       uncleanStops: 0,
-      part: { session: this.#bundle.statement.claims.session },
+      part: { session: this.#head.statement.claims.session },
       signer: first && { id: didOf(first.key), confirmed },
       notes: [],
       notChecked: notChecked.filter((item) => item !== false),
@@ -115,33 +87,59 @@ export class BundleVerifier {
     return flaw ? withFlaw(result, flaw) : result;
   }
 
-  #firstKey(): Uint8Array {
-    const [first] = this.#bundle.receipts;
-    if (!first) throw new Flaw("session-count", "All of the session's receipts were left out.");
-    const own = keyFromDid(this.#place(first).parsed.issuerId);
-    if (!own) throw new Flaw("malformed", "The bundle's receipts do not spell out their signer.");
-    if (this.#options.key && !sameKey(own, this.#options.key)) {
-      throw new Flaw("signature", `The bundle's signer is ${didOf(own)}, which is not the pinned key.`);
+  /**
+   * For the session's next receipt, where the one that follows the hole has this number in the session and this sequence.
+   * Other sessions' receipts may lie between, and then the bundle can't tell the missing one's sequence.
+   */
+  #missing(how: string, nextNumber: number, nextSequence: number): Flaw {
+    const number = `number ${this.#count + 1} of the session's ${this.#head.statement.claims.receipts}`;
+    const [earliest, latest] = [this.#lastSequence + 1, nextSequence - (nextNumber - this.#count - 1)];
+    if (earliest === latest) return new Flaw("session-count", `it is ${how} (${number})`, earliest);
+    const place = `In the chain it is one of receipts ${earliest} to ${latest}.`;
+    return new Flaw("session-count", `A receipt is ${how}: ${number}. ${place}`);
+  }
+
+  /** Follows the key's history from the signer that a receipt names. Its last key must have signed the head. */
+  #checkHead({ issuerId }: ParsedReceipt): void {
+    const { checkpoint, statement, rotations } = this.#head;
+    let key = keyFromDid(issuerId);
+    if (!key) throw new Flaw("malformed", "The bundle's receipts do not spell out their signer.");
+    if (this.#options.key && !sameKey(key, this.#options.key)) {
+      throw new Flaw("signature", `The bundle's signer is ${didOf(key)}, which is not the pinned key.`);
     }
-    return own;
+    this.#keys.push({ after: 0, key });
+    for (const rotation of rotations) {
+      const { parsed, entry } = this.#checkInclusion(rotation);
+      const { sequence } = entry;
+      checkClaim({ sequence, text: signedText(parsed.whole), signature: parsed.signature, key });
+      key = keyAfterRotation(parsed.subject.keyRotation ?? null, key, sequence);
+      this.#keys.push({ after: sequence, key });
+    }
+    if (!isCheckpointSignedBy(checkpoint, key)) {
+      throw new Flaw("checkpoint", "The chain's key did not sign the checkpoint, or a key rotation was left out.");
+    }
+    if (!isSignedBy(statement.note, checkpoint.origin, key) || statement.claims.root !== checkpoint.root) {
+      throw new Flaw("session-count", "The statement was edited, or belongs to another checkpoint.");
+    }
+    this.#checkSavedCheckpoints();
   }
 
   /** Checks that a receipt stands in the checkpoint's tree byte for byte, and that its details are its own. */
-  #place({ receipt, inclusion, details = null }: ProvedReceipt): Placed {
-    const { size, root } = this.#bundle.checkpoint;
+  #checkInclusion({ receipt, inclusion, details }: ProvedReceipt): { parsed: ParsedReceipt; entry: EntryText } {
+    const { size, root } = this.#head.checkpoint;
     const sequence = claimedSequence(receipt);
     if (sequence === undefined) throw new Flaw("malformed", "The bundle holds a receipt that has no sequence.");
-    const body = canonicalOrFlaw(receipt, sequence);
-    if (rootByProof(leafHash(body), sequence - 1, size, inclusion) !== root) {
+    const entry = entryText(sequence, receipt, details);
+    if (rootByProof(leafHash(entry.body), sequence - 1, size, inclusion) !== root) {
       throw new Flaw("checkpoint", "the checkpoint does not cover it: it or its proof was edited or added", sequence);
     }
-    if (details !== null) checkDetails(body, canonicalOrFlaw(details, sequence), sequence);
-    return { parsed: parseReceipt(receipt, sequence), sequence };
+    checkDetails(entry.body, entry.details ?? null, sequence);
+    return { parsed: parseReceipt(receipt, sequence), entry };
   }
 
-  #checkAnchors(): void {
-    const { origin, size, root } = this.#bundle.checkpoint;
-    for (const { name, checkpoint } of this.#options.anchors ?? []) {
+  #checkSavedCheckpoints(): void {
+    const { origin, size, root } = this.#head.checkpoint;
+    for (const { name, checkpoint } of this.#options.checkpoints ?? []) {
       if (checkpoint.origin === origin && checkpoint.size !== size) {
         const sizes = `covers ${size} receipts and ${name} covers ${checkpoint.size}`;
         throw new Flaw("unreadable", `The bundle's checkpoint ${sizes}. Only an export can tie the two together.`);

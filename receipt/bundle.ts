@@ -1,4 +1,4 @@
-// The file that shows one session to a stranger, and how it is read. `bundle-verifier.ts` judges it.
+// The file that shows one session to a stranger, and how it is read. `bundle-verifier.ts` checks it.
 import { type Checkpoint, parseCheckpoint } from "./checkpoint.ts";
 import { Flaw } from "./flaw.ts";
 import { isObject, type Json, type JsonObject } from "./json.ts";
@@ -6,6 +6,8 @@ import { MAX_NOTE_LENGTH, parseStatement, type Statement } from "./statement.ts"
 
 const FORMAT_FAMILY = "tool-receipts/bundle/";
 export const BUNDLE_FORMAT = `${FORMAT_FAMILY}v1`;
+/** The members besides `receipts`. They are written first, so that the receipts can be checked as they are read. */
+export const BUNDLE_HEAD = ["format", "checkpoint", "statement", "rotations"];
 
 export interface ProvedReceipt {
   receipt: Json;
@@ -15,18 +17,19 @@ export interface ProvedReceipt {
   details?: Json;
 }
 
-export interface Bundle {
+export interface BundleHead {
   checkpoint: Checkpoint;
   statement: Statement<"session">;
   /** Every key rotation that the checkpoint covers, oldest first. */
   rotations: ProvedReceipt[];
-  receipts: ProvedReceipt[];
 }
 
-/** Any one of its members marks a bundle, so that one with a part cut out fails as a bundle. */
+/** Either of two members tells a bundle, so that one with a part cut out fails as a bundle. */
 export function isBundle(value: Json | undefined): value is JsonObject {
   if (!isObject(value) || value.proof !== undefined) return false;
-  return value.statement !== undefined || (typeof value.format === "string" && value.format.startsWith(FORMAT_FAMILY));
+  const { format, statement } = value;
+  if (typeof format === "string" && format.startsWith(FORMAT_FAMILY)) return true;
+  return typeof statement === "string" && statement.startsWith("tool-receipts ");
 }
 
 function malformed(problem: string): Flaw {
@@ -34,29 +37,30 @@ function malformed(problem: string): Flaw {
 }
 
 /** Nothing would vouch for a further member, yet it would travel in a file that verifies. */
+export function notInBundle(name: string): Flaw {
+  return malformed(`"${name.slice(0, 80)}" is no part of a bundle`);
+}
+
 function refuseOthers(others: JsonObject): void {
   const [name] = Object.keys(others);
-  if (name !== undefined) throw malformed(`"${name.slice(0, 80)}" is no part of a bundle`);
+  if (name !== undefined) throw notInBundle(name);
 }
 
 function isHash(value: Json): value is string {
   return typeof value === "string" && /^[0-9a-f]{64}$/.test(value);
 }
 
-function provedReceipts(list: Json | undefined, name: string): ProvedReceipt[] {
-  if (!Array.isArray(list)) throw malformed(`its list of ${name} is missing`);
-  return list.map((item, index) => {
-    const { receipt, inclusion, details, ...others }: JsonObject = isObject(item) ? item : {};
-    if (receipt === undefined || !Array.isArray(inclusion) || !inclusion.every(isHash)) {
-      throw malformed(`item ${index + 1} of its ${name} is not a receipt with an inclusion proof`);
-    }
-    refuseOthers(others);
-    return { receipt, inclusion, details };
-  });
+export function parseProvedReceipt(item: Json): ProvedReceipt {
+  const { receipt, inclusion, details, ...others }: JsonObject = isObject(item) ? item : {};
+  if (receipt === undefined || !Array.isArray(inclusion) || !inclusion.every(isHash)) {
+    throw malformed("one of its items is not a receipt with an inclusion proof");
+  }
+  refuseOthers(others);
+  return { receipt, inclusion, details };
 }
 
-export function parseBundle(whole: JsonObject): Bundle {
-  const { format, checkpoint: checkpointText, statement: statementText, rotations, receipts, ...others } = whole;
+export function parseBundleHead(head: JsonObject): BundleHead {
+  const { format, checkpoint: checkpointText, statement: statementText, rotations, ...others } = head;
   if (format !== BUNDLE_FORMAT) {
     const isLater = typeof format === "string" && /^v\d+$/.test(format.replace(FORMAT_FAMILY, ""));
     if (isLater) throw new Flaw("unreadable", `This bundle has the format ${format}. Upgrade tool-receipts.`);
@@ -69,10 +73,6 @@ export function parseBundle(whole: JsonObject): Bundle {
   if (!checkpoint) throw malformed("its signed checkpoint is missing or unreadable");
   const statement = parseStatement("session", noteIn(statementText));
   if (!statement) throw malformed("its signed statement is missing or unreadable");
-  return {
-    checkpoint,
-    statement,
-    rotations: provedReceipts(rotations, "rotations"),
-    receipts: provedReceipts(receipts, "receipts"),
-  };
+  if (!Array.isArray(rotations)) throw malformed("its list of rotations is missing");
+  return { checkpoint, statement, rotations: rotations.map(parseProvedReceipt) };
 }

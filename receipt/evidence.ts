@@ -1,78 +1,86 @@
 // Verifies a file, whichever form it has. The command and the site's page both run this.
-import { isBundle, parseBundle } from "./bundle.ts";
-import { BundleVerifier, claimedSequence } from "./bundle-verifier.ts";
-import { evidenceIn } from "./documents.ts";
-import { Flaw } from "./flaw.ts";
-import { isObject, type Json, type JsonObject } from "./json.ts";
-import { addEntry, addLine, entryIn, linesOf } from "./json-lines.ts";
-import { verifyLoneReceipt } from "./lone-receipt.ts";
-import { type Verification, Verifier, type VerifierOptions } from "./verifier.ts";
+import { parseBundleHead } from "./bundle.ts";
+import { BundleVerifier } from "./bundle-verifier.ts";
+import { claimedSequence, type EntryText, entryIn } from "./entry.ts";
+import { type Evidence, evidenceIn, flawOfReading } from "./evidence-forms.ts";
+import type { Flaw } from "./flaw.ts";
+import type { Json } from "./json.ts";
+import { JsonError, JsonReader } from "./json-reader.ts";
+import { LoneReceiptVerifier } from "./lone-receipt.ts";
+import { type Claim, type Verification, Verifier, type VerifierOptions } from "./verifier.ts";
 
-const RECEIPTS_PER_PAUSE = 256;
+const ENTRIES_PER_BATCH = 256;
 
-export interface EvidenceOptions extends Omit<VerifierOptions, "full"> {
-  /** Awaited now and then, with the number of receipts read so far. May throw a `Flaw`. */
-  onProgress: (done: number) => Promise<void> | void;
+/** Checks signatures in the way that is quickest on its platform, which may be some time after `add`. */
+export interface SignatureChecker {
+  add: (claim: Claim) => void;
+  /** Waits until there is room for more. Throws a `Flaw` if a bad signature is known. */
+  keepUp(): Promise<void>;
+  /** Runs a verification to its end, and gives its first flaw: the one that it throws, or an earlier bad signature. */
+  firstFlawOf(verification: () => Promise<void>): Promise<Flaw | undefined>;
 }
 
-/** `run` throws a `Flaw`; hand that to `result`. */
-export class EvidenceVerifier {
-  readonly #options: EvidenceOptions;
-  readonly #chain: Verifier;
-  #judge: Pick<Verifier, "result">;
+export interface EvidenceOptions extends Pick<VerifierOptions, "key" | "checkpoints"> {
+  onProgress?: (done: number) => void;
+  /**
+   * Is given the file's entries in order, in the very text that was checked, and is awaited. The file is read only once,
+   * so they come before the verdict: put them aside, and use them only if the verification turns out valid.
+   */
+  onEntries?: (entries: EntryText[]) => Promise<void> | void;
+}
 
-  constructor(options: EvidenceOptions) {
-    this.#options = options;
-    this.#judge = this.#chain = new Verifier({ ...options, full: true });
+/** `addItem` and `finish` throw a `Flaw`; hand that to `result`. */
+export interface ItemVerifier {
+  addItem(item: Json): EntryText;
+  finish(): void;
+  result(flaw?: Flaw): Verification;
+}
+
+function verifierOf(evidence: Evidence, options: VerifierOptions): ItemVerifier {
+  if (evidence.form === "bundle") return new BundleVerifier(parseBundleHead(evidence.head), options);
+  const sequence = evidence.form === "receipt" ? (claimedSequence(entryIn(evidence.item).receipt) ?? 1) : 1;
+  // A checkpoint speaks of a chain from its start.
+  const isChain = sequence === 1 || (options.checkpoints ?? []).length > 0;
+  return isChain ? new Verifier(options) : new LoneReceiptVerifier(sequence, options.key);
+}
+
+/** Memory does not grow with the file, unless it is a bundle whose `receipts` were moved from its end. */
+export async function verifyEvidence(
+  chunks: AsyncIterable<Uint8Array>,
+  signatures: SignatureChecker,
+  { key, checkpoints, onProgress, onEntries }: EvidenceOptions = {},
+): Promise<Verification> {
+  const reader = new JsonReader(chunks);
+  const options = { key, checkpoints, full: true, onClaim: signatures.add };
+  let verifier: ItemVerifier = new Verifier(options);
+  let done = 0;
+
+  async function handOver(entries: EntryText[]): Promise<void> {
+    await signatures.keepUp();
+    await onEntries?.(entries);
+    onProgress?.(done);
   }
 
-  async run(chunks: AsyncIterable<Uint8Array>): Promise<void> {
-    const evidence = await evidenceIn(chunks);
-    if ("lines" in evidence) return this.#readLines(evidence.lines);
-    const { document } = evidence;
-    if (isBundle(document)) return this.#readBundle(document);
-    if (Array.isArray(document)) return this.#readList(document);
-
-    const { receipt } = entryIn(document);
-    if (!isObject(receipt) || (receipt.proof === undefined && receipt.credentialSubject === undefined)) {
-      throw new Flaw("unreadable", "This is JSON, but not a bundle, a receipt or a list of receipts.");
+  async function read(): Promise<void> {
+    const evidence = await evidenceIn(reader);
+    verifier = verifierOf(evidence, options);
+    const batch: EntryText[] = [];
+    for await (const item of evidence.form === "receipt" ? [evidence.item] : evidence.items) {
+      batch.push(verifier.addItem(item));
+      if (++done % ENTRIES_PER_BATCH === 0) await handOver(batch.splice(0));
     }
-    const sequence = claimedSequence(receipt) ?? 1;
-    if (sequence === 1 || this.#options.anchors?.length) return this.#readList([document]);
-    const result = verifyLoneReceipt(document, sequence, this.#options.key);
-    this.#judge = { result: () => result };
-  }
-
-  result(flaw?: Flaw): Verification {
-    return this.#judge.result(flaw);
-  }
-
-  async #readLines(chunks: AsyncIterable<Uint8Array>): Promise<void> {
-    for await (const lines of linesOf(chunks)) {
-      for (const line of lines) addLine(this.#chain, line);
-      await this.#options.onProgress(this.#chain.size);
-    }
-    this.#chain.finish();
-  }
-
-  async #readList(entries: Json[]): Promise<void> {
-    await this.#each(entries, (entry) => addEntry(this.#chain, entry));
-    this.#chain.finish();
-  }
-
-  async #readBundle(document: JsonObject): Promise<void> {
-    const bundle = parseBundle(document);
-    const verifier = new BundleVerifier(bundle, this.#options);
-    this.#judge = verifier;
-    verifier.begin();
-    await this.#each(bundle.receipts, (proved) => verifier.add(proved));
     verifier.finish();
+    await handOver(batch);
   }
 
-  async #each<Item>(items: Item[], add: (item: Item) => void): Promise<void> {
-    for (const [index, item] of items.entries()) {
-      add(item);
-      if ((index + 1) % RECEIPTS_PER_PAUSE === 0) await this.#options.onProgress(index + 1);
+  const flaw = await signatures.firstFlawOf(async () => {
+    try {
+      await read();
+    } catch (error) {
+      throw error instanceof JsonError ? flawOfReading(error, reader, done + 1) : error;
+    } finally {
+      await reader.close();
     }
-  }
+  });
+  return verifier.result(flaw);
 }

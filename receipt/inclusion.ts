@@ -4,6 +4,8 @@ import { sha256Pair } from "./primitives.ts";
 
 type Span = [from: number, to: number];
 
+const keyOf = ([from, to]: Span): string => `${from} ${to}`;
+
 function middleOf([from, to]: Span): number {
   let width = 1;
   while (width * 2 < to - from) width *= 2;
@@ -32,38 +34,39 @@ export function rootByProof(leaf: string, index: number, size: number, proof: re
   );
 }
 
-/** A tree of which most blocks are known only by their roots. It can prove the leaves of the others. */
+function nodesOf(start: number, leaves: readonly string[]): Map<string, string> {
+  return new Map(leaves.map((hash, at) => [keyOf([start + at, start + at + 1]), hash]));
+}
+
+/** `nodes` has roots by their span, and gains those that are worked out. */
+function rootOf(span: Span, nodes: Map<string, string>): string {
+  const known = nodes.get(keyOf(span));
+  if (known !== undefined) return known;
+  const [from, to] = span;
+  if (to - from <= 1) throw new RangeError(`leaf ${from} is needed for a proof, and is not known`);
+  const root = sha256Pair(rootOf([from, middleOf(span)], nodes), rootOf([middleOf(span), to], nodes));
+  nodes.set(keyOf(span), root);
+  return root;
+}
+
+/** A tree whose blocks are known by their roots. It proves the leaves of one block at a time, and holds no others. */
 export class PartialTree {
   readonly #size: number;
-  /** By the start of their span, then by its end. */
-  readonly #nodes = new Map<number, Map<number, string>>();
+  /** The roots of whole blocks, and of the spans above them. */
+  readonly #upper = new Map<string, string>();
 
-  /** `blocks` has each block's root by its end. */
-  constructor(size: number, blocks: ReadonlyMap<number, string>) {
+  /** `blocks` has each whole block's root by its end. `lastLeaves` are those of the last block, whole or not. */
+  constructor(size: number, blocks: ReadonlyMap<number, string>, lastLeaves: readonly string[]) {
     this.#size = size;
-    for (const [end, root] of blocks) this.#set([end - BLOCK_LEAVES, end], root);
+    for (const [end, root] of blocks) this.#upper.set(keyOf([end - BLOCK_LEAVES, end]), root);
+    const last: Span = [size - lastLeaves.length, size];
+    this.#upper.set(keyOf(last), rootOf(last, nodesOf(last[0], lastLeaves)));
   }
 
-  addLeaf(index: number, hash: string): void {
-    this.#set([index, index + 1], hash);
-  }
-
-  /** Needs every leaf of that leaf's block, and of the incomplete block at the tree's end. */
-  proofOf(index: number): string[] {
-    return siblingsOf(index, this.#size).map((span) => this.#rootOf(span));
-  }
-
-  #set([from, to]: Span, hash: string): string {
-    this.#nodes.set(from, (this.#nodes.get(from) ?? new Map<number, string>()).set(to, hash));
-    return hash;
-  }
-
-  #rootOf(span: Span): string {
-    const [from, to] = span;
-    const known = this.#nodes.get(from)?.get(to);
-    if (known !== undefined) return known;
-    if (to - from === 1) throw new RangeError(`leaf ${from} is needed for a proof, and is not known`);
-    const middle = middleOf(span);
-    return this.#set(span, sha256Pair(this.#rootOf([from, middle]), this.#rootOf([middle, to])));
+  /** Gives the proof of any leaf of the block that begins at `start`. */
+  proverOf(start: number, leaves: readonly string[]): (index: number) => string[] {
+    const lower = nodesOf(start, leaves);
+    const isInBlock = ([from, to]: Span): boolean => from >= start && to <= start + BLOCK_LEAVES;
+    return (index) => siblingsOf(index, this.#size).map((span) => rootOf(span, isInBlock(span) ? lower : this.#upper));
   }
 }

@@ -22,7 +22,9 @@ export class Links {
   /** What is odd, but no failure. */
   readonly notes = new Set<string>();
   #first: ParsedReceipt | undefined;
-  #previousHash: string | null = null;
+  /** `undefined` where the receipt before was skipped. */
+  #previousHash: string | null | undefined = null;
+  #hasSkipped = false;
   #ended = false;
   readonly #sessionCounts = new Map<string, number>();
   readonly #idempotencyKeys = new Set<Json>();
@@ -39,6 +41,12 @@ export class Links {
     this.#ended = receipt.chain.terminal === true;
   }
 
+  /** Some receipts are passed over, so that the next link and the sessions' counts can't be checked. */
+  skip(): void {
+    this.#previousHash = undefined;
+    this.#hasSkipped = true;
+  }
+
   #checkPlace(receipt: ParsedReceipt, sequence: number): void {
     const { chain } = receipt;
     const first = (this.#first ??= receipt);
@@ -51,13 +59,13 @@ export class Links {
       throw new Flaw("sequence", `it is missing, and ${found} stands in its place`, sequence);
     }
     if (this.#ended) throw new Flaw("link", "it follows a terminal receipt", sequence);
-    if (chain.previous_receipt_hash !== this.#previousHash) {
+    if (this.#previousHash !== undefined && chain.previous_receipt_hash !== this.#previousHash) {
       throw new Flaw("link", "its previous_receipt_hash does not match the receipt before it", sequence);
     }
   }
 
   #checkSessionCount({ issuer }: ParsedReceipt, sequence: number): void {
-    if (typeof issuer.session_id !== "string") return;
+    if (this.#hasSkipped || typeof issuer.session_id !== "string") return;
     const expected = (this.#sessionCounts.get(issuer.session_id) ?? 0) + 1;
     if (!isObject(issuer.runtime) || issuer.runtime.session_count !== expected) {
       throw new Flaw("session-count", `it is not counted as receipt ${expected} of its session`, sequence);

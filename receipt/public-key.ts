@@ -42,6 +42,13 @@ export function keyFromPem(pem: string): Uint8Array | undefined {
   return body === undefined ? undefined : keyAfter(SPKI_PREFIX, encode(decode(body, "base64"), "hex"));
 }
 
+/** Finishes a sentence about a text in which `keyFromPem` found no key. */
+export function whyNoKey(text: string): string {
+  const problem = "is not an Ed25519 public key in PEM form, as `receipts key show` prints";
+  if (text.includes('"credentialSubject"')) return `${problem}. It is evidence: are the file and the key swapped?`;
+  return text.includes("PRIVATE KEY-----") ? `${problem}. It is a private key: keep that to yourself.` : `${problem}.`;
+}
+
 export function sameKey(one: Uint8Array, other: Uint8Array): boolean {
   return encode(one, "hex") === encode(other, "hex");
 }

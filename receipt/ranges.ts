@@ -10,3 +10,7 @@ export function rangesOf(sequences: number[]): Range[] {
   }
   return ranges;
 }
+
+export function rangesInclude(ranges: Range[], sequence: number): boolean {
+  return ranges.some(([first, last]) => first <= sequence && sequence <= last);
+}

@@ -10,6 +10,7 @@ export interface SignedNote {
 }
 
 const KEY_ID_DIGITS = 8;
+const SIGNATURE_DIGITS = 128;
 
 function keyId(name: string, publicKey: Uint8Array): string {
   return sha256(Uint8Array.of(...new TextEncoder().encode(`${name}\n\x01`), ...publicKey)).slice(0, KEY_ID_DIGITS);
@@ -39,6 +40,11 @@ export function parseNote(saved: string): SignedNote | undefined {
     signatures.push({ name, hex: encode(bytes, "hex") });
   }
   return { text: `${lines.slice(0, blank).join("\n")}\n`, signatures };
+}
+
+/** False for a note that was cut short in its last line, which may still parse. */
+export function hasWholeSignature(note: SignedNote): boolean {
+  return note.signatures.some(({ hex }) => hex.length >= KEY_ID_DIGITS + SIGNATURE_DIGITS);
 }
 
 export function isSignedBy(note: SignedNote, name: string, publicKey: Uint8Array): boolean {

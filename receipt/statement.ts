@@ -35,7 +35,10 @@ export function parseStatement<Of extends Kind>(kind: Of, text: string): Stateme
   const note = text.length <= MAX_NOTE_LENGTH ? parseNote(text) : undefined;
   if (!note?.text.startsWith(headingOf(kind))) return undefined;
   try {
-    const claims = JSON.parse(note.text.slice(headingOf(kind).length));
+    const line = note.text.slice(headingOf(kind).length);
+    const claims = JSON.parse(line);
+    // Only the spelling that is issued, so that no member can be repeated.
+    if (line !== `${JSON.stringify(claims)}\n`) return undefined;
     const isWhole = Object.entries(KINDS[kind]).every(([name, example]) => typeof claims[name] === typeof example);
     return isWhole ? { claims, note } : undefined;
   } catch {

@@ -6,7 +6,7 @@ const DETAILS_HASH = 'details_hash":"';
 const DIGEST_LENGTH = "sha256:".length + 64;
 
 /** Read without parsing. In canonical text a quote inside a string is escaped, so this can only match the member. */
-function commitmentIn(body: string): string | undefined {
+export function commitmentIn(body: string): string | undefined {
   const at = body.indexOf(DETAILS_HASH) + DETAILS_HASH.length;
   return at < DETAILS_HASH.length ? undefined : body.slice(at, at + DIGEST_LENGTH);
 }
@@ -60,12 +60,20 @@ export class Tally {
       const damage = typeof runtime.damage === "string" ? runtime.damage : "unknown";
       throw new Flaw("break", `the daemon found the store tampered with or damaged (${damage})`, sequence);
     }
+    const [tampered] = Array.isArray(runtime.tampered) ? runtime.tampered : [];
+    if (Array.isArray(tampered)) {
+      throw new Flaw(
+        "details",
+        `its details had been edited when receipt ${sequence} erased them`,
+        Number(tampered[0]),
+      );
+    }
     if (!Array.isArray(runtime.erased)) return;
     for (const range of runtime.erased) {
       if (!Array.isArray(range)) continue;
-      const marks = this.#missing.subarray(Number(range[0]), Number(range[1]) + 1);
-      this.erased += marks.reduce((sum, mark) => sum + mark, 0);
-      marks.fill(0);
+      const missing = this.#missing.subarray(Number(range[0]), Number(range[1]) + 1);
+      this.erased += missing.reduce((sum, one) => sum + one, 0);
+      missing.fill(0);
     }
   }
 }

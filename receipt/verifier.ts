@@ -1,4 +1,5 @@
 import { type Checkpoint, isCheckpointSignedBy } from "./checkpoint.ts";
+import { type EntryText, entryIn, entryText } from "./entry.ts";
 import { Flaw, type FlawCode } from "./flaw.ts";
 import { isObject, type Json } from "./json.ts";
 import { Links } from "./links.ts";
@@ -18,7 +19,7 @@ export interface Claim {
 }
 
 /** A checkpoint that the chain must contain, and what to call it in a message. */
-export interface Anchor {
+export interface NamedCheckpoint {
   name: string;
   checkpoint: Checkpoint;
 }
@@ -26,9 +27,9 @@ export interface Anchor {
 export interface VerifierOptions {
   /** The chain's first key. Without it the chain's own `did:key` is used, and the signer is unconfirmed. */
   key?: Uint8Array;
-  /** Check every signature and link. Otherwise an anchor of the whole chain has to vouch for the bytes. */
+  /** Check every signature and link. Otherwise a checkpoint of the whole chain has to vouch for the bytes. */
   full: boolean;
-  anchors?: Anchor[];
+  checkpoints?: NamedCheckpoint[];
   /** Takes over the signature checks, so that they can run in parallel. Default: `checkClaim`. */
   onClaim?: (claim: Claim) => void;
 }
@@ -79,8 +80,8 @@ export class Verifier {
   readonly #tree = new MerkleTree();
   readonly #links = new Links();
   /** Those not reached yet, largest first. */
-  #anchors: Anchor[] = [];
-  #anchoredSize = 0;
+  #ahead: NamedCheckpoint[] = [];
+  #coveredSize = 0;
   #firstKey: Uint8Array | undefined;
   #key: Uint8Array | undefined;
   #chainId: Json | undefined;
@@ -88,17 +89,17 @@ export class Verifier {
 
   constructor(options: VerifierOptions) {
     this.#options = options;
-    for (const anchor of options.anchors ?? []) this.expect(anchor);
+    for (const named of options.checkpoints ?? []) this.expect(named);
   }
 
   get size(): number {
     return this.#tree.size;
   }
 
-  /** Adds an anchor that lies ahead. */
-  expect(anchor: Anchor): void {
-    const at = this.#anchors.findIndex((other) => other.checkpoint.size < anchor.checkpoint.size);
-    this.#anchors.splice(at < 0 ? this.#anchors.length : at, 0, anchor);
+  /** Adds a checkpoint that lies ahead. */
+  expect(named: NamedCheckpoint): void {
+    const at = this.#ahead.findIndex((other) => other.checkpoint.size < named.checkpoint.size);
+    this.#ahead.splice(at < 0 ? this.#ahead.length : at, 0, named);
   }
 
   /**
@@ -114,20 +115,29 @@ export class Verifier {
     else this.tally.addDetails(body, details, sequence);
 
     const block = this.#tree.append(leafHash(body));
-    for (let next = this.#anchors.at(-1); next && next.checkpoint.size <= sequence; next = this.#anchors.at(-1)) {
-      this.#checkAnchor(next);
-      this.#anchors.pop();
+    for (let next = this.#ahead.at(-1); next && next.checkpoint.size <= sequence; next = this.#ahead.at(-1)) {
+      this.#checkCheckpoint(next);
+      this.#ahead.pop();
     }
     return block;
   }
 
-  /** Passes over a whole block that holds no key rotation and no anchor's end. A later anchor vouches for its root. */
+  /** `add`, for an item of a file. */
+  addItem(item: Json): EntryText {
+    const { receipt, details } = entryIn(item);
+    const entry = entryText(this.size + 1, receipt, details);
+    this.add(entry.body, entry.details, receipt);
+    return entry;
+  }
+
+  /** Passes over a whole block that holds no key rotation and no checkpoint's end. A later checkpoint vouches for its root. */
   skipBlock(root: string): void {
     this.#tree.append(root, BLOCK_LEAVES);
+    this.#links.skip();
   }
 
   finish(): void {
-    const ahead = this.#anchors.at(-1);
+    const ahead = this.#ahead.at(-1);
     if (ahead) {
       this.#checkOrigin(ahead);
       const found = this.size === 0 ? "the chain is empty" : `the chain ends at ${this.size}`;
@@ -135,8 +145,8 @@ export class Verifier {
       throw new Flaw("checkpoint", message, this.size + 1);
     }
     if (this.size === 0) throw new Flaw("empty", "The chain is empty: there is nothing to verify.");
-    if (!this.#options.full && this.#anchoredSize < this.size) {
-      throw new Flaw("checkpoint", "no checkpoint covers it", this.#anchoredSize + 1);
+    if (!this.#options.full && this.#coveredSize < this.size) {
+      throw new Flaw("checkpoint", "no checkpoint covers it", this.#coveredSize + 1);
     }
     const unexplained = this.tally.firstUnexplained;
     if (unexplained !== undefined) {
@@ -149,7 +159,7 @@ export class Verifier {
     const confirmed = this.#options.key !== undefined;
     const notChecked = [
       !confirmed && "Who signed: the signer is unconfirmed, since the key was taken from the chain itself. Pin it.",
-      this.#anchoredSize < this.size && "Whether receipts were cut from the end: no checkpoint covers the last one.",
+      this.#coveredSize < this.size && "Whether receipts were cut from the end: no checkpoint covers the last one.",
       !this.#options.full && "Each receipt's own signature and link: the signed checkpoint vouches for their bytes.",
       this.#detailsWithheld && "Details: none were given.",
     ];
@@ -187,15 +197,15 @@ export class Verifier {
     return this.#firstKey;
   }
 
-  #checkOrigin({ name, checkpoint }: Anchor): void {
+  #checkOrigin({ name, checkpoint }: NamedCheckpoint): void {
     if (this.size > 0 && checkpoint.origin !== this.#chainId) {
       throw new Flaw("checkpoint", `This is not the chain that ${name} belongs to.`);
     }
   }
 
-  #checkAnchor(anchor: Anchor): void {
-    const { name, checkpoint } = anchor;
-    this.#checkOrigin(anchor);
+  #checkCheckpoint(named: NamedCheckpoint): void {
+    const { name, checkpoint } = named;
+    this.#checkOrigin(named);
     if (checkpoint.size !== this.size || checkpoint.root !== this.#tree.root()) {
       const message = `The first ${checkpoint.size} receipts are not those that ${name} covers: the chain was rolled back or rewritten.`;
       throw new Flaw("checkpoint", message);
@@ -203,6 +213,6 @@ export class Verifier {
     if (!this.#key || !isCheckpointSignedBy(checkpoint, this.#key)) {
       throw new Flaw("checkpoint", `The chain's key did not sign ${name}.`);
     }
-    this.#anchoredSize = this.size;
+    this.#coveredSize = this.size;
   }
 }

@@ -3,7 +3,7 @@ import { counted, print } from "../../common/terminal.ts";
 import { parseTime } from "../../common/time.ts";
 import { command, withDaemon } from "../../daemon/lifecycle/process.ts";
 import { homePaths } from "../../emitter-sdk/paths.ts";
-import type { Forgotten } from "../../features/erasure/feature.ts";
+import type { Forgotten } from "../../features/erasure/index.ts";
 import type { Database } from "../../store/database.ts";
 import { entryAt } from "../../store/entries.ts";
 import type { Forgettable } from "../../store/queries/sessions.ts";
@@ -52,9 +52,14 @@ export default defineCommand({
     if (!named || more.length > 0) throw new InputError("Name one thing to forget: a sequence, --session or --before.");
     const what = await withStore((database) => checked(database, named));
     const paths = homePaths();
-    const { erased } = await withDaemon(paths, () => command<Forgotten>(paths, "forget", what));
+    const { erased, tampered } = await withDaemon(paths, () => command<Forgotten>(paths, "forget", what));
     await print(
       erased === 0 ? "There were no details left to erase." : `Erased the details of ${counted(erased, "receipt")}.`,
     );
+    if (tampered > 0) {
+      await print(
+        `Those of ${counted(tampered, "receipt")} had been edited. That is signed, and \`receipts verify\` still fails.`,
+      );
+    }
   },
 });

@@ -6,7 +6,7 @@ import { print } from "../../common/terminal.ts";
 import { command, withDaemon } from "../../daemon/lifecycle/process.ts";
 import { codeOf } from "../../emitter-sdk/errors.ts";
 import { homePaths } from "../../emitter-sdk/paths.ts";
-import type { Rotated } from "../../features/keys/rotation.ts";
+import type { Rotated } from "../../features/keys/index.ts";
 import { keyFromPem, pemOf } from "../../receipt/public-key.ts";
 import { defineCommand, nothingRecorded } from "../command.ts";
 import type { Group } from "../help.ts";

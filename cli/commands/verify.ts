@@ -1,12 +1,8 @@
-import { readNamedFile } from "../../common/files.ts";
 import { counted, jsonLine, Progress, print } from "../../common/terminal.ts";
 import { homePaths } from "../../emitter-sdk/paths.ts";
 import { unsignedNotes } from "../../features/gaps/journal.ts";
-import { readKey } from "../../features/keys/public-key.ts";
-import { parseAnchor } from "../../features/verify/checkpoint-folder.ts";
-import { describeVerification } from "../../features/verify/describe.ts";
-import { verifyFile } from "../../features/verify/file.ts";
-import { auditHome } from "../../features/verify/home.ts";
+import { readKey } from "../../features/keys/index.ts";
+import { auditHome, describeVerification, readCheckpoint, verifyFile } from "../../features/verify/index.ts";
 import { Flaw } from "../../receipt/flaw.ts";
 import { withFlaw } from "../../receipt/verifier.ts";
 import { defineCommand } from "../command.ts";
@@ -41,7 +37,7 @@ export default defineCommand({
     const progress = new Progress();
     const options = {
       key: keyFile === undefined ? undefined : readKey(keyFile),
-      anchors: checkpoint.map((path) => parseAnchor(readNamedFile(path), path)),
+      checkpoints: checkpoint.map(readCheckpoint),
       onProgress: (done: number, total?: number): void =>
         progress.show(`Verifying: ${counted(done, "receipt")}${total ? `, ${Math.floor((100 * done) / total)}%` : ""}`),
     };

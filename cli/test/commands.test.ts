@@ -77,7 +77,7 @@ t.test("an export verifies as people save it, and an edit of it is named", async
     flaw: { code: "signature", sequence: 651 },
   });
   t.match(await verify(lines.join("\n").slice(0, -9)), { code: 1, flaw: { sequence: 701 } });
-  t.match(await verify(""), { code: 1, flaw: { code: "empty" } });
+  t.match(await verify(""), { code: 2, stderr: /This is not evidence/ });
   t.match(await verify("sequence,tool\n1,Bash\n"), { code: 2 });
 });
 

@@ -6,13 +6,13 @@ import { parsePayload, requiredName } from "../../hosts/payload.ts";
 import { signStatement } from "../../receipt/statement.ts";
 import { countSession } from "../../store/queries/bundles.ts";
 
-export type Stated = { size: number; checkpoint: string; statement: string };
+export type SignedCount = { size: number; checkpoint: string; statement: string };
 
 /** Signs how many receipts a session has, which lets a stranger see that none was left out of a bundle. */
 export function statements({ chain, features, store }: Daemon): Feature {
   const oneAtATime = new SerialQueue();
 
-  async function state(session: string): Promise<Stated> {
+  async function signCount(session: string): Promise<SignedCount> {
     for (const feature of features) await feature.catchUp?.();
     const { chainId, signer, size, root, checkpoint } = await durableTip(chain);
     const count = await countSession(store, session, size);
@@ -27,7 +27,7 @@ export function statements({ chain, features, store }: Daemon): Feature {
 
   return {
     requests: {
-      statement: ({ payload }) => oneAtATime.run(() => state(requiredName(parsePayload(payload), "session"))),
+      statement: ({ payload }) => oneAtATime.run(() => signCount(requiredName(parsePayload(payload), "session"))),
     },
   };
 }

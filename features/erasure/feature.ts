@@ -2,20 +2,21 @@ import { Refusal } from "../../common/errors.ts";
 import { logFault } from "../../common/log.ts";
 import { poll } from "../../common/poll.ts";
 import { SerialQueue } from "../../common/serial-queue.ts";
-import { ownEvent } from "../../daemon/chain/own-event.ts";
 import type { Daemon, Feature, Origin } from "../../daemon/feature.ts";
 import { parsePayload, requiredName } from "../../hosts/payload.ts";
 import type { JsonObject } from "../../receipt/json.ts";
 import { rangesOf } from "../../receipt/ranges.ts";
 import { type Forgettable, sequencesWithDetails } from "../../store/queries/sessions.ts";
+import { eraseDetails } from "./erase.ts";
 
-export type Forgotten = { erased: number };
+/** How many receipts' details were erased, and how many of those had been edited. */
+export type Forgotten = { erased: number; tampered: number };
 
 const DAY_MS = 86_400_000;
 const RETENTION_CHECK_MS = 3_600_000;
 /** So that no one commit keeps emitters waiting, and no receipt grows without bound. */
 const ERASURES_PER_RECEIPT = 4096;
-const WAL_PATIENCE_MS = 30_000;
+const WAL_TIMEOUT_MS = 30_000;
 
 function forgettableIn(request: JsonObject): Forgettable {
   if (typeof request.sequence === "number") return { sequence: request.sequence };
@@ -23,33 +24,41 @@ function forgettableIn(request: JsonObject): Forgettable {
   return { session: requiredName(request, "session") };
 }
 
-export function forgetting({ config, features, pipeline, store, writer }: Daemon): Feature {
+export function forgetting(daemon: Daemon): Feature {
+  const { config, features, pipeline, store, writer } = daemon;
   const oneAtATime = new SerialQueue();
+  let isInWal = false;
 
   /** The WAL still has the pages as they were, until no reader needs them. */
   async function emptyWal(): Promise<void> {
-    if (await poll(() => writer.emptyWal(), 100, WAL_PATIENCE_MS)) return;
-    const message = "The details are erased, but a reader keeps their old copy in the WAL. Close it and forget again.";
+    isInWal = !(await poll(() => writer.emptyWal(), 100, WAL_TIMEOUT_MS));
+    if (!isInWal) return;
+    const message =
+      "The details are erased, but a reader or a backup keeps their old copy in the WAL. Forget again once it has ended.";
     throw new Refusal("failed", message);
   }
 
-  async function erase(what: Forgettable, origin: Origin): Promise<number> {
+  async function erase(what: Forgettable, origin: Origin): Promise<Forgotten> {
     await pipeline.settled();
     const sequences = await sequencesWithDetails(store, what);
+    let tampered = 0;
     for (let start = 0; start < sequences.length; start += ERASURES_PER_RECEIPT) {
       const ranges = rangesOf(sequences.slice(start, start + ERASURES_PER_RECEIPT));
       // What was derived goes first: once the details are gone, forgetting again would not lead to it.
       for (const feature of features) await feature.forget?.(ranges);
-      await pipeline.record(ownEvent("forget", { facts: { erased: ranges } }), origin, { erase: ranges });
+      tampered += (await eraseDetails(daemon, ranges, origin)).length;
     }
-    return sequences.length;
+    return { erased: sequences.length, tampered };
   }
 
   function applyRetention(): void {
     const days = config.current.details.retention_days;
     if (days === undefined) return;
     oneAtATime
-      .run(async () => (await erase({ before: Date.now() - days * DAY_MS }, {})) > 0 && emptyWal())
+      .run(async () => {
+        const { erased } = await erase({ before: Date.now() - days * DAY_MS }, {});
+        if (erased > 0 || isInWal) await emptyWal();
+      })
       .catch((error) => logFault("Applying the retention of details", error));
   }
 
@@ -60,9 +69,9 @@ export function forgetting({ config, features, pipeline, store, writer }: Daemon
     commands: {
       forget: ({ id, peer, payload }) =>
         oneAtATime.run(async (): Promise<Forgotten> => {
-          const erased = await erase(forgettableIn(parsePayload(payload)), { id, peer });
+          const forgotten = await erase(forgettableIn(parsePayload(payload)), { id, peer });
           await emptyWal();
-          return { erased };
+          return forgotten;
         }),
     },
     ready: applyRetention,

@@ -1,11 +1,10 @@
 // Takes one machine's receipts and notes, in any order and any number of times. Only a signature changes what is known.
 
-import { claimedSequence } from "../../receipt/bundle-verifier.ts";
 import { canonical } from "../../receipt/canonical.ts";
 import { isCheckpointSignedBy, parseCheckpoint } from "../../receipt/checkpoint.ts";
 import { digestOf, signedText } from "../../receipt/digest.ts";
+import { claimedSequence, entryIn } from "../../receipt/entry.ts";
 import type { Json } from "../../receipt/json.ts";
-import { entryIn } from "../../receipt/json-lines.ts";
 import { checkOwnProof } from "../../receipt/links.ts";
 import { leafHash, MerkleTree } from "../../receipt/merkle.ts";
 import { type ParsedReceipt, parseReceipt } from "../../receipt/parse.ts";

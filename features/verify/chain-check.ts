@@ -2,9 +2,8 @@
 import type { Paths } from "../../emitter-sdk/paths.ts";
 import { counted } from "../../receipt/text.ts";
 import type { Verification } from "../../receipt/verifier.ts";
-import { auditPart } from "../../store/audit/part.ts";
 import type { Scope } from "../../store/views/scope.ts";
-import { auditHome, type HomeAuditOptions } from "./home.ts";
+import { auditAndCount, auditHome, type HomeAuditOptions } from "./home.ts";
 
 export interface ChainCheck {
   valid: boolean;
@@ -38,15 +37,7 @@ export async function checkScope(
   scope: Scope,
   onProgress?: HomeAuditOptions["onProgress"],
 ): Promise<ChainCheck> {
-  let checked = 0;
-  const verification = await auditHome(paths, {
-    onProgress,
-    async check(database, options) {
-      const part = await auditPart(database, options, scope);
-      checked = part.checked;
-      return part.verification;
-    },
-  });
+  const { verification, checked } = await auditAndCount(paths, { scope, onProgress });
   const rest = verification.receipts - checked;
   if (verification.valid) {
     const hidden = "so whether an edit of the store hides one of them from this view";

@@ -7,7 +7,7 @@ import type { Daemon, Feature } from "../../daemon/feature.ts";
 import { LIMITS } from "../../emitter-sdk/limits.ts";
 import { parseCheckpoint } from "../../receipt/checkpoint.ts";
 import { extentOf } from "../../store/entries.ts";
-import { anchorPath } from "./checkpoint-folder.ts";
+import { checkpointPath } from "./checkpoint-folder.ts";
 
 const HOUR_MS = 3_600_000;
 
@@ -20,7 +20,7 @@ export async function checkpoints({ chain, config, paths, store }: Daemon): Prom
     const { folder } = config.current.checkpoints;
     const [text, checkpoint] = [latest, parseCheckpoint(latest)];
     if (folder === undefined || !checkpoint) return;
-    const written = { path: anchorPath(folder, checkpoint), hour: Math.floor(Date.now() / HOUR_MS) };
+    const written = { path: checkpointPath(folder, checkpoint), hour: Math.floor(Date.now() / HOUR_MS) };
     if (written.path === previous?.path) return;
     await replaceFile(written.path, text, 0o644);
     // Within one run each checkpoint extends the one before, so one an hour loses nothing. Earlier runs' all stay.
@@ -28,11 +28,11 @@ export async function checkpoints({ chain, config, paths, store }: Daemon): Prom
     previous = written;
   }
 
-  const beside = new Throttle(
+  const homeCopy = new Throttle(
     () => replaceFile(paths.checkpoint, latest, 0o644).catch((error) => logFault("Writing the checkpoint file", error)),
     () => LIMITS.checkpointFileMs,
   );
-  const elsewhere = new Throttle(
+  const folderCopy = new Throttle(
     async () => {
       try {
         await writeToFolder();
@@ -46,15 +46,15 @@ export async function checkpoints({ chain, config, paths, store }: Daemon): Prom
   );
   const publish = (checkpoint: string): void => {
     latest = checkpoint;
-    beside.ask();
-    if (config.current.checkpoints.folder !== undefined) elsewhere.ask();
+    homeCopy.ask();
+    if (config.current.checkpoints.folder !== undefined) folderCopy.ask();
   };
   chain.on("commit", publish);
   publish(latest);
-  await beside.flush();
+  await homeCopy.flush();
 
   return {
     status: () => (folderProblem ? { checkpointProblem: "The checkpoint folder can't be written." } : {}),
-    close: () => beside.flush().then(() => elsewhere.flush()),
+    close: () => homeCopy.flush().then(() => folderCopy.flush()),
   };
 }

@@ -1,31 +1,23 @@
 import { createReadStream } from "node:fs";
 import { InputError, unreadable } from "../../common/errors.ts";
-import { codeOf } from "../../emitter-sdk/errors.ts";
-import { EvidenceVerifier } from "../../receipt/evidence.ts";
-import type { Verification, VerifierOptions } from "../../receipt/verifier.ts";
+import { type EvidenceOptions, verifyEvidence } from "../../receipt/evidence.ts";
+import type { Verification } from "../../receipt/verifier.ts";
 import { SignaturePool } from "../../store/audit/signature-pool.ts";
 
-export type FileOptions = Pick<VerifierOptions, "key" | "anchors"> & { onProgress?: (done: number) => void };
+async function* chunksOf(path: string): AsyncGenerator<Uint8Array> {
+  try {
+    yield* path === "-" ? process.stdin : createReadStream(path);
+  } catch (error) {
+    throw unreadable(path, error);
+  }
+}
 
-/** Verifies a bundle, or any producer's receipts. JSON Lines take flat memory. `-` is stdin. */
-export async function verifyFile(path: string, { key, anchors, onProgress }: FileOptions): Promise<Verification> {
-  const pool = new SignaturePool();
-  const verifier = new EvidenceVerifier({
-    key,
-    anchors,
-    onClaim: pool.add,
-    async onProgress(done) {
-      await pool.keepUp();
-      onProgress?.(done);
-    },
-  });
-  const flaw = await pool
-    .firstFlawOf(() => verifier.run(path === "-" ? process.stdin : createReadStream(path)))
-    .catch((error: unknown) => {
-      throw codeOf(error) === undefined ? error : unreadable(path, error);
-    });
+/** Verifies a bundle, or any producer's receipts. `-` is stdin. Throws an `InputError` where no verdict can be given. */
+export async function verifyFile(path: string, options?: EvidenceOptions): Promise<Verification> {
+  const result = await verifyEvidence(chunksOf(path), new SignaturePool(), options);
+  const { flaw } = result;
   if (flaw?.code === "signer")
     throw new InputError(`${path} does not spell out its key. Give the signer's with --key.`);
   if (flaw?.code === "unreadable") throw new InputError(`${path}: ${flaw.message}`);
-  return verifier.result(flaw);
+  return result;
 }

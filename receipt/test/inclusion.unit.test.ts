@@ -13,10 +13,10 @@ function treeOf(size: number, index: number) {
     const block = whole.append(leaf);
     if (block) blocks.set(whole.size, block);
   }
-  const partial = new PartialTree(size, blocks);
-  const given = [index, size - 1].map((leaf) => Math.floor(leaf / BLOCK_LEAVES));
-  for (let at = 0; at < size; at++) if (given.includes(Math.floor(at / BLOCK_LEAVES))) partial.addLeaf(at, LEAVES[at]!);
-  return { root: whole.root(), proof: partial.proofOf(index) };
+  const startOf = (leaf: number) => leaf - (leaf % BLOCK_LEAVES);
+  const blockOf = (leaf: number) => LEAVES.slice(startOf(leaf), Math.min(startOf(leaf) + BLOCK_LEAVES, size));
+  const partial = new PartialTree(size, blocks, blockOf(size - 1));
+  return { root: whole.root(), proof: partial.proverOf(startOf(index), blockOf(index))(index) };
 }
 
 t.test("a proof is the audit path of RFC 6962", async (t) => {

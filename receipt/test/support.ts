@@ -1,10 +1,11 @@
 import { generateKeyPairSync, randomUUID, sign } from "node:crypto";
+import { type EvidenceOptions, type SignatureChecker, verifyEvidence } from "../evidence.ts";
 import { Flaw } from "../flaw.ts";
 import { type Draft, issue } from "../issue.ts";
-import { addLine } from "../json-lines.ts";
+import { parseJson } from "../parse.ts";
 import { didOf, type Signer } from "../public-key.ts";
 import { rotationBetween } from "../rotation.ts";
-import { Verifier, type VerifierOptions } from "../verifier.ts";
+import { checkClaim, Verifier, type VerifierOptions } from "../verifier.ts";
 
 export function newSigner(): Signer {
   const { privateKey, publicKey } = generateKeyPairSync("ed25519");
@@ -35,10 +36,30 @@ export function chainOf(first: Signer, steps: (Partial<Draft> | Signer)[]) {
   });
 }
 
+const signaturesInPlace: SignatureChecker = {
+  add: checkClaim,
+  async keepUp() {},
+  firstFlawOf: (verification) =>
+    verification().then(
+      () => undefined,
+      (error) => (error instanceof Flaw ? error : Promise.reject(error)),
+    ),
+};
+
+/** Verifies the content of a file, which comes in chunks of this size. */
+export function verifyText(content: string, options: EvidenceOptions = {}, chunkBytes = 65536) {
+  async function* chunks() {
+    const bytes = Buffer.from(content);
+    for (let at = 0; at < bytes.length; at += chunkBytes) yield bytes.subarray(at, at + chunkBytes);
+  }
+  return verifyEvidence(chunks(), signaturesInPlace, options);
+}
+
 export function verifyLines(lines: unknown[], options: Partial<VerifierOptions> = {}) {
   const verifier = new Verifier({ full: true, ...options });
   try {
-    for (const line of lines) addLine(verifier, typeof line === "string" ? line : JSON.stringify(line));
+    const texts = lines.map((line) => (typeof line === "string" ? line.trim() : JSON.stringify(line)));
+    for (const text of texts.filter(Boolean)) verifier.addItem(parseJson(text, verifier.size + 1));
     verifier.finish();
     return verifier.result();
   } catch (error) {

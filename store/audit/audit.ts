@@ -1,50 +1,73 @@
 import { type Checkpoint, parseCheckpoint } from "../../receipt/checkpoint.ts";
 import { Flaw } from "../../receipt/flaw.ts";
+import { BLOCK_LEAVES } from "../../receipt/merkle.ts";
 import { parseJson } from "../../receipt/parse.ts";
+import { counted } from "../../receipt/text.ts";
 import type { Receipt } from "../../receipt/types.ts";
-import { type Anchor, type Verification, Verifier, withFlaw } from "../../receipt/verifier.ts";
+import { type NamedCheckpoint, type Verification, Verifier, withFlaw } from "../../receipt/verifier.ts";
 import type { Database } from "../database.ts";
 import { extentOf, pagesOf, type StoredRow } from "../entries.ts";
 import { treeOf } from "../head.ts";
+import type { Scope } from "../views/scope.ts";
+import { blockOf, blocksNeeded } from "./part.ts";
 import { SignaturePool } from "./signature-pool.ts";
 import { factsFlaw, integrityFlaw, STORED_FACTS, storedBlocks } from "./tables.ts";
+
+/** A checkpoint folder gains one each hour. For a scope, older ones are checked only in blocks that are read anyway. */
+const NEWEST_CHECKPOINTS = 4;
 
 export interface AuditOptions {
   path: string;
   key?: Uint8Array;
-  full: boolean;
+  /** Check each signature and link, and the rows of `facts`. Otherwise hashes notice any changed byte of a receipt. */
+  full?: boolean;
+  /** Read only the blocks that these receipts need, and check their rows of `facts` too. */
+  scope?: Scope;
   /** Read before the store is, so that none is newer than it. */
-  anchors: Anchor[];
+  checkpoints: NamedCheckpoint[];
   onProgress?: (done: number, total: number) => void;
 }
 
-/** `hashes` notices any changed byte. `full` also tells which receipt it is in. */
-type Depth = "hashes" | "full";
+export interface Audited {
+  verification: Verification;
+  /** How many receipts were read. */
+  checked: number;
+}
 
-class Pass {
+const badRoot = (sequence: number): Flaw => new Flaw("index", "its row in `blocks` is missing or was edited", sequence);
+
+class Audit {
   readonly #database: Database;
   readonly #options: AuditOptions;
-  readonly #depth: Depth;
   readonly #pool = new SignaturePool();
   readonly #verifier: Verifier;
+  /** The checkpoints that the verifier has not been given, largest first. */
+  #unchecked: NamedCheckpoint[] = [];
   /** A flaw in what is derived from the receipts. It counts only if they are sound, since an edited receipt causes one too. */
   #derivedFlaw: Flaw | undefined;
+  #checked = 0;
 
-  constructor(database: Database, options: AuditOptions, depth: Depth) {
+  constructor(database: Database, options: AuditOptions) {
+    const { key, full = false, scope, checkpoints } = options;
     this.#database = database;
     this.#options = options;
-    this.#depth = depth;
-    const { key, anchors } = options;
-    this.#verifier = new Verifier({ key, anchors, full: depth !== "hashes", onClaim: this.#pool.add });
+    this.#verifier = new Verifier({ key, full, checkpoints: scope ? [] : checkpoints, onClaim: this.#pool.add });
+    if (scope) this.#unchecked = checkpoints.toSorted((one, other) => other.checkpoint.size - one.checkpoint.size);
   }
 
-  async run(): Promise<Verification> {
+  async run(): Promise<Audited> {
     const flaw = await this.#pool.firstFlawOf(async () => {
       // Details that were forgotten while this ran are accounted for by a receipt past the checkpoint that it began with.
       while ((await this.#readToCheckpoint()) && this.#verifier.tally.firstUnexplained !== undefined);
       this.#verifier.finish();
     });
-    return this.#verifier.result(flaw ?? this.#derivedFlaw);
+    const verification = this.#verifier.result(flaw ?? this.#derivedFlaw);
+    if (verification.valid && this.#unchecked.length > 0) {
+      verification.notChecked.push(
+        `${counted(this.#unchecked.length, "saved checkpoint")} of other parts of the chain.`,
+      );
+    }
+    return { verification, checked: this.#checked };
   }
 
   /** False if there was nothing new to read. */
@@ -54,56 +77,86 @@ class Pass {
     const checkpoint = parseCheckpoint(head?.checkpoint ?? "");
     if (!head || !checkpoint) throw new Flaw("checkpoint", "The store's signed checkpoint is missing or unreadable.");
     if (first < 1) throw new Flaw("sequence", `The store has a row at ${first}, before the chain's start.`);
-    if (checkpoint.size === this.#verifier.size && last === checkpoint.size) return false;
+    const { size } = checkpoint;
+    if (size <= this.#verifier.size && last <= size) return false;
 
     this.#verifier.expect({ name: "the store's checkpoint", checkpoint });
-    await this.#readRows(checkpoint);
-    if (last > checkpoint.size) {
-      throw new Flaw(
-        "checkpoint",
-        "the store has a row for it or a later one, which no checkpoint covers",
-        checkpoint.size + 1,
-      );
+    await this.#readBlocks(checkpoint);
+    if (last > size) {
+      throw new Flaw("checkpoint", "the store has a row for it or a later one, which no checkpoint covers", size + 1);
     }
     if (!treeOf(head, checkpoint)) this.#derivedFlaw ??= new Flaw("index", "The store's tree state was edited.");
-    return this.#verifier.size === checkpoint.size;
+    return true;
   }
 
-  async #readRows({ size }: Checkpoint): Promise<void> {
-    const blocks = await storedBlocks(this.#database);
-    const extra = this.#depth === "hashes" ? undefined : STORED_FACTS;
-    for await (const page of pagesOf(this.#database, this.#verifier.size + 1, size, extra)) {
-      for (const row of page) {
-        const expected = this.#verifier.size + 1;
-        if (row.sequence !== expected) throw new Flaw("sequence", "it is missing from the store", expected);
-        const block = this.#depth === "hashes" ? this.#verifier.add(row.body, row.details) : this.#addInFull(row);
-        if (block !== blocks.get(row.sequence)) {
-          this.#derivedFlaw ??= new Flaw("index", "its row in `blocks` is missing or was edited", row.sequence);
-        }
+  /** Tells which blocks have to be read, and gives the verifier the saved checkpoints that end in those. */
+  async #chooseBlocks(size: number): Promise<(block: number) => boolean> {
+    const { scope } = this.#options;
+    if (!scope) return () => true;
+    const done = this.#verifier.size;
+    const newest = this.#unchecked.slice(0, NEWEST_CHECKPOINTS).map(({ checkpoint }) => checkpoint.size);
+    const needed = await blocksNeeded(this.#database, scope, [done + 1, size, ...newest]);
+    const isReached = ({ checkpoint }: NamedCheckpoint): boolean =>
+      checkpoint.size > done && needed.has(blockOf(checkpoint.size));
+    for (const saved of this.#unchecked.filter(isReached)) this.#verifier.expect(saved);
+    this.#unchecked = this.#unchecked.filter((saved) => !isReached(saved));
+    return (block) => needed.has(block);
+  }
+
+  async #readBlocks({ size }: Checkpoint): Promise<void> {
+    const verifier = this.#verifier;
+    const isNeeded = await this.#chooseBlocks(size);
+    const roots = await storedBlocks(this.#database);
+    while (verifier.size < size) {
+      const block = blockOf(verifier.size + 1);
+      let after = block;
+      while (after <= blockOf(size) && isNeeded(after)) after += 1;
+      if (after > block) {
+        await this.#readRows(Math.min(after * BLOCK_LEAVES, size), size, roots);
+      } else {
+        const root = roots.get(verifier.size + BLOCK_LEAVES) ?? "";
+        if (!/^[0-9a-f]{64}$/.test(root)) throw badRoot(verifier.size + BLOCK_LEAVES);
+        verifier.skipBlock(root);
       }
-      await this.#pool.keepUp();
-      this.#options.onProgress?.(this.#verifier.size, size);
     }
   }
 
-  #addInFull({ sequence, body, details, extra }: StoredRow): string | undefined {
+  async #readRows(last: number, total: number, roots: Map<number, string>): Promise<void> {
+    const verifier = this.#verifier;
+    const missing = (): Flaw => new Flaw("sequence", "it is missing from the store", verifier.size + 1);
+    const withFacts = this.#options.full === true || this.#options.scope !== undefined;
+    for await (const page of pagesOf(this.#database, verifier.size + 1, last, withFacts ? STORED_FACTS : undefined)) {
+      for (const row of page) {
+        if (row.sequence !== verifier.size + 1) throw missing();
+        const root = withFacts ? this.#addWithFacts(row) : verifier.add(row.body, row.details);
+        if (root !== roots.get(row.sequence)) this.#derivedFlaw ??= badRoot(row.sequence);
+      }
+      this.#checked += page.length;
+      await this.#pool.keepUp();
+      this.#options.onProgress?.(verifier.size, total);
+    }
+    if (verifier.size < last) throw missing();
+  }
+
+  #addWithFacts({ sequence, body, details, extra }: StoredRow): string | undefined {
     const value = parseJson(body, sequence);
-    const block = this.#verifier.add(body, details, value);
-    // The verifier has parsed it, and its signature is being checked.
+    const root = this.#verifier.add(body, details, value);
+    // Whatever is no receipt fails this check too.
     this.#derivedFlaw ??= factsFlaw(value as Receipt, extra, sequence);
-    return block;
+    return root;
   }
 }
 
-/** Verifies a whole store whose schema is sound, in flat memory, with or without its daemon. */
-export async function auditStore(database: Database, options: AuditOptions): Promise<Verification> {
-  const [result, damage] = await Promise.all([
-    new Pass(database, options, options.full ? "full" : "hashes").run(),
+/** Verifies a store whose schema is sound, in flat memory, with or without its daemon. */
+export async function auditStore(database: Database, options: AuditOptions): Promise<Audited> {
+  const [audited, damage] = await Promise.all([
+    new Audit(database, options).run(),
     options.full ? integrityFlaw(options.path) : undefined,
   ]);
-  if (result.valid) return damage ? withFlaw(result, damage) : result;
-  if (options.full) return result;
+  const { verification, checked } = audited;
+  if (verification.valid) return damage ? { verification: withFlaw(verification, damage), checked } : audited;
+  if (options.full) return audited;
   // Hashes show that something changed. Signatures show where.
-  const diagnosis = await new Pass(database, options, "full").run();
-  return diagnosis.valid ? result : diagnosis;
+  const diagnosis = await new Audit(database, { ...options, full: true }).run();
+  return diagnosis.verification.valid ? audited : diagnosis;
 }

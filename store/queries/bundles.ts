@@ -1,6 +1,7 @@
 // What a bundle needs of the store: a session's count as the signed tree has it, and its receipts with their proofs.
 import { PartialTree } from "../../receipt/inclusion.ts";
 import { BLOCK_LEAVES, leafHash, MerkleTree } from "../../receipt/merkle.ts";
+import { rangesInclude } from "../../receipt/ranges.ts";
 import { storedBlocks } from "../audit/tables.ts";
 import type { Database } from "../database.ts";
 import { pagesOf, parseRow, type StoredRow } from "../entries.ts";
@@ -11,9 +12,9 @@ export interface ProvedRow extends StoredRow {
 
 export interface SessionCount {
   receipts: number;
-  /** Whether its receipts are numbered from 1 with none missing, and no `break` receipt follows the first. */
+  /** Whether its receipts are numbered from 1 with none missing, and no later receipt tells of tampering with them. */
   isWhole: boolean;
-  /** Of the tree that the rows make. The count is worth something only if this is the signed root. */
+  /** Of the tree that the rows make. The count can be trusted only if this is the signed root. */
   root: string;
 }
 
@@ -23,8 +24,8 @@ function blockStart(sequence: number): number {
 }
 
 async function sequencesWhere(database: Database, condition: string, value: string, size: number): Promise<number[]> {
-  const sql = `SELECT sequence FROM facts WHERE ${condition} AND sequence <= ? ORDER BY sequence`;
-  return (await database.all<{ sequence: number }>(sql, [value, size])).map((row) => row.sequence);
+  const sql = `SELECT json_group_array(sequence ORDER BY sequence) AS list FROM facts WHERE ${condition} AND sequence <= ?`;
+  return JSON.parse((await database.first<{ list: string }>(sql, [value, size]))?.list ?? "[]");
 }
 
 export function sequencesOfSession(database: Database, session: string, size: number): Promise<number[]> {
@@ -44,32 +45,42 @@ export async function countSession(database: Database, session: string, size: nu
   while (tree.size < blockStart(first)) tree.append(blocks.get(tree.size + BLOCK_LEAVES) ?? "", BLOCK_LEAVES);
 
   const member = `"session_id":${JSON.stringify(session)}`;
-  let [receipts, isWhole] = [0, true];
+  const sequences: number[] = [];
+  let isWhole = true;
   for await (const page of pagesOf(database, tree.size + 1, size)) {
     for (const row of page) {
       tree.append(leafHash(row.body));
-      if (!row.body.includes(member) && !row.body.includes('event":"break"')) continue;
+      if (![member, 'event":"break"', '"tampered":'].some((text) => row.body.includes(text))) continue;
       const { session_id: id, runtime } = parseRow({ ...row, details: null }).receipt.issuer;
-      if (id === session && runtime.session_count !== ++receipts) isWhole = false;
-      if (receipts > 0 && runtime.channel === "daemon" && runtime.event === "break") isWhole = false;
+      if (id === session && runtime.session_count !== sequences.push(row.sequence)) isWhole = false;
+      if (runtime.channel !== "daemon") continue;
+      const { event, tampered = [] } = runtime;
+      if (sequences.some((sequence) => event === "break" || rangesInclude(tampered, sequence))) isWhole = false;
     }
   }
-  return { receipts, isWhole, root: tree.root() };
+  return { receipts: sequences.length, isWhole, root: tree.root() };
 }
+
+async function readBlock(database: Database, start: number, size: number): Promise<StoredRow[]> {
+  const rows: StoredRow[] = [];
+  const last = Math.min(start + BLOCK_LEAVES, size);
+  for await (const page of pagesOf(database, start + 1, last)) rows.push(...page);
+  if (rows.length === last - start) return rows;
+  throw new Error(`The store lacks one of receipts ${start + 1} to ${last}. Run \`receipts verify\`.`);
+}
+
+const leavesOf = (rows: StoredRow[]): string[] => rows.map((row) => leafHash(row.body));
 
 /** These receipts, a block at a time, with their proofs in the tree of `size` leaves. Reads only the blocks they are in. */
 export async function* provedRows(database: Database, sequences: number[], size: number): AsyncGenerator<ProvedRow[]> {
-  const tree = new PartialTree(size, await storedBlocks(database));
-  const readBlock = async (start: number): Promise<StoredRow[]> => {
-    const rows: StoredRow[] = [];
-    for await (const page of pagesOf(database, start + 1, Math.min(start + BLOCK_LEAVES, size))) rows.push(...page);
-    for (const { sequence, body } of rows) tree.addLeaf(sequence - 1, leafHash(body));
-    return rows;
-  };
-  await readBlock(blockStart(size));
+  const lastLeaves = leavesOf(await readBlock(database, blockStart(size), size));
+  const tree = new PartialTree(size, await storedBlocks(database), lastLeaves);
   const wanted = new Set(sequences);
   for (const start of new Set(sequences.map(blockStart))) {
-    const rows = (await readBlock(start)).filter((row) => wanted.has(row.sequence));
-    yield rows.map((row) => ({ ...row, inclusion: tree.proofOf(row.sequence - 1) }));
+    const rows = await readBlock(database, start, size);
+    const proofOf = tree.proverOf(start, leavesOf(rows));
+    yield rows
+      .filter((row) => wanted.has(row.sequence))
+      .map((row) => ({ ...row, inclusion: proofOf(row.sequence - 1) }));
   }
 }

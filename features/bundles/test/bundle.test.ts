@@ -1,9 +1,11 @@
 import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
-import { EvidenceVerifier } from "../../../receipt/evidence.ts";
-import { Flaw } from "../../../receipt/flaw.ts";
+import { canonical } from "../../../receipt/canonical.ts";
+import { verifyEvidence } from "../../../receipt/evidence.ts";
 import { keyFromPem } from "../../../receipt/public-key.ts";
+import { verifyText } from "../../../receipt/test/support.ts";
+import { SignaturePool } from "../../../store/audit/signature-pool.ts";
 import { OTHER_SESSION, recordSessions } from "../../../test-support/evidence.ts";
 import { Home, jsonLines } from "../../../test-support/home.ts";
 
@@ -13,15 +15,7 @@ const detailed = await bundle("mine", "--details");
 const other = JSON.parse(await bundle(OTHER_SESSION));
 const exported = (await home.cli("export")).stdout;
 
-async function verify(content: string, chunkBytes = 65536, key = keyFromPem(pem)) {
-  async function* chunks() {
-    const bytes = Buffer.from(content);
-    for (let at = 0; at < bytes.length; at += chunkBytes) yield bytes.subarray(at, at + chunkBytes);
-  }
-  const verifier = new EvidenceVerifier({ key, onProgress() {} });
-  const flaw = await verifier.run(chunks()).catch((error) => (error instanceof Flaw ? error : Promise.reject(error)));
-  return verifier.result(flaw ?? undefined);
-}
+const verify = (content: string, chunkBytes = 65536, key = keyFromPem(pem)) => verifyText(content, { key }, chunkBytes);
 
 t.test("a stranger with no store verifies a bundle", async (t) => {
   const stranger = new Home(t);
@@ -85,11 +79,14 @@ t.test("each form verifies however it was saved", async (t) => {
     ["a bundle", text, 6],
     ["an indented bundle", indented(JSON.parse(text)), 6],
     ["a bundle on one line", JSON.stringify(JSON.parse(text)), 6],
+    ["a bundle with sorted members", canonical(JSON.parse(text)), 6],
+    ["a bundle with its receipts first", JSON.stringify({ receipts: [], ...JSON.parse(text) }), 6],
     ["JSON Lines", receipts.map((receipt) => JSON.stringify(receipt)).join("\n"), 4],
     ["an array", JSON.stringify(receipts), 4],
     ["an indented array", indented(receipts), 4],
     ["indented receipts in a row", receipts.map(indented).join("\n"), 4],
     ["the first receipt", indented(receipts[0]), 1],
+    ["a later receipt on one line", JSON.stringify(receipts[2]), 1],
     ["a later receipt", (await home.cli("show", "3", "--json")).stdout, 1],
   ];
   for (const [name, form, count] of forms) {
@@ -97,12 +94,67 @@ t.test("each form verifies however it was saved", async (t) => {
     const saved = `\ufeff\n \n${form}\n\n`.replaceAll("\n", "\r\n");
     t.match(await verify(saved, 2), { valid: true, receipts: count }, `${name}, with a BOM and CRLF`);
     t.match(await verify(form.replace('"success"', '"failure"')), { valid: false }, `${name}, edited`);
+    const twice = form.replace(/"status": ?"success"/, '"status":"failure",$&');
+    t.match(await verify(twice), { valid: false, flaw: { code: "malformed", message: /"status" twice/ } }, name);
   }
-  t.match(await verify(JSON.stringify(receipts[2])), { valid: false }, "an export cut down to one line");
+  t.match(await verify(JSON.stringify(receipts[2])), { part: { sequence: 3 } }, "one line is not called a chain");
   for (const junk of ["hello", text.slice(0, 2000), indented({ name: "x" })]) {
     t.match(await verify(junk), { valid: false, flaw: { code: "unreadable" } });
   }
-  t.match(await verify(" \n"), { valid: false, flaw: { code: "empty" } });
+  t.match(await verify(" \n"), { valid: false, flaw: { code: "unreadable", message: /not evidence/ } });
+});
+
+t.test("no member of a bundle may be repeated or added, and nothing may follow it", async (t) => {
+  const edits = [
+    text.replace('"rotations"', '"receipts": [], "rotations"'),
+    text.replace(/\}\n$/, ',"receipts": []}'),
+    text.replace(/\}\n$/, ',"summary": "all is well"}'),
+    text.replace("{", '{"summary": "all is well",'),
+    text.replace('"checkpoint"', '"statement": "", "checkpoint"'),
+    text.replace('"inclusion"', '"inclusion": [], "inclusion"'),
+    detailed.replace('"command"', '"comm\\u0061nd": "true", "command"'),
+  ];
+  for (const [index, edited] of edits.entries()) {
+    t.match(await verify(edited), { valid: false, flaw: { code: "malformed" } }, `edit ${index}`);
+  }
+  t.match(await verify(text + text), { valid: false, flaw: { message: /more after its end/ } });
+});
+
+t.test("a receipt that was left out is named, as closely as the bundle can tell", async (t) => {
+  const without = async (whole: any, index: number, count = 1) => {
+    const sequence = whole.receipts[index].receipt.credentialSubject.chain.sequence;
+    const { flaw } = await verify(JSON.stringify({ ...whole, receipts: whole.receipts.toSpliced(index, count) }));
+    return { sequence, flaw: flaw! };
+  };
+  for (const count of [1, 3]) {
+    const { sequence, flaw } = await without(other, 3, count);
+    t.equal(sequence, 5);
+    t.match(flaw, { sequence: 5, message: /^Receipt 5: it is missing.*number 4 of/ });
+  }
+  const { sequence, flaw } = await without(JSON.parse(text), 4);
+  const [, from, to] = /number 5 of the session's 6.*receipts (\d+) to (\d+)/.exec(flaw.message)!.map(Number);
+  t.ok(from! <= sequence && sequence <= to!, "among another session's receipts");
+});
+
+t.test("a bundle's receipts are checked and handed over while it is still being read", async (t) => {
+  const bytes = Buffer.from(await bundle(OTHER_SESSION));
+  let read = 0;
+  async function* chunks() {
+    for (; read < bytes.length; read += 4096) yield bytes.subarray(read, read + 4096);
+  }
+  const [bodies, readAt]: [string[], number[]] = [[], []];
+  const result = await verifyEvidence(chunks(), new SignaturePool(), {
+    onEntries(entries) {
+      bodies.push(...entries.map(({ body }) => body));
+      readAt.push(read);
+    },
+  });
+  t.ok(result.valid);
+  t.ok(readAt[0]! < bytes.length / 2);
+  t.same(
+    bodies,
+    exported.split("\n").filter((line) => line.includes(OTHER_SESSION)),
+  );
 });
 
 t.test("the daemon signs no count from an edited store", async (t) => {

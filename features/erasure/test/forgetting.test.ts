@@ -3,8 +3,14 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
 import { unseal } from "../../../daemon/prepare/seal.ts";
+import { callOnce } from "../../../emitter-sdk/connection.ts";
+import { verifyText } from "../../../receipt/test/support.ts";
+import { Database } from "../../../store/database.ts";
 import { Home, jsonLines, until } from "../../../test-support/home.ts";
 import { needsShared, shared } from "../../../test-support/shared.ts";
+import { verifyInProcess } from "../../../test-support/verify.ts";
+import { exportedLines } from "../../bundles/index.ts";
+import { checkScope } from "../../verify/index.ts";
 
 const call = (name: string, id: string, command: string) => ({
   hook_event_name: name,
@@ -69,6 +75,56 @@ t.test("retention erases old details by itself", async (t) => {
   await home.start();
   await until(() => !home.everything().includes("echo OLD"));
   t.ok((await home.verify()).valid);
+});
+
+for (const way of ["forget", "retention"]) {
+  t.test(`details that were edited stay a flaw once ${way} has erased them`, async (t) => {
+    const home = await Home.started(t);
+    await home.hook({ ...call("PreToolUse", "a", "echo FIRST"), session_id: "untouched" });
+    for (const id of ["b", "c"]) await home.hook(call("PreToolUse", id, "rm -rf TRUTH"));
+    await home.stop();
+    await home.sql("UPDATE details SET body = replace(body, 'rm -rf TRUTH', 'echo FORGERY') WHERE sequence = 4");
+    if (way === "retention") home.configure("[details]\nretention_days = 0.0000001");
+    await home.start();
+    if (way === "forget")
+      t.match(await home.cli("forget", "--before", "now"), { code: 0, stdout: /1 receipt had been edited/ });
+    await until(() => !home.everything().includes("FORGERY"));
+
+    const failure = { code: 1, flaw: { code: "details", sequence: 4, message: /had been edited/ } };
+    t.match(await verifyInProcess(home), failure);
+    t.match(await checkScope(home.paths, { session: "s1" }), { flaw: failure.flaw });
+    for (const more of [[], ["--details"]]) {
+      const file = join(home.folder, "all.jsonl");
+      writeFileSync(file, (await home.cli("export", ...more)).stdout);
+      t.match(await verifyInProcess(home, file), failure);
+    }
+    t.match(await home.cli("bundle", "--session", "s1"), { code: 1, stderr: /was edited/ });
+    t.match(await home.cli("bundle", "--session", "untouched"), { code: 0 });
+  });
+}
+
+t.test("an export verifies although details are forgotten while it is read", async (t) => {
+  const home = await Home.started(t);
+  const emitter = await home.connect();
+  const emit = (count: number) =>
+    Promise.all(
+      Array.from({ length: count }, () => emitter.emit({ tool: "Bash", sessionId: "s", input: { command: "ls" } })),
+    );
+  await emit(1200);
+  const store = await Database.open(home.paths.store, "read");
+  t.teardown(() => store.close());
+  const lines: string[] = [];
+  // Each erases a receipt that is yet to be read. The second one was recorded after the export began.
+  const erasures = [
+    { afterLine: 1, sequence: 1200 },
+    { afterLine: 1300, sequence: 2400 },
+  ];
+  for await (const page of exportedLines(store, true)) {
+    if (lines.push(...page) < (erasures[0]?.afterLine ?? Number.POSITIVE_INFINITY)) continue;
+    await emit(1200);
+    await callOnce(home.paths.commandSocket, "forget", { sequence: erasures.shift()!.sequence });
+  }
+  t.match(await verifyText(lines.join("\n")), { valid: true, erased: 2 });
 });
 
 t.test("secrets are grouped by fingerprint, and forgotten with their details", async (t) => {

@@ -1,14 +1,26 @@
-import { copyFileSync, cpSync, existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import t from "tap";
 import { load } from "../../../daemon/test/load.ts";
 import { callOnce } from "../../../emitter-sdk/connection.ts";
 import { Home, until } from "../../../test-support/home.ts";
+import { verifyInProcess as verify } from "../../../test-support/verify.ts";
 
 async function save(home: Home, name: string, ...words: string[]) {
   writeFileSync(join(home.folder, name), (await home.cli(...words)).stdout);
-  return name;
+  return join(home.folder, name);
 }
 
 async function record(home: Home, count: number) {
@@ -22,6 +34,10 @@ function restore(home: Home, from: string) {
   rmSync(home.paths.home, { recursive: true });
   cpSync(from, home.paths.home, { recursive: true });
 }
+
+/** A stopped home with a chain of its own. */
+const other = new Home(t);
+await record(other, 1);
 
 t.test("rotations under load, with kill -9 among them, leave a chain that verifies from its first key", async (t) => {
   const home = await Home.started(t);
@@ -40,16 +56,16 @@ t.test("rotations under load, with kill -9 among them, leave a chain that verifi
     await home.start();
   }
   t.ok((await home.list("--event", "key-rotation")).length >= rotations);
-  t.equal((await home.cli("key", "show")).stdout, readFileSync(join(home.folder, key), "utf8"));
+  t.equal((await home.cli("key", "show")).stdout, readFileSync(key, "utf8"));
   const pinned = ["--key", key, "--checkpoint", checkpoint];
   for (const more of [[], ["--full"], [await save(home, "export.jsonl", "export")]]) {
-    t.match(await home.verify(...more, ...pinned), { code: 0, signer: { confirmed: true } });
+    t.match(await verify(home, ...more, ...pinned), { code: 0, signer: { confirmed: true } });
   }
 });
 
 t.test("a rotation that was cut off is dropped before its receipt, and finished after it", async (t) => {
-  const [home, other] = [new Home(t), new Home(t)];
-  await Promise.all([record(home, 1), record(other, 1)]);
+  const home = new Home(t);
+  await record(home, 1);
   const { signingKey, nextSigningKey } = home.paths;
   const oldKey = readFileSync(signingKey, "utf8");
   copyFileSync(other.paths.signingKey, nextSigningKey);
@@ -62,7 +78,7 @@ t.test("a rotation that was cut off is dropped before its receipt, and finished 
   await record(home, 1);
   t.notOk(existsSync(nextSigningKey));
   t.notOk(home.everything().includes(oldKey));
-  t.ok((await home.verify("--full")).valid);
+  t.ok((await verify(home, "--full")).valid);
 });
 
 t.test("a home restored from an older copy fails against a saved checkpoint, also once it has grown", async (t) => {
@@ -72,21 +88,19 @@ t.test("a home restored from an older copy fails against a saved checkpoint, als
   cpSync(home.paths.home, backup, { recursive: true });
   await record(home, 5);
   const saved = await save(home, "saved.txt", "checkpoint");
-  t.equal((await home.verify("--checkpoint", saved)).code, 0);
+  t.equal((await verify(home, "--checkpoint", saved)).code, 0);
 
   restore(home, backup);
-  t.equal((await home.verify()).code, 0, "a copy of the folder is a backup");
-  t.match(await home.verify("--checkpoint", saved), { code: 1, flaw: { code: "checkpoint" } });
+  t.equal((await verify(home)).code, 0, "a copy of the folder is a backup");
+  t.match(await verify(home, "--checkpoint", saved), { code: 1, flaw: { code: "checkpoint" } });
   await record(home, 30);
-  t.match(await home.verify("--checkpoint", saved), { code: 1, flaw: { message: /rolled back/ } });
+  t.match(await verify(home, "--checkpoint", saved), { code: 1, flaw: { message: /rolled back/ } });
 
-  const other = new Home(t);
-  await record(other, 1);
-  t.match(await other.verify("--checkpoint", join(home.folder, saved)), {
+  t.match(await verify(other, "--checkpoint", saved), {
     code: 1,
     flaw: { message: /not the chain/ },
   });
-  t.match(await home.verify("--checkpoint", await save(home, "key.pem", "key", "show")), {
+  t.match(await home.verify("--checkpoint", home.paths.publicKey), {
     code: 2,
     stderr: /not a signed checkpoint/,
   });
@@ -94,17 +108,39 @@ t.test("a home restored from an older copy fails against a saved checkpoint, als
 
 t.test("a configured folder receives checkpoints, and verify uses it unasked", async (t) => {
   const home = await Home.started(t);
-  home.configure(`[checkpoints]\nfolder = "${join(home.folder, "anchors")}"\ninterval_seconds = 0.05`);
+  home.configure(`[checkpoints]\nfolder = "${join(home.folder, "checkpoints")}"\ninterval_seconds = 0.05`);
   await home.hook({ hook_event_name: "Stop" });
-  await until(async () => !(await home.verify()).notChecked.some((item: string) => item.includes("rollback")));
+  await until(async () => !(await verify(home)).notChecked.some((item: string) => item.includes("rollback")));
   await home.stop();
   const backup = join(home.folder, "backup");
   cpSync(home.paths.home, backup, { recursive: true });
   await record(home, 5);
-  t.equal((await home.verify()).code, 0);
+  t.equal((await verify(home)).code, 0);
 
   restore(home, backup);
-  t.equal((await home.verify()).code, 1);
+  t.equal((await verify(home)).code, 1);
   for (const count of [5, 20]) await record(home, count);
-  t.match(await home.verify(), { code: 1, flaw: { message: /anchors.*rolled back/ } });
+  t.match(await verify(home), { code: 1, flaw: { message: /checkpoints.*rolled back/ } });
+
+  await t.test("a damaged file there is passed over with a note, and the others still count", async (t) => {
+    const folder = join(home.folder, "checkpoints", readdirSync(join(home.folder, "checkpoints"))[0]!);
+    const files = readdirSync(folder)
+      .sort()
+      .map((name) => join(folder, name));
+    const whole = readFileSync(files.at(-1)!);
+    const cuts = Array.from({ length: whole.length - 1 }, (_, length) => whole.subarray(0, length));
+    for (const [index, content] of [...cuts, Buffer.alloc(whole.length), "x".repeat(1e6)].entries()) {
+      writeFileSync(join(folder, `9${index}.checkpoint`), content);
+    }
+    mkdirSync(join(folder, "folder.checkpoint"));
+    t.match(await verify(home), { code: 1, flaw: { message: /rolled back/ } });
+
+    for (const file of files.slice(0, -1)) truncateSync(file);
+    truncateSync(home.paths.checkpoint);
+    const damaged = cuts.length + 3 + files.length - 1;
+    const { code, notes, notChecked } = await verify(home);
+    t.equal(code, 0);
+    t.match(notes, [/beside the store is missing or damaged/, `Passed over ${damaged} damaged files`]);
+    t.notMatch(notChecked.join(), /rollback/);
+  });
 });

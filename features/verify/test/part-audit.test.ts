@@ -59,6 +59,16 @@ t.test("every edit of what it covers is noticed", async (t) => {
     t.match(await checkAfter(t, sql), { valid: false, flaw: { message: String } }, name);
 });
 
+t.test("an edited receipt is named, past blocks that were not read", async (t) => {
+  for (const [from, to] of [
+    ["Bash", "Read"],
+    ['"created":"2', '"created":"1'],
+  ]) {
+    const edit = `UPDATE receipts SET body = replace(body, '${from}', '${to}') WHERE sequence = ${mine}`;
+    t.match(await checkAfter(t, edit), { valid: false, flaw: { sequence: mine } });
+  }
+});
+
 t.test("a rollback is noticed by the checkpoint file beside the store", async (t) => {
   const home = new Home(t);
   cpSync(original.paths.home, home.paths.home, { recursive: true });

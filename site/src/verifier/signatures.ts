@@ -1,8 +1,10 @@
+import type { SignatureChecker } from "../../../receipt/evidence.ts";
+import { Flaw } from "../../../receipt/flaw.ts";
 import { badSignature, type Claim, checkClaim } from "../../../receipt/verifier.ts";
 import { encode } from "./primitives.ts";
 
 /** Checks receipts' signatures with Web Crypto, which is many times faster than script, where the browser has Ed25519. */
-export class Signatures {
+export class Signatures implements SignatureChecker {
   readonly #utf8 = new TextEncoder();
   readonly #keys = new Map<string, Promise<CryptoKey | undefined>>();
   readonly #claims: Claim[] = [];
@@ -11,8 +13,18 @@ export class Signatures {
     this.#claims.push(claim);
   };
 
-  /** Checks what has been added, and throws a `Flaw` for the first bad signature. */
-  async check(): Promise<void> {
+  async firstFlawOf(verification: () => Promise<void>): Promise<Flaw | undefined> {
+    try {
+      // A bad signature that still waits lies before any flaw that was found, and so takes its place.
+      await verification().finally(() => this.keepUp());
+      return undefined;
+    } catch (error) {
+      if (error instanceof Flaw) return error;
+      throw error;
+    }
+  }
+
+  async keepUp(): Promise<void> {
     for (const claim of this.#claims.splice(0)) {
       const key = await this.#keyOf(claim);
       const [signature, text] = [Uint8Array.from(claim.signature), this.#utf8.encode(claim.text)];

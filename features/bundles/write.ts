@@ -1,0 +1,78 @@
+import { existsSync, statSync } from "node:fs";
+import { chmod } from "node:fs/promises";
+import { dirname } from "node:path";
+import { InputError } from "../../common/errors.ts";
+import { replaceFile } from "../../common/replace-file.ts";
+import { withDaemon } from "../../daemon/lifecycle/process.ts";
+import { callOnce } from "../../emitter-sdk/connection.ts";
+import { codeOf } from "../../emitter-sdk/errors.ts";
+import type { Paths } from "../../emitter-sdk/paths.ts";
+import { BUNDLE_FORMAT } from "../../receipt/bundle.ts";
+import type { Database } from "../../store/database.ts";
+import { provedRows, sequencesOfRotations, sequencesOfSession } from "../../store/queries/bundles.ts";
+import { verifyFile } from "../verify/index.ts";
+import type { SignedCount } from "./statements.ts";
+
+/** The daemon hashes every receipt since the session began. */
+const STATEMENT_TIMEOUT_MS = 30 * 60_000;
+
+export interface BundleRequest {
+  session: string;
+  withDetails: boolean;
+  output: string;
+}
+
+/** The bundle's text, with one receipt on each line. The receipts come last, so that a reader need not hold them. */
+async function* textOf(
+  database: Database,
+  { session, withDetails }: BundleRequest,
+  { size, checkpoint, statement }: SignedCount,
+): AsyncGenerator<string> {
+  async function* listOf(sequences: number[], hasDetails: boolean): AsyncGenerator<string> {
+    let separator = "\n";
+    for await (const rows of provedRows(database, sequences, size)) {
+      const lines = rows.map(({ body, inclusion, details }) => {
+        const more = hasDetails ? `,"details":${details}` : "";
+        return `{"receipt":${body},"inclusion":${JSON.stringify(inclusion)}${more}}`;
+      });
+      yield separator + lines.join(",\n");
+      separator = ",\n";
+    }
+  }
+  yield `${JSON.stringify({ format: BUNDLE_FORMAT, checkpoint, statement }, null, 2).slice(0, -2)},\n  "rotations": [`;
+  yield* listOf(await sequencesOfRotations(database, size), false);
+  yield '\n  ],\n  "receipts": [';
+  yield* listOf(await sequencesOfSession(database, session, size), withDetails);
+  yield "\n  ]\n}\n";
+}
+
+function checkOutput(path: string): void {
+  if (!existsSync(dirname(path))) throw new InputError(`${path} can't be written: its folder does not exist.`);
+  // The finished file is renamed into place, which would replace a device.
+  if (path === "-" || (existsSync(path) && !statSync(path).isFile())) {
+    throw new InputError(`${path} is not a regular file. Name one with --output.`);
+  }
+}
+
+/** The file appears only once it has been verified, as its reader will verify it. Returns how many receipts it has. */
+export async function writeBundle(database: Database, paths: Paths, request: BundleRequest): Promise<number> {
+  const { session, output } = request;
+  checkOutput(output);
+  const count = await withDaemon(paths, () =>
+    callOnce<SignedCount>(paths.emitSocket, "statement", { session }, { timeoutMs: STATEMENT_TIMEOUT_MS }),
+  );
+  let written = 0;
+  try {
+    await replaceFile(output, textOf(database, request, count), 0o600, async (draft) => {
+      const { flaw, receipts } = await verifyFile(draft);
+      if (flaw)
+        throw new Error(`The store does not give a sound bundle. ${flaw.message} Run \`receipts verify --full\`.`);
+      // A file that is replaced would otherwise keep its mode.
+      await chmod(draft, 0o600);
+      written = receipts;
+    });
+  } catch (error) {
+    throw codeOf(error)?.startsWith("E") ? new InputError(`${output} can't be written (${codeOf(error)}).`) : error;
+  }
+  return written;
+}

@@ -1,0 +1,2 @@
+export { eraseDetails } from "./erase.ts";
+export { type Forgotten, forgetting } from "./feature.ts";
