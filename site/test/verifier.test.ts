@@ -1,79 +1,93 @@
-import { once } from "node:events";
-import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
-import { createServer } from "node:http";
-import { extname, join } from "node:path";
+import { mkdtempSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import t, { type Test } from "tap";
 import { pemOf } from "../../receipt/public-key.ts";
-import { needsChromium, openPage } from "../../test-support/chromium.ts";
 import { recordSessions } from "../../test-support/evidence.ts";
-import { ROOT } from "../../test-support/shared.ts";
+import { type BrowserName, needsSiteAnd, openPage, PHONE, serveSite } from "./support.ts";
 
-const SITE = join(ROOT, "site/dist");
-const TYPES: Record<string, string> = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
 const HOSTILE = "<img src=x onerror=window.ran=1>";
-const unbuilt = !existsSync(SITE) && "the site is not built: run `npm ci && npm run build` in site/";
+const { home, bundle, pem } = await recordSessions(t, HOSTILE, 0);
+const [text, exported] = [await bundle(HOSTILE, "--details"), (await home.cli("export")).stdout];
 
-async function serve(t: Test) {
-  const seen: string[] = [];
-  const server = createServer(async (request, response) => {
-    seen.push(`${request.method} ${request.url}`);
-    const path = join(SITE, request.url!.replace(/\/$/, "/index.html"));
-    const body = await readFile(path).catch(() => undefined);
-    response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(path)] ?? "image/svg+xml" }).end(body);
-  }).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  t.teardown(() => server.close().closeAllConnections());
-  return { origin: `http://127.0.0.1:${(server.address() as any).port}`, seen };
-}
-
-t.test("the site's verifier, in Chromium", { skip: needsChromium.skip || unbuilt }, async (t) => {
-  const { home, bundle, pem } = await recordSessions(t, HOSTILE);
-  const [text, exported] = [await bundle(HOSTILE, "--details"), (await home.cli("export")).stdout];
-  const { origin, seen } = await serve(t);
-  const { page, problems, requests } = await openPage(t);
+async function testVerifier(t: Test, browser: BrowserName) {
+  const { origin, seen } = await serveSite(t);
+  const { page, problems, requests } = await openPage(t, browser);
   await page.goto(`${origin}/verifier/`);
 
+  /** The verdict that takes the place of the one before. */
   const verdict = async (action: () => Promise<unknown>) => {
-    await page.evaluate(`document.getElementById("verdict").dataset.state = "working"`);
+    await page.$eval("#verdict", (output) => output.replaceChildren());
     await action();
-    const output = page.locator("#verdict:not([data-state=working])");
-    return `${await output.getAttribute("data-state")} ${await output.innerText()}`;
+    await page.waitForSelector("#verdict:not([data-state=working], :empty)");
+    return page.$eval("output#verdict", (output) => `${output.dataset.state} ${output.innerText}`);
   };
-  const choose = (content: string, name = "file.json") =>
-    verdict(() => page.setInputFiles("#evidence", { name, mimeType: "text/plain", buffer: Buffer.from(content) }));
-  const drop = async (...contents: string[]) => {
-    const dataTransfer = await page.evaluateHandle(`(() => {
-      const transfer = new DataTransfer();
-      for (const text of ${JSON.stringify(contents)}) transfer.items.add(new File([text], "dropped"));
-      return transfer;
-    })()`);
-    return verdict(() => page.dispatchEvent(".drop", "drop", { dataTransfer }));
+  const choose = (content: string, name = "file.json") => {
+    const path = join(mkdtempSync(join(home.folder, "chosen-")), name);
+    writeFileSync(path, content);
+    return verdict(async () => (await page.$("input#evidence"))!.uploadFile(path));
   };
+  const drop = (...contents: string[]) =>
+    verdict(() =>
+      page.evaluate(`(() => {
+        const dataTransfer = new DataTransfer();
+        for (const text of ${JSON.stringify(contents)}) dataTransfer.items.add(new File([text], "dropped"));
+        document.querySelector(".drop").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+      })()`),
+    );
+  const fillKey = (content: string) =>
+    verdict(() =>
+      page.$eval(
+        "textarea#key",
+        (box, value) => Object.assign(box, { value }).dispatchEvent(new Event("input")),
+        content,
+      ),
+    );
 
   const unpinned = await choose(text, `${HOSTILE}.json`);
   t.match(unpinned, /^unconfirmed .*6 receipts of session/s);
   t.ok(unpinned.includes(`session ${HOSTILE}`), "recorded text stays text");
-  t.same([await page.locator("#verdict img").count(), await page.evaluate("window.ran")], [0, undefined]);
+  t.same([(await page.$$("#verdict img")).length, await page.evaluate("window.ran")], [0, undefined]);
 
   t.match(await drop(pem, text), /^valid Verified/, "a bundle and its key, dropped together");
   const cut = JSON.parse(text);
   cut.receipts.pop();
   t.match(await choose(JSON.stringify(cut)), /^invalid .*left out at the end/s);
   t.match(await choose(text.replace("echo step-2", "echo step-9")), /^invalid .*details are not those/s);
-  t.match(await choose("not evidence"), /^unreadable /);
+  t.match(await choose(text.replace('"status"', '"status":"failure","status"')), /^invalid .*"status" twice/s);
+  const holed = JSON.parse(text);
+  holed.receipts.splice(1, 1);
+  t.match(await choose(JSON.stringify(holed)), /^invalid .*Receipt 3: it is missing/s);
+  for (const other of ["not evidence", "", '{"name":"shop"}', '{"type":"user"}\n{"type":"assistant"}\n']) {
+    t.match(await choose(other), /^unreadable .*This is not evidence/s);
+  }
   t.match(await drop(text, exported), /^unreadable .*one file at a time/s);
 
   const lines = exported.split("\n");
-  const edited = lines.with(4, lines[4]!.replace("Bash", "Read")).join("\n");
-  t.match(await choose(edited), /^invalid .*Receipt 5: its signature/s);
+  const edited = lines.with(3, lines[3]!.replace("Bash", "Read")).join("\n");
+  t.match(await choose(edited), /^invalid .*Receipt 4: its signature/s);
+  t.match(await choose(lines[2]!), /^valid .*receipt 3 holds, taken alone/s);
   t.match(await choose(`\ufeff${lines.join("\r\n")}`), new RegExp(`^valid .*holds: ${lines.length - 1} receipts`, "s"));
-  t.match(await verdict(() => page.fill("#key", pemOf(new Uint8Array(32).fill(9)))), /^invalid .*Receipt 1:/s);
-  t.match(await verdict(() => page.fill("#key", "nonsense")), /^unreadable .*PEM/s);
+  t.match(await fillKey(pemOf(new Uint8Array(32).fill(9))), /^invalid .*Receipt 1:/s);
+  t.match(await fillKey("nonsense"), /^unreadable .*PEM/s);
+  t.match(await choose(`# The laptop's key\r\n${pem}`, "key.pem"), /^valid /, "a key with a comment, given later");
+
+  t.match(await choose(pem, "key.pem"), /^waiting .*key alone is not evidence/s, "the key in the file's place");
+  t.match(await fillKey(lines[0]!), /^unreadable .*swapped/s, "and then the file in the key's");
+  t.match(await drop(text, pem), /^valid /);
+  t.match(await fillKey(lines[0]!), /^unreadable .*swapped/s, "the file in the key's place");
+  t.match(await choose(pem, "key.pem"), /^waiting /, "and then the key in the file's");
+
+  await page.evaluate("scrollTo(0, 0)");
+  t.match(await choose(text, `${"long".repeat(30)}.json`), /^valid /);
+  for (const part of ["#verdict", "#key"]) {
+    const { x, y, width, height } = (await (await page.$(part))!.boundingBox())!;
+    t.ok(x >= 0 && x + width <= PHONE.width && y >= 0 && y + height <= PHONE.height, `${part} is in view on a phone`);
+  }
+  t.ok(await page.$eval("#verdict", (output) => output.scrollWidth <= output.clientWidth), "no text is cut off");
 
   t.same(problems, []);
   t.same(
-    requests.filter((url) => !url.startsWith(origin)),
+    requests.filter((url) => !url.startsWith(origin) && !url.startsWith("data:")),
     [],
     "no other origin is asked",
   );
@@ -82,4 +96,7 @@ t.test("the site's verifier, in Chromium", { skip: needsChromium.skip || unbuilt
     [],
     "nothing is uploaded",
   );
-});
+}
+
+t.test("the verifier, in Chromium", needsSiteAnd("chrome"), (t) => testVerifier(t, "chrome"));
+t.test("the verifier, in Firefox", needsSiteAnd("firefox"), (t) => testVerifier(t, "firefox"));

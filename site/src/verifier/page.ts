@@ -1,10 +1,10 @@
-import { keyFromPem } from "../../../receipt/public-key.ts";
+import { keyFromPem, whyNoKey } from "../../../receipt/public-key.ts";
 import { counted, printable } from "../../../receipt/text.ts";
 import { HEADINGS, type Verdict, verdictOn } from "./verdict.ts";
-import type { Job, News } from "./worker.ts";
+import type { Job, WorkerMessage } from "./worker.ts";
 
-/** A PEM public key takes about a hundred bytes. */
-const MAX_KEY_FILE_BYTES = 4096;
+/** A PEM public key takes about a hundred bytes, and may have a comment around it. */
+const MAX_KEY_FILE_BYTES = 64 * 1024;
 
 function part<Kind extends HTMLElement>(id: string, kind: new () => Kind): Kind {
   const found = document.getElementById(id);
@@ -33,50 +33,69 @@ function show({ state, lines, notChecked = [] }: Verdict): void {
     ...lines.map((line) => element("p", line)),
     ...(notChecked.length > 0 ? [element("p", "Not checked:"), list] : []),
   );
+  if (state !== "working") output.scrollIntoView({ block: "nearest" });
 }
 
-function verdictIn(news: News): Verdict {
-  if ("result" in news) return verdictOn(news.result);
-  if ("done" in news) return { state: "working", lines: [`${counted(news.done, "receipt")} so far.`] };
-  return { state: "unreadable", lines: [news.failure] };
+function verdictIn(message: WorkerMessage): Verdict {
+  if ("result" in message) return verdictOn(message.result);
+  if ("done" in message) return { state: "working", lines: [`${counted(message.done, "receipt")} so far.`] };
+  return { state: "unreadable", lines: [message.failure] };
+}
+
+function refuse(reason: string): void {
+  show({ state: "unreadable", lines: [reason] });
 }
 
 function verify(): void {
   worker?.terminate();
   worker = undefined;
-  if (!file) return;
   const key = keyFromPem(keyField.value);
   if (!key && keyField.value.trim() !== "") {
-    show({ state: "unreadable", lines: ["The key is not an Ed25519 public key in PEM form."] });
-    return;
+    // Evidence in the key's place is meant to follow the earlier file, which must not be verified in its stead.
+    if (keyField.value.includes('"credentialSubject"')) file = undefined;
+    return refuse(`The text in the key's box ${whyNoKey(keyField.value)}`);
+  }
+  if (!file) {
+    const next = "Choose a bundle or an export.";
+    return show({ state: "waiting", lines: [key ? `A key alone is not evidence. ${next}` : next] });
   }
   show({ state: "working", lines: [] });
   const started = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
-  const hear = (news: News): void => {
-    if (worker === started) show(verdictIn(news));
+  const receive = (message: WorkerMessage): void => {
+    if (worker === started) show(verdictIn(message));
   };
-  started.addEventListener("message", ({ data }: MessageEvent<News>) => hear(data));
-  started.addEventListener("error", () => hear({ failure: "The verifier could not be loaded. Reload the page." }));
+  started.addEventListener("message", ({ data }: MessageEvent<WorkerMessage>) => receive(data));
+  started.addEventListener("error", () => receive({ failure: "The verifier could not be loaded. Reload the page." }));
   started.postMessage({ file, key } satisfies Job);
   worker = started;
 }
 
+/** The text of a file that is meant as a key, whether or not it is a sound one. */
+async function keyTextOf(candidate: File): Promise<string | undefined> {
+  const text = candidate.size <= MAX_KEY_FILE_BYTES ? await candidate.text().catch(() => "") : "";
+  return text.includes("-----BEGIN") && !text.includes('"credentialSubject"') ? text : undefined;
+}
+
 /** The evidence and the key may come together, in either order. */
 async function take(files: File[]): Promise<void> {
-  const evidence: File[] = [];
-  for (const candidate of files) {
-    const text = candidate.size <= MAX_KEY_FILE_BYTES ? await candidate.text().catch(() => "") : "";
-    if (text.trimStart().startsWith("-----BEGIN")) keyField.value = text;
-    else evidence.push(candidate);
+  const texts = await Promise.all(files.map(keyTextOf));
+  const keys = texts.filter((text) => text !== undefined);
+  const evidence = files.filter((_, at) => texts[at] === undefined);
+  if (keys.length > 1 || evidence.length > 1) {
+    file = undefined;
+    verify();
+    return refuse("Give one file at a time, and its key if you like.");
   }
-  file = evidence.length > 1 ? undefined : (evidence[0] ?? file);
+  keyField.value = keys[0] ?? keyField.value;
+  // A key alone is for the earlier file only while that still needs one. Otherwise its verdict would seem to be the key's.
+  file = evidence[0] ?? (output.dataset.state === "valid" ? undefined : file);
   verify();
-  if (evidence.length > 1) show({ state: "unreadable", lines: ["Give one file at a time, and its key if you like."] });
 }
 
 keyField.addEventListener("input", verify);
 picker.addEventListener("change", () => {
-  void take([...(picker.files ?? [])]);
+  const files = [...(picker.files ?? [])];
+  if (files.length > 0) void take(files);
   // Otherwise choosing the same file again, after an edit, would leave the old verdict standing.
   picker.value = "";
 });

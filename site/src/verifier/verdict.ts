@@ -3,12 +3,13 @@ import type { Verification } from "../../../receipt/verifier.ts";
 import { whatHolds } from "../../../receipt/what-holds.ts";
 
 export interface Verdict {
-  state: "working" | "valid" | "unconfirmed" | "invalid" | "unreadable";
+  state: "waiting" | "working" | "valid" | "unconfirmed" | "invalid" | "unreadable";
   lines: string[];
   notChecked?: string[];
 }
 
 export const HEADINGS: Record<Verdict["state"], string> = {
+  waiting: "Nothing is verified yet",
   working: "Verifying…",
   valid: "Verified",
   unconfirmed: "Intact, but the signer is unconfirmed",
