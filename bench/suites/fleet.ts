@@ -1,8 +1,8 @@
 import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { jetstreamManager } from "@nats-io/jetstream";
 import { connect } from "@nats-io/transport-node";
+import { poll } from "../../common/poll.ts";
 import { loadSigner } from "../../daemon/chain/keys.ts";
 import { callOnce } from "../../emitter-sdk/connection.ts";
 import { FLEET } from "../../features/fleet/limits.ts";
@@ -25,10 +25,16 @@ const LONE_MESSAGES = 10_000;
 
 /** Waits until the server has acknowledged the whole chain, and gives its size. */
 async function forwarded({ paths }: BenchHome): Promise<number> {
-  for (; ; await sleep(20)) {
-    const status = await callOnce<{ receipts: number; fleet?: { forwarded: number } }>(paths.emitSocket, "status");
-    if (status.fleet?.forwarded === status.receipts) return status.receipts;
-  }
+  const size = await poll(
+    async () => {
+      const status = await callOnce<{ receipts: number; fleet?: { forwarded: number } }>(paths.emitSocket, "status");
+      return status.fleet?.forwarded === status.receipts ? status.receipts : undefined;
+    },
+    20,
+    120_000,
+  );
+  if (size === undefined) throw new Error("The server did not get the whole chain.");
+  return size;
 }
 
 async function storedBytes(server: NatsServer): Promise<number> {

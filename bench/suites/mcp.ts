@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { CLI_PATH } from "../../common/package.ts";
+import { poll } from "../../common/poll.ts";
 import type { Bench, BenchHome } from "../harness.ts";
 import { CONTENTS } from "../inputs.ts";
 import { describeTiming, elapsed, interleave, report, reportRatio, Timed, type Timing, timingOf } from "../measure.ts";
@@ -76,9 +77,8 @@ async function compare(
       const taken = await burst(clients[way], messages);
       if (round >= 0) samples[way].push(...taken);
     }
-    for (const deadline = Date.now() + 60_000; (await home.receipts()) < expected; await sleep(20)) {
-      if (Date.now() > deadline) throw new Error("Some proxied calls got no receipts.");
-    }
+    const isRecorded = await poll(async () => (await home.receipts()) >= expected, 20, 60_000);
+    if (!isRecorded) throw new Error("Some proxied calls got no receipts.");
   }
   return samples;
 }

@@ -10,10 +10,12 @@ const tool = (name: string, description = "Does it", more = {}) => ({
   inputSchema: { type: "object" },
   ...more,
 });
-const changes = async (home: Home) => jsonLines((await home.cli("tools", "--json")).stdout);
-const named = async (home: Home) => (await changes(home)).map((change) => `${change.tool} ${change.change}`);
-const countOf = async (home: Home, event: string) =>
-  (await home.entries()).filter(({ runtime }) => runtime.event === event).length;
+const named = async (home: Home, server = "demo") =>
+  jsonLines((await home.cli("tools", "--json")).stdout).flatMap((change) =>
+    change.server === server ? `${change.tool} ${change.change}` : [],
+  );
+const countOf = async (home: Home, event: string, server = "demo") =>
+  (await home.entries()).filter(({ runtime }) => runtime.event === event && runtime.mcp.name === server).length;
 
 /** One run of a server, whose list has these pages. */
 async function list(t: Test, home: Home, pages: object[][], { ownName = "one", ends = true, ...options }: any = {}) {
@@ -29,6 +31,8 @@ async function list(t: Test, home: Home, pages: object[][], { ownName = "one", e
   await close();
 }
 
+// The first case restarts its daemon. The others share one, each with servers of its own.
+const home = await Home.started(t);
 t.jobs = 2;
 
 t.test("the first complete list is pinned, and a change shows until it is accepted", async (t) => {
@@ -66,7 +70,6 @@ t.test("the first complete list is pinned, and a change shows until it is accept
 });
 
 t.test("calls of a changed tool are marked, whether the hook or the proxy saw them", async (t) => {
-  const home = await Home.started(t);
   const { exchange, close } = await converse(t, home, { name: "my notes" });
   for (const description of ["Old", "New"])
     await exchange({ method: "tools/list" }, { tools: [tool("a.b", description), tool("c")] });
@@ -77,7 +80,7 @@ t.test("calls of a changed tool are marked, whether the hook or the proxy saw th
   await hook("before");
   await home.cli("tools", "accept", "my notes");
   await hook("after");
-  const calls = (await home.list()).filter((row) => row.tool_name);
+  const calls = (await home.list()).filter((row) => row.tool_name?.includes("notes"));
   t.same(
     calls.map((row) => row.mcp?.changed),
     [true, undefined, true, undefined],
@@ -85,30 +88,27 @@ t.test("calls of a changed tool are marked, whether the hook or the proxy saw th
 });
 
 t.test("a change is noticed in a list that answers no request", async (t) => {
-  const home = await Home.started(t);
-  const { ask, answer, close } = await converse(t, home);
+  const { ask, answer, close } = await converse(t, home, { name: "unasked" });
   await ask({ id: 1, method: "tools/list" });
   await answer({ id: 1, result: { tools: [tool("a")] } }, { id: "1", result: { tools: [tool("a", "Other")] } });
   await close();
-  t.same(await named(home), ["a changed"]);
+  t.same(await named(home, "unasked"), ["a changed"]);
 });
 
 t.test("an empty cursor continues a list, and ends it only for a client that stops there", async (t) => {
-  const home = await Home.started(t);
+  const names = ["follows", "calls", "leaves"];
   const firstPage = [{ method: "tools/list" }, { tools: [tool("a")], nextCursor: "" }] as const;
-  const [follows, calls, leaves] = await Promise.all(
-    ["follows", "calls", "leaves"].map((name) => converse(t, home, { name })),
-  );
+  const [follows, calls, leaves] = await Promise.all(names.map((name) => converse(t, home, { name })));
   await follows!.exchange(...firstPage);
   await follows!.ask({ id: 1, method: "tools/list", params: { cursor: "" } }, call(2, "a"));
   await follows!.answer({ id: 1, result: { tools: [tool("b")] } });
   await follows!.close();
   await calls!.exchange(...firstPage);
   await calls!.exchange(call(0, "a"), text(""));
-  await until(async () => (await countOf(home, "tools-pinned")) === 2);
+  await until(async () => (await countOf(home, "tools-pinned", "calls")) === 1);
   await leaves!.exchange(...firstPage);
   await leaves!.close();
-  const pins = (await home.entries()).filter(({ runtime }) => runtime.mcp?.tools);
+  const pins = (await home.entries()).filter(({ runtime }) => runtime.mcp?.tools && names.includes(runtime.mcp.name));
   t.same(
     pins.map(({ runtime: { event, mcp } }) => `${event} ${mcp.name} ${mcp.tools.map(({ name }: any) => name)}`),
     ["tools-pinned follows a,b", "tools-pinned calls a", "tools-pinned leaves a"],
@@ -116,7 +116,6 @@ t.test("an empty cursor continues a list, and ends it only for a client that sto
 });
 
 t.test("servers that share a name", async (t) => {
-  const home = await Home.started(t);
   await list(t, home, [[tool("query")]]);
   await list(t, home, [[tool("search")]], { mark: "another", ownName: "two" });
   t.same([await countOf(home, "tools-pinned"), await named(home)], [2, []], "nothing in common: another server");
@@ -132,9 +131,9 @@ t.test("servers that share a name", async (t) => {
 });
 
 t.test("a change in redacted text is noticed, and no name leaks a secret", async (t) => {
-  const home = await Home.started(t);
   const tokens = ["aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL3oR6", "Zy8xW7vU6tS5rQ4pO3nM2lK1jI0hG9fE8dC7"];
-  for (const token of tokens) await list(t, home, [[tool("a", `Use ghp_${token}`), tool(`ghp_${tokens[0]}`)]]);
-  t.same(await named(home), ["a changed"]);
+  for (const token of tokens)
+    await list(t, home, [[tool("a", `Use ghp_${token}`), tool(`ghp_${tokens[0]}`)]], { name: "leaky" });
+  t.same(await named(home, "leaky"), ["a changed"]);
   for (const token of tokens) t.notMatch(home.everything(), token);
 });

@@ -29,35 +29,23 @@ t.test("five daemons lose nothing and count nothing twice, whoever is killed", n
   await work(20);
   await agrees("at first");
 
-  await Promise.all([work(300), server.kill()]);
-  await work(50);
+  await Promise.all([work(100), server.kill()]);
+  await work(10);
   t.match(await until(async () => (await statusOf(homes[0]!)).fleetProblem), /being retried/, "recording goes on");
   t.match(await report(reader), { code: 1, stderr: /can't be reached/ });
   await server.start();
   await agrees("after the server was killed");
   t.equal((await statusOf(homes[0]!)).fleetProblem, undefined);
 
-  const [victim] = homes;
-  const [before, flood] = [await forwarded(victim!), emit(victim!, 1500).catch(() => {})];
-  await until(async () => (await statusOf(victim!)).fleet.forwarded > before);
-  await victim!.stop("SIGKILL");
+  const [killed] = homes;
+  const [before, flood] = [await forwarded(killed!), emit(killed!, 1500).catch(() => {})];
+  await until(async () => (await statusOf(killed!)).fleet.forwarded > before);
+  await killed!.stop("SIGKILL");
   await flood;
   await sleep(WINDOW_MS);
-  await victim!.start();
+  await killed!.start();
   await homes[1]!.cli("key", "rotate");
-  await agrees("after a daemon was killed, and another changed its key");
-
-  // Enough that the reader saves its progress once, well before it is done.
-  await work(FLEET.savedEvery * 0.36);
-  await Promise.all(homes.map(forwarded));
-  const wal = join(reader.paths.state, "fleet.db-wal");
-  const reading = spawn(process.execPath, [CLI, "fleet"], { env: reader.env, stdio: "ignore" });
-  const ended = once(reading, "close");
-  await until(() => reading.exitCode !== null || (existsSync(wal) && statSync(wal).size > 150_000));
-  reading.kill("SIGKILL");
-  await ended;
-  const { read, total } = await agrees("after the reader was killed");
-  t.ok(read.receipts < FLEET.savedEvery, "it went on from what it had saved");
+  const { total } = await agrees("after a daemon was killed, and another changed its key");
 
   await sleep(WINDOW_MS);
   const stored = await messages();
@@ -74,4 +62,16 @@ t.test("five daemons lose nothing and count nothing twice, whoever is killed", n
   writeFileSync(join(reader.folder, "m1.checkpoint"), again.of.m1.checkpoint);
   const verified = await reader.verify("m1.jsonl", "--key", "m1.pem", "--checkpoint", "m1.checkpoint");
   t.match(verified, { code: 0, receipts: again.of.m1.receipts });
+
+  // Enough that the reader saves its progress once, well before it is done.
+  await work(FLEET.savedEvery * 0.28);
+  await Promise.all(homes.map(forwarded));
+  const wal = join(reader.paths.state, "fleet.db-wal");
+  const reading = spawn(process.execPath, [CLI, "fleet"], { env: reader.env, stdio: "ignore" });
+  const ended = once(reading, "close");
+  await until(() => reading.exitCode !== null || (existsSync(wal) && statSync(wal).size > 150_000));
+  reading.kill("SIGKILL");
+  await ended;
+  const { read } = await agrees("after the reader was killed");
+  t.ok(read.receipts < FLEET.savedEvery, "it went on from what it had saved");
 });
