@@ -4,7 +4,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Bench } from "../harness.ts";
 import { report, reportRatio, type Timing, timingOf } from "../measure.ts";
-import { obstacleToRealClient, runRealClient } from "../real-client.ts";
+import { obstacleToRealClient, runRealClient } from "../../test-support/real-client.ts";
 import { warmUp } from "../warm-up.ts";
 
 const SESSIONS = 8;
