@@ -1,6 +1,20 @@
 #!/usr/bin/env node
 const words = process.argv.slice(2);
 
+// The launcher keeps the caller's NODE_OPTIONS from our Node. An MCP server or a verifier still gets them.
+if (process.env.RECEIPTS_NODE_OPTIONS !== undefined) {
+  process.env.NODE_OPTIONS = process.env.RECEIPTS_NODE_OPTIONS;
+  delete process.env.RECEIPTS_NODE_OPTIONS;
+}
+
+// A folder that has been deleted keeps its name, so that only a path relative to it fails, as a missing file does.
+try {
+  process.cwd();
+} catch {
+  const folder = process.env.PWD || "/nonexistent";
+  process.cwd = () => folder;
+}
+
 /** A client waits for the proxy to start, so a right use of it loads nothing of the other commands. */
 async function ranProxy(): Promise<boolean> {
   const { runAsProxy } = await import("../features/mcp/start-proxy.ts");

@@ -5,7 +5,7 @@ import { join } from "node:path";
 export interface GapNote {
   /** The UUID that the event's frame had, or would have had. */
   id: string;
-  /** ISO 8601. */
+  /** When the event began, in ISO 8601. If it has a receipt after all, that is no older. */
   time: string;
   channel: string;
   session: string;

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 
 /** Where everything of one home is. Each group has a folder of its own where it may need its own owner or mode. */
 export interface Paths {
@@ -13,6 +13,7 @@ export interface Paths {
   publicKey: string;
   emitSocket: string;
   log: string;
+  /** The hook and the launcher. In system mode it is beside the home, out of reach of the daemon's user. */
   bin: string;
   hook: string;
   /** A script that runs the `receipts` command for this home, whatever the caller's environment. */
@@ -21,6 +22,10 @@ export interface Paths {
   gaps: string;
   /** What the user's own processes keep, such as how far each transcript has been read. */
   state: string;
+  /** One line that names the settings files with hooks, for a user who has uninstalled the package. */
+  uninstallAdvice: string;
+  /** Is there from `daemon stop` to the next start, so that no hook or proxy takes the stop for a crash. */
+  stopped: string;
   /** Is there only in a home whose daemon has an OS user of its own. */
   systemMark: string;
   /** Only the daemon's user may enter this folder. */
@@ -52,6 +57,7 @@ export function defaultHome(): string {
 
 export function pathsOf(folder: string): Paths {
   const home = resolve(folder);
+  const bin = dirname(home).endsWith(SYSTEM_HOMES) ? `${home}-bin` : join(home, "bin");
   return {
     home,
     config: join(home, "config.toml"),
@@ -60,11 +66,13 @@ export function pathsOf(folder: string): Paths {
     publicKey: join(home, "public.pem"),
     emitSocket: join(home, "daemon.sock"),
     log: join(home, "daemon.log"),
-    bin: join(home, "bin"),
-    hook: join(home, "bin", "receipts-hook"),
-    launcher: join(home, "bin", "receipts"),
+    bin,
+    hook: join(bin, "receipts-hook"),
+    launcher: join(bin, "receipts"),
     gaps: join(home, "gaps"),
     state: join(home, "state"),
+    uninstallAdvice: join(home, "state", "uninstall.txt"),
+    stopped: join(home, "state", "stopped"),
     systemMark: join(home, "system"),
     private: join(home, "private"),
     signingKey: join(home, "private", "signing.key"),
@@ -74,6 +82,15 @@ export function pathsOf(folder: string): Paths {
     commandSocket: join(home, "private", "cmd"),
     lock: join(home, "private", "lock"),
   };
+}
+
+/** The home for which setup installed this hook or launcher. Empty for any other path. */
+export function homeOfProgram(path: string): string {
+  const bin = dirname(path);
+  const home = bin.slice(0, -"/bin".length);
+  const isOurName = path.endsWith("/receipts") || path.endsWith("/receipts-hook");
+  const isOurFolder = bin.endsWith("/bin") || bin === pathsOf(home).bin;
+  return path.startsWith("/") && isOurName && isOurFolder ? home : "";
 }
 
 export function homePaths(): Paths {

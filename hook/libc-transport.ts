@@ -1,6 +1,6 @@
 import { readSync, writeSync } from "node:fs";
 import { describe } from "./failure.ts";
-import type { Ending, Exchange } from "./transport.ts";
+import { Countdown, type Ending, type Exchange, TICK_MS } from "./transport.ts";
 
 /**
  * Blocking sockets from the C library, bound in libc.json. `node:net` brings in host name lookups, which a static
@@ -21,26 +21,24 @@ const TIMEVAL_BYTES = 16;
 
 const READ_BYTES = 4096;
 
-/** Makes the next call that blocks end by the deadline. False if that has passed. */
-function limitWait(socket: number, option: number, deadline: number): boolean {
-  const leftMs = Math.ceil(deadline - performance.now());
-  if (leftMs <= 0) return false;
+function limitWait(socket: number, option: number, ms: number): boolean {
   const timeval = Buffer.alloc(TIMEVAL_BYTES);
-  timeval.writeUInt32LE(Math.floor(leftMs / 1000), 0);
-  timeval.writeUInt32LE((leftMs % 1000) * 1000, TIMEVAL_BYTES / 2);
+  timeval.writeUInt32LE(Math.floor(ms / 1000), 0);
+  timeval.writeUInt32LE((ms % 1000) * 1000, TIMEVAL_BYTES / 2);
   return libcSetOption(socket, SOL_SOCKET, option, timeval) === 0;
 }
 
-/** A wait that ran out, or that a suspend and resume cut short: the deadline decides. */
+/** A wait that ran out, or that a suspend and resume cut short. The compiled runtime calls EINTR by its number. */
 function isInterruption(error: unknown): boolean {
-  return describe(error).startsWith("EAGAIN") || describe(error).startsWith("EINTR");
+  const code = describe(error).split(":")[0] ?? "";
+  return code === "EAGAIN" || code === "EINTR" || code === "E4";
 }
 
 /** Stops early if the daemon hangs up, which may have said why first. */
-function writeAll(socket: number, chunks: Buffer[], deadline: number): void {
+function writeAll(socket: number, chunks: Buffer[], countdown: Countdown): void {
   for (const chunk of chunks) {
     let written = 0;
-    while (written < chunk.length && limitWait(socket, SO_SNDTIMEO, deadline)) {
+    while (written < chunk.length && countdown.tick()) {
       try {
         written += writeSync(socket, chunk, written, chunk.length - written);
       } catch (error) {
@@ -50,9 +48,9 @@ function writeAll(socket: number, chunks: Buffer[], deadline: number): void {
   }
 }
 
-function readAll(socket: number, onData: (chunk: Buffer) => boolean, deadline: number): Ending {
+function readAll(socket: number, onData: (chunk: Buffer) => boolean, countdown: Countdown): Ending {
   let buffer = Buffer.alloc(READ_BYTES);
-  while (limitWait(socket, SO_RCVTIMEO, deadline)) {
+  while (countdown.tick()) {
     try {
       const length = readSync(socket, buffer, 0, buffer.length, null);
       if (length === 0 || onData(buffer.subarray(0, length))) return "over";
@@ -65,10 +63,12 @@ function readAll(socket: number, onData: (chunk: Buffer) => boolean, deadline: n
 }
 
 export async function overLibc(exchange: Exchange): Promise<Ending> {
-  const deadline = performance.now() + exchange.timeoutMs;
   const socket = libcSocket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
   const address = Buffer.concat([Buffer.from([AF_UNIX, 0]), Buffer.from(exchange.socketPath)]);
-  if (!limitWait(socket, SO_SNDTIMEO, deadline) || libcConnect(socket, address) !== 0) return "unreachable";
-  writeAll(socket, exchange.chunks, deadline);
-  return readAll(socket, exchange.onData, deadline);
+  if (!limitWait(socket, SO_SNDTIMEO, exchange.timeoutMs) || libcConnect(socket, address) !== 0) return "unreachable";
+  limitWait(socket, SO_SNDTIMEO, TICK_MS);
+  limitWait(socket, SO_RCVTIMEO, TICK_MS);
+  const countdown = new Countdown(exchange.timeoutMs);
+  writeAll(socket, exchange.chunks, countdown);
+  return readAll(socket, exchange.onData, countdown);
 }

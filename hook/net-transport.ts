@@ -1,11 +1,14 @@
 import { createConnection } from "node:net";
-import type { Ending, Exchange } from "./transport.ts";
+import { Countdown, type Ending, type Exchange, TICK_MS } from "./transport.ts";
 
 export function overNet(exchange: Exchange): Promise<Ending> {
   return new Promise<Ending>((resolve) => {
     const socket = createConnection({ path: exchange.socketPath });
     let onHangUp: Ending = "unreachable";
-    setTimeout(() => resolve("timeout"), exchange.timeoutMs);
+    const countdown = new Countdown(exchange.timeoutMs);
+    setInterval(() => {
+      if (!countdown.tick()) resolve("timeout");
+    }, TICK_MS);
     socket.on("error", () => resolve(onHangUp));
     socket.on("close", () => resolve(onHangUp));
     socket.on("connect", () => {

@@ -1,81 +1,60 @@
-import { randomUUID } from "node:crypto";
-import { fstatSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { writeGapNote } from "../emitter-sdk/gap-journal.ts";
 import { LIMITS } from "../emitter-sdk/limits.ts";
 import { type Paths, pathsOf } from "../emitter-sdk/paths.ts";
+import type { HookExit } from "../hosts/agent-hook.ts";
+import { HookEvent } from "./event.ts";
 import { describe, type Failure } from "./failure.ts";
 import { startDaemon, startReconcile } from "./launch.ts";
-import { NameScanner } from "./names.ts";
 import { type Options, parseOptions, USAGE } from "./options.ts";
-import { CHANNEL, failed, type Outcome, type Request, send } from "./send.ts";
+import { type Delivery, failed, send } from "./send.ts";
 import type { Transport } from "./transport.ts";
 
-/** Never 2, which would block the user's tool. */
-const EXIT_FAILED = 1;
-
-interface Event {
-  request: Request;
-  /** Has seen what the request no longer holds, once the event is past the limit. */
-  overflow?: NameScanner;
-}
-
-/** The compiled runtime would wait for ever on a descriptor that is closed. */
-function hasStdin(): boolean {
-  try {
-    fstatSync(0);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-/** As a stream, since stdin may be a non-blocking socket, on which a plain read fails. */
-function readEvent(): Promise<Event> {
-  const event: Event = { request: { id: randomUUID(), chunks: [], bytes: 0 } };
-  return new Promise<Event>((resolve) => {
-    if (!hasStdin()) return resolve(event);
-    process.stdin.on("data", (chunk: Buffer) => {
-      event.request.bytes += chunk.length;
-      event.request.chunks.push(chunk);
-      if (event.request.bytes > LIMITS.eventBytes) event.overflow = takeNames(event);
-    });
-    process.stdin.on("end", () => resolve(event));
-    process.stdin.on("error", () => resolve(event));
-  });
-}
-
-function takeNames(event: Event): NameScanner {
-  const names = event.overflow ?? new NameScanner();
-  for (const chunk of event.request.chunks) names.push(chunk);
-  event.request.chunks = [];
-  return names;
-}
-
-async function deliver(transport: Transport, event: Event, paths: Paths, options: Options): Promise<Outcome> {
-  if (!options.valid) return failed("usage", `Run \`receipts setup claude-code\` again. ${USAGE}`);
-  if (event.request.bytes > LIMITS.eventBytes) {
-    const size = `Its ${event.request.bytes} bytes are past the limit of ${LIMITS.eventBytes}.`;
+async function deliver(transport: Transport, event: HookEvent, paths: Paths, options: Options): Promise<Delivery> {
+  if (!options.valid) return failed("usage", `Run \`receipts setup\` again. ${USAGE}`);
+  if (event.bytes > LIMITS.eventBytes) {
+    const size = `Its ${event.bytes} bytes are past the limit of ${LIMITS.eventBytes}.`;
     return failed("too-large", `${size} Run \`receipts reconcile\` to recover the call from the transcript.`);
   }
-  const outcome = await send(transport, paths.emitSocket, event.request);
-  if (!options.start || outcome.failure?.reason !== "unreachable") return outcome;
-  await startDaemon(paths);
-  return send(transport, paths.emitSocket, event.request);
+  const kind = options.event === "" ? options.agent.id : `${options.agent.id}/${options.event}`;
+  const request = { kind, id: event.id, chunks: event.chunks, bytes: event.bytes };
+  const first = await send(transport, paths.emitSocket, request);
+  if (first.failure?.reason !== "unreachable") return first;
+  if (!options.start && (!options.restart || existsSync(paths.stopped))) return first;
+
+  const cause = await startDaemon(paths, options.start ? [] : ["--unless-stopped"]);
+  const second = await send(transport, paths.emitSocket, request);
+  if (second.failure?.reason !== "unreachable" || cause === "") return second;
+  return failed("unreachable", `No daemon answers at ${paths.emitSocket}. ${cause}`);
 }
 
-/** Leaves the gap note, tells the user, and returns what the host is to read. */
-function reportGap(event: Event, paths: Paths, failure: Failure): string {
-  const names = takeNames(event);
-  let line = `receipts: this event was not recorded. ${failure.message}`;
+/** The hook outlasts the package, and then the commands that its messages name are gone. */
+function uninstallAdvice(paths: Paths): string {
+  try {
+    return readFileSync(paths.uninstallAdvice, "utf8").trim();
+  } catch {
+    return "";
+  }
+}
+
+/** Leaves the gap note, and tells the user. */
+function reportGap(event: HookEvent, paths: Paths, options: Options, failure: Failure): HookExit {
+  const names = event.names();
+  const name = names.event === "" ? options.event : names.event;
+  const cut = (text: string): string => text.slice(0, LIMITS.nameLength);
+  const what = options.enforce ? "this call is blocked, since it could not be judged" : "this event was not recorded";
+  let line = `receipts: ${what}. ${failure.message}`;
+  const advice = failure.reason === "unreachable" ? uninstallAdvice(paths) : "";
+  if (!line.includes(advice)) line += ` ${advice}`;
   try {
     writeGapNote(paths.gaps, {
-      id: event.request.id,
-      time: new Date().toISOString(),
-      channel: CHANNEL,
-      session: names.session,
-      event: names.event,
-      tool: names.tool,
-      calls: names.calls,
+      id: event.id,
+      time: new Date(event.beganAt).toISOString(),
+      channel: options.agent.id,
+      session: cut(names.session),
+      event: cut(name),
+      tool: cut(names.tool),
+      calls: names.calls.filter((call) => call !== "").map((call) => cut(call)),
       cause: failure.reason,
     });
   } catch (error) {
@@ -83,23 +62,27 @@ function reportGap(event: Event, paths: Paths, failure: Failure): string {
   }
   line = line.split("\n").join(" ");
   console.error(line);
-  return names.event === "SessionEnd" ? "" : `${JSON.stringify({ systemMessage: line })}\n`;
+  return options.agent.exitFor({ event: name, line, blocks: options.enforce });
 }
 
 /** Exits at once, whatever timers and sockets are open, but not before a pipe has taken the whole answer. */
-function finish(answer: string, code: number): void {
-  if (answer === "") process.exit(code);
-  process.stdout.write(answer, () => process.exit(code));
+function finish(exit: HookExit): void {
+  if (exit.stdout === "") process.exit(exit.code);
+  process.stdout.write(exit.stdout, () => process.exit(exit.code));
 }
 
 export async function run(transport: Transport): Promise<void> {
   const words = process.argv.slice(2);
-  if (words.includes("--help") || process.stdin.isTTY) return finish(`${USAGE}\n`, 0);
+  if (words.includes("--help") || process.stdin.isTTY) return finish({ stdout: `${USAGE}\n`, code: 0 });
   const options = parseOptions(words);
   const paths = pathsOf(options.home);
-  const event = await readEvent();
-  const outcome = await deliver(transport, event, paths, options);
-  if (outcome.failure !== undefined) return finish(reportGap(event, paths, outcome.failure), EXIT_FAILED);
-  if (options.reconcile) startReconcile(paths, takeNames(event).transcript);
-  finish(outcome.answer.toString(), 0);
+  const event = new HookEvent(options.agent);
+  await event.read();
+  // That agent's own hooks record it, if it is set up.
+  if (event.isAnotherAgents()) return finish({ stdout: "", code: 0 });
+
+  const delivery = await deliver(transport, event, paths, options);
+  if (delivery.failure !== undefined) return finish(reportGap(event, paths, options, delivery.failure));
+  if (options.reconcile) startReconcile(paths, options.agent.id, event.names().transcript);
+  finish({ stdout: delivery.answer.toString(), code: 0 });
 }

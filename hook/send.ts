@@ -5,26 +5,25 @@ import { decodeReply, frameHead } from "./envelope.ts";
 import type { Failure } from "./failure.ts";
 import type { Transport } from "./transport.ts";
 
-export const CHANNEL = "claude-code";
-
 export interface Request {
+  kind: string;
   id: string;
   chunks: Buffer[];
   bytes: number;
 }
 
-export interface Outcome {
-  /** What the daemon wants the host to be told. */
+export interface Delivery {
+  /** What the daemon wants the agent to be told. */
   answer: Buffer;
   failure?: Failure;
 }
 
-export function failed(reason: string, message: string): Outcome {
+export function failed(reason: string, message: string): Delivery {
   return { answer: Buffer.alloc(0), failure: { reason, message } };
 }
 
 /** Undefined until the whole reply is there. */
-function outcomeOf(received: Buffer): Outcome | undefined {
+function deliveryOf(received: Buffer): Delivery | undefined {
   try {
     const reply = decodeReply(received);
     if (reply === undefined) return undefined;
@@ -32,22 +31,25 @@ function outcomeOf(received: Buffer): Outcome | undefined {
     const refusal: Failure = JSON.parse(reply.payload.toString());
     return failed(refusal.reason, `The daemon refused it: ${refusal.message}`);
   } catch {
-    return failed("bad-reply", "The daemon's answer can't be read. Run `receipts setup claude-code` again.");
+    return failed("bad-reply", "The daemon's answer can't be read. Run `receipts setup` again.");
   }
 }
 
 /** Sends one frame and waits for its reply. Never rejects. */
-export async function send(transport: Transport, socketPath: string, request: Request): Promise<Outcome> {
+export async function send(transport: Transport, socketPath: string, request: Request): Promise<Delivery> {
   if (Buffer.byteLength(socketPath) > MAX_SOCKET_PATH_BYTES) {
     return failed("bad-home", `${socketPath} is too long for a Unix socket. Choose a shorter home.`);
   }
   // Joined to the head, the first chunk is all of most events, and the daemon wakes once.
-  const first = Buffer.concat([frameHead(CHANNEL, request.id, request.bytes), request.chunks[0] ?? Buffer.alloc(0)]);
+  const first = Buffer.concat([
+    frameHead(request.kind, request.id, request.bytes),
+    request.chunks[0] ?? Buffer.alloc(0),
+  ]);
   const timeoutMs = timeoutFor(LIMITS.hookTimeoutMs, request.bytes);
   let received: Buffer = Buffer.alloc(0);
   const onData = (chunk: Buffer): boolean => {
     received = Buffer.concat([received, chunk]);
-    return outcomeOf(received) !== undefined;
+    return deliveryOf(received) !== undefined;
   };
   const ending = await transport({ socketPath, chunks: [first, ...request.chunks.slice(1)], timeoutMs, onData });
   if (ending === "unreachable") {
@@ -56,5 +58,5 @@ export async function send(transport: Transport, socketPath: string, request: Re
   if (ending === "timeout") {
     return failed(ending, `The daemon gave no answer within ${timeoutMs} ms. Run \`receipts doctor\`.`);
   }
-  return outcomeOf(received) ?? failed("disconnected", "The daemon hung up. Run `receipts daemon status`.");
+  return deliveryOf(received) ?? failed("disconnected", "The daemon hung up. Run `receipts daemon status`.");
 }

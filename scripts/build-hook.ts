@@ -1,23 +1,33 @@
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { buildSync } from "esbuild";
 import { builtFile, NATIVE_HOOK, PACKAGE_ROOT } from "../common/package.ts";
 
 const STAMP = builtFile("hook.stamp");
-const INPUT_FOLDERS = ["hook", "emitter-sdk", "scripts"];
+const BUILD_FILES = ["package.json", "hook/libc.json", "scripts/build-hook.ts", "scripts/link.sh"];
 
 /** The compiler's arguments for each way to build the hook, fastest binary first. The static one needs `libc.a`. */
 const PORTABLE_BUILD = ["hook/main.ts"];
 const STATIC_BUILD = ["hook/main-linux.ts", "--ffi", "hook/libc.json", "--static"];
 const BUILDS = process.platform === "linux" ? [STATIC_BUILD, PORTABLE_BUILD] : [PORTABLE_BUILD];
 
+/** Of the compiler's version and every file that goes into the hook. */
 function digestOfInputs(): string {
-  const digest = createHash("sha256").update(readFileSync(join(PACKAGE_ROOT, "package.json")));
-  for (const folder of INPUT_FOLDERS) {
-    for (const entry of readdirSync(join(PACKAGE_ROOT, folder), { withFileTypes: true })) {
-      if (entry.isFile()) digest.update(entry.name).update(readFileSync(join(PACKAGE_ROOT, folder, entry.name)));
-    }
+  const { metafile } = buildSync({
+    absWorkingDir: PACKAGE_ROOT,
+    entryPoints: BUILDS.map(([entry = ""]) => entry),
+    outdir: builtFile(""),
+    bundle: true,
+    platform: "node",
+    format: "esm",
+    write: false,
+    metafile: true,
+  });
+  const digest = createHash("sha256");
+  for (const path of [...BUILD_FILES, ...Object.keys(metafile.inputs).sort()]) {
+    digest.update(path).update(readFileSync(join(PACKAGE_ROOT, path)));
   }
   return digest.digest("hex");
 }

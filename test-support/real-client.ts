@@ -63,8 +63,6 @@ export const needsRealClient = needsClient("claude-code");
 export interface ClientRun {
   /** By default Claude Code. */
   agent?: ClientName;
-  /** Another version of its client. */
-  program?: string;
   home: string;
   project: string;
   /** `{ prompt?, turns: [{ name, input, id? } | { text } | [...parallel]], subagents?: { text: turns } }` */
@@ -93,7 +91,7 @@ export interface ClientResult {
  * command that can start a server in there.
  */
 export async function runRealClient(run: ClientRun): Promise<ClientResult> {
-  const { agent = "claude-code", program = programOf(agent), args = CLIENTS[agent].args } = run;
+  const { agent = "claude-code", args = CLIENTS[agent].args } = run;
   const { home, project, script, env = {}, requests, before = "true" } = run;
   mkdirSync(home, { recursive: true });
   const scriptFile = join(home, "script.json");
@@ -104,7 +102,7 @@ export async function runRealClient(run: ClientRun): Promise<ClientResult> {
     "-ec",
     `ip link set lo up\n{\n${before}\n} >&2\nexec "$@"`,
   ];
-  const options = [CLIENTS[agent].driver[1] ?? "", program, "--project", project, "--home", home];
+  const options = [CLIENTS[agent].driver[1] ?? "", programOf(agent), "--project", project, "--home", home];
   options.push("--script", scriptFile, "--timeout", "120");
   for (const [name, value] of Object.entries(env)) options.push("--env", `${name}=${value}`);
   if (requests) options.push("--requests", requests);

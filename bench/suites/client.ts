@@ -2,9 +2,9 @@
 import { randomUUID } from "node:crypto";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { obstacleToRealClient, runRealClient } from "../../test-support/real-client.ts";
 import type { Bench } from "../harness.ts";
 import { report, reportRatio, type Timing, timingOf } from "../measure.ts";
-import { obstacleToRealClient, runRealClient } from "../../test-support/real-client.ts";
 import { warmUp } from "../warm-up.ts";
 
 const SESSIONS = 8;

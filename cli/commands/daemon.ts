@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { counted, jsonLine, print, printable } from "../../common/terminal.ts";
 import { localTime } from "../../common/time.ts";
 import type { DaemonStatus } from "../../daemon/lifecycle/control.ts";
@@ -10,6 +11,13 @@ import { JSON_OPTION } from "../options.ts";
 
 const processes = (): Promise<typeof import("../../daemon/lifecycle/process.ts")> =>
   import("../../daemon/lifecycle/process.ts");
+
+const starting = (): Promise<typeof import("../../setup/service/start.ts")> => import("../../setup/service/start.ts");
+
+interface Flags {
+  json?: boolean;
+  unlessStopped?: boolean;
+}
 
 function describeStatus(status: DaemonStatus): string[] {
   const { pid, version, startedAt, receipts, gaps, recovered } = status;
@@ -31,16 +39,19 @@ const ACTIONS = {
     await runDaemon(homePaths(), FEATURES).finally(() => setTimeout(() => process.exit(), 10).unref());
     leaveStoreReadable(homePaths());
   },
-  async start(): Promise<void> {
-    const { startAsSetUp } = await import("../../setup/start.ts");
+  async start({ unlessStopped }: Flags): Promise<void> {
+    if (unlessStopped && existsSync(homePaths().stopped)) {
+      return print("The daemon was stopped with `receipts daemon stop`, and has not been started.");
+    }
+    const { startAsSetUp } = await starting();
     const { status, started } = await startAsSetUp(homePaths());
     await print(`The daemon ${started ? "has started" : "is already running"}, as process ${status.pid}.`);
   },
   async stop(): Promise<void> {
-    const wasRunning = await (await processes()).stopDaemon(homePaths());
+    const wasRunning = await (await starting()).stopForGood(homePaths());
     await print(wasRunning ? "The daemon has stopped." : "The daemon is not running.");
   },
-  async status(json: boolean): Promise<void> {
+  async status({ json }: Flags): Promise<void> {
     const paths = homePaths();
     const status = await (await processes()).daemonStatus(paths);
     const unsigned = unsignedNotes(paths);
@@ -63,8 +74,11 @@ export default defineCommand({
   builder: (yargs) =>
     yargs
       .positional("action", { choices: ["run", "start", "stop", "status"] as const, demandOption: true })
-      .options({ json: JSON_OPTION })
+      .options({
+        json: JSON_OPTION,
+        "unless-stopped": { type: "boolean", describe: "With start: do nothing if `daemon stop` stopped it" },
+      })
       .example("$0 daemon start", "Start it in the background")
       .example("$0 daemon run", "Stay in the foreground, as under a service manager"),
-  handler: ({ action, json = false }) => ACTIONS[action](json),
+  handler: ({ action, ...flags }) => ACTIONS[action](flags),
 });

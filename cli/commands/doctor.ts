@@ -8,14 +8,14 @@ const LABELS = { ok: styled("green", "ok  "), warning: styled("yellow", "WARN"),
 const CHECK_WIDTH = 9;
 
 async function doctor(json: boolean): Promise<void> {
-  const { examine } = await import("../../setup/doctor/examine.ts");
-  const { patientOf } = await import("../../setup/doctor/patient.ts");
-  const patient = await patientOf(homePaths());
-  const findings = await examine(patient);
+  const { runChecks } = await import("../../setup/doctor/checks.ts");
+  const { readContext } = await import("../../setup/doctor/context.ts");
+  const context = await readContext(homePaths());
+  const findings = await runChecks(context);
   const healthy = findings.every(({ level }) => level !== "failure");
   if (!healthy) process.exitCode = 1;
   if (json)
-    return print(jsonLine({ healthy, home: patient.paths.home, mode: patient.isSystem ? "system" : "user", findings }));
+    return print(jsonLine({ healthy, home: context.paths.home, mode: context.isSystem ? "system" : "user", findings }));
   for (const { check, level, message, fix } of findings) {
     await print(`${LABELS[level]}  ${check.padEnd(CHECK_WIDTH)} ${printable(message)}`);
     if (fix !== undefined) await print(`      ${"".padEnd(CHECK_WIDTH)} Fix: ${printable(fix)}`);

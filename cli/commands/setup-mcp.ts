@@ -2,7 +2,7 @@ import { homePaths } from "../../emitter-sdk/paths.ts";
 import { defineCommand } from "../command.ts";
 import { textOption } from "../options.ts";
 
-const load = (): Promise<typeof import("../../setup/mcp/setup.ts")> => import("../../setup/mcp/setup.ts");
+const load = (): Promise<typeof import("../../setup/mcp/set-up.ts")> => import("../../setup/mcp/set-up.ts");
 
 export default defineCommand({
   command: "mcp [target]",
@@ -11,10 +11,10 @@ export default defineCommand({
     yargs
       .positional("target", {
         type: "string",
-        describe: "claude-code, claude-desktop, cursor or a file. Default: all three clients",
+        describe: "An agent, another client that setup knows, or a file. Default: every client",
       })
       .options({
-        project: textOption("This project's .mcp.json and .cursor/mcp.json, not the user's files"),
+        project: textOption("This project's files, not the user's"),
         shared: { type: "boolean", describe: "Write no path of this machine. Default: for a project's file" },
         start: { type: "boolean", default: true, describe: "Start the daemon. --no-start leaves it be" },
         print: { type: "boolean", describe: "Print what would change, and write nothing" },

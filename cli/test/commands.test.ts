@@ -143,7 +143,7 @@ t.test("the build imports no .ts file, which tsc leaves in an import() that is i
     file.endsWith(".js"),
   );
   t.same(
-    scripts.filter((file) => /import\("[^"]+\.ts"\)/.test(readFileSync(join(ROOT, "dist", file), "utf8"))),
+    scripts.filter((file) => /(?<!\/\/ )import\("[^"]+\.ts"\)/.test(readFileSync(join(ROOT, "dist", file), "utf8"))),
     [],
   );
 });

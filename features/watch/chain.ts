@@ -1,4 +1,5 @@
 import { shortened } from "../../common/terminal.ts";
+import type { Agent } from "../../hosts/agent.ts";
 import { type Receipt, sequenceOf } from "../../receipt/types.ts";
 import type { Database } from "../../store/database.ts";
 import { extentOf } from "../../store/entries.ts";
@@ -27,12 +28,14 @@ export class ChainWatch {
   readonly #path: string;
   readonly #journal: JournalWatch;
   readonly #hookFiles: HookFilesWatch;
+  readonly #agents: Agent[];
   #seen = 0;
 
-  constructor(path: string, journal: JournalWatch, hookFiles: HookFilesWatch) {
+  constructor(path: string, journal: JournalWatch, hookFiles: HookFilesWatch, agents: Agent[]) {
     this.#path = path;
     this.#journal = journal;
     this.#hookFiles = hookFiles;
+    this.#agents = agents;
   }
 
   async start(): Promise<void> {
@@ -68,12 +71,13 @@ export class ChainWatch {
       if (this.#journal.wasAnnounced(receipt.credentialSubject.action.id)) return undefined;
       return alertOf("gap", `A gap: ${summaryOf(call)}`, { call });
     }
-    if (event !== "ConfigChange") return denialOf(receipt, call);
+    const agent = this.#agents.find(({ id }) => id === channel);
+    const changed = agent?.changedSettings?.(event, call.context ?? {});
+    if (!agent || changed === undefined) return denialOf(receipt, call);
 
     // A file that is being watched gives its own alert, and only if its hooks changed.
-    const { source, file_path: path } = call.context ?? {};
-    const file = typeof path === "string" ? path : undefined;
-    if (source === "skills" || (file !== undefined && !this.#hookFiles.addSettings(file))) return undefined;
+    const file = changed || undefined;
+    if (file !== undefined && !this.#hookFiles.addSettings(agent, file)) return undefined;
     return alertOf("hooks-changed", `Settings changed, and may hold hooks: ${file ?? "a file"}`, { call, file });
   }
 }

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { jsonLine } from "../../common/terminal.ts";
 import { messageOf } from "../../emitter-sdk/errors.ts";
 import type { Paths } from "../../emitter-sdk/paths.ts";
+import { loadAgents } from "../../hosts/load-agent.ts";
 import { type Alert, WATCHING } from "./alert.ts";
 import { ChainWatch } from "./chain.ts";
 import { DaemonWatch } from "./daemon.ts";
@@ -34,12 +35,13 @@ export async function runProgram(command: string, alert: Alert): Promise<string 
  * `onProblem` hears of it once, and it is tried again.
  */
 export async function watch(paths: Paths, onProblem: (message: string) => void): Promise<AsyncGenerator<Alert>> {
+  const agents = await loadAgents();
   const [daemon, journal, hookFiles] = [
     new DaemonWatch(paths),
     new JournalWatch(paths.gaps),
-    new HookFilesWatch(paths),
+    new HookFilesWatch(paths, agents),
   ];
-  const chain = new ChainWatch(paths.store, journal, hookFiles);
+  const chain = new ChainWatch(paths.store, journal, hookFiles, agents);
   await Promise.all([daemon.connect(), chain.start()]);
 
   async function* alerts(): AsyncGenerator<Alert> {

@@ -100,6 +100,41 @@ for (const { name, command, skip } of FORMS) {
       });
     }
 
+    t.test("outlasts a suspension that is longer than its time limit", async (t) => {
+      const paths = scratchPaths(t);
+      let child;
+      await listen(t, paths.emitSocket, async (frame, socket) => {
+        await sleep(50);
+        child.kill("SIGSTOP");
+        await sleep(LIMITS.hookTimeoutMs + 200);
+        child.kill("SIGCONT");
+        await sleep(300);
+        reply("done")(frame, socket);
+      });
+      const write = (stdin, hookProcess) => ((child = hookProcess), stdin.end(eventWith()));
+      t.same(await hook(paths, write), { code: 0, stdout: "", stderr: "" });
+    });
+
+    t.test("dates a note by the start of its event, and with --enforce blocks the call", async (t) => {
+      const paths = scratchPaths(t);
+      let arrived;
+      await listen(
+        t,
+        paths.emitSocket,
+        (_, socket) => ((arrived = Date.now()), setTimeout(() => socket.destroy(), 100)),
+      );
+      t.match(await hook(paths, eventWith(), "--enforce"), { code: 2, stdout: /^$/, stderr: /is blocked/ });
+      t.ok(Date.parse(notesIn(paths)[0].time) <= arrived);
+    });
+
+    t.test("says why the daemon did not start", async (t) => {
+      const paths = scratchPaths(t);
+      mkdirSync(paths.bin);
+      writeFileSync(paths.launcher, '#!/bin/sh\necho "receipts: Failed at $*." >&2\n', { mode: 0o700 });
+      t.match(await hook(paths, eventWith(), "--start"), { code: 1, stderr: /sock\. Failed at daemon start\.\n$/ });
+      t.match((await hook(paths, eventWith(), "--restart")).stderr, "Failed at daemon start --unless-stopped.");
+    });
+
     t.test("gives up on a daemon that reads nothing", async (t) => {
       const paths = scratchPaths(t);
       const server = createServer({ pauseOnConnect: true }, (socket) => t.teardown(() => void socket.destroy()));

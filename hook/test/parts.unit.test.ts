@@ -4,9 +4,10 @@ import fc from "fast-check";
 import { unpack } from "msgpackr";
 import t from "tap";
 import { encodeFrame } from "../../emitter-sdk/frames.ts";
+import { AGENTS, DEFAULT_AGENT } from "../../hosts/agents.ts";
 import { ROOT } from "../../test-support/shared.ts";
 import { decodeReply, frameHead } from "../envelope.ts";
-import { NameScanner } from "../names.ts";
+import { PayloadReader } from "../payload.ts";
 
 const SEEDED = { seed: 1, numRuns: 200 };
 const name = fc.string({ maxLength: 64, size: "max" });
@@ -34,15 +35,16 @@ t.test("names are found past any content, wherever the chunks part", async (t) =
   const property = fc.property(text, text, fc.jsonValue(), fc.nat(), (session, call, content, cut) => {
     const decoy = { session_id: "no", tool_use_id: "no", text: '\\","tool_use_id":"no"\\', content };
     const event = Buffer.from(JSON.stringify({ session_id: session, decoy, list: [decoy], tool_use_id: call }));
-    const names = new NameScanner();
-    names.push(event.subarray(0, cut % event.length));
-    names.push(event.subarray(cut % event.length));
+    const reader = new PayloadReader(DEFAULT_AGENT.nestedMembers);
+    reader.push(event.subarray(0, cut % event.length));
+    reader.push(event.subarray(cut % event.length));
+    const names = DEFAULT_AGENT.namesIn(reader.strings);
     return JSON.stringify([names.session, names.calls]) === JSON.stringify([session, [call]]);
   });
   t.doesNotThrow(() => fc.assert(property, SEEDED));
 });
 
-t.test("the hook imports only Node's modules and dependency-free files of the library", async (t) => {
+t.test("the hook imports only Node's modules and dependency-free files", async (t) => {
   const seen = new Set(["main.ts", "main-linux.ts"].map((entry) => join(ROOT, "hook", entry)));
   const outside = new Set();
   for (const file of seen) {
@@ -52,5 +54,9 @@ t.test("the hook imports only Node's modules and dependency-free files of the li
       else if (!target.startsWith("node:")) outside.add(target);
     }
   }
-  t.same(outside, new Set(["gap-journal", "limits", "paths", "protocol"].map((file) => `emitter-sdk/${file}.ts`)));
+  const library = ["gap-journal", "json-scanner", "limits", "paths", "protocol"].map(
+    (name) => `emitter-sdk/${name}.ts`,
+  );
+  const hosts = ["agent-hook", "agents", ...AGENTS.map(({ id }) => `${id}/hook`)].map((name) => `hosts/${name}.ts`);
+  t.same(outside, new Set([...library, ...hosts]));
 });

@@ -38,7 +38,7 @@ export async function listen(t, path, onFrame) {
 export async function run(words, input, env = {}) {
   const child = spawn(words[0], words.slice(1), { env });
   child.stdin.on("error", () => {});
-  if (typeof input === "function") input(child.stdin);
+  if (typeof input === "function") input(child.stdin, child);
   else child.stdin.end(input);
   const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
   return { code, stdout, stderr };

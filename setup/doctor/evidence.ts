@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
+import { type Finding, failure, ok, warning } from "../../common/findings.ts";
+import { shellWord } from "../../common/shell-words.ts";
 import { counted } from "../../common/terminal.ts";
 import { unsignedNotes } from "../../features/gaps/journal.ts";
 import { auditHome } from "../../features/verify/home.ts";
-import { shellWord } from "../launcher.ts";
-import { type Finding, failure, ok, warning } from "./finding.ts";
-import type { Patient } from "./patient.ts";
+import type { DoctorContext } from "./context.ts";
 
-export function checkDaemon({ paths, control, status, silence }: Patient): Finding[] {
+export function checkDaemon({ paths, control, status, silence }: DoctorContext): Finding[] {
   if (silence !== undefined) {
     const fix = `End its process, whose id is in ${paths.log}. Then run \`${control} daemon start\`.`;
     return [failure("The daemon is there, but does not answer.", fix)];
@@ -20,13 +20,13 @@ export function checkDaemon({ paths, control, status, silence }: Patient): Findi
   ];
 }
 
-export function checkConfig({ paths, configProblem }: Patient): Finding[] {
+export function checkConfig({ paths, configProblem }: DoctorContext): Finding[] {
   if (configProblem) return [failure(configProblem, "Correct it. Until then the last good one stays in force.")];
   return [ok(existsSync(paths.config) ? `${paths.config} is valid.` : "The defaults are in force.")];
 }
 
 /** The whole home moves, since the store is evidence only together with its WAL, checkpoint and key. */
-function howToSetAside({ paths, isSystem, control, reinstall }: Patient): string {
+function howToSetAside({ paths, isSystem, control, reinstall }: DoctorContext): string {
   const [home, aside] = [
     paths.home,
     `${paths.home}-damaged-${new Date().toISOString().slice(0, 19).replaceAll(":", "")}`,
@@ -39,12 +39,12 @@ function howToSetAside({ paths, isSystem, control, reinstall }: Patient): string
   return `Keep it as evidence, whole, and start a new chain: \`${steps.join(" && ")}\`. ${reinstall}`;
 }
 
-export async function checkChain(patient: Patient): Promise<Finding[]> {
-  const { paths, control } = patient;
+export async function checkChain(context: DoctorContext): Promise<Finding[]> {
+  const { paths, control } = context;
   const hasBegun = [paths.store, paths.checkpoint, paths.publicKey].some((path) => existsSync(path));
   if (!hasBegun) return [ok("Nothing is recorded yet.")];
   const { flaw, receipts, gaps, recovered } = await auditHome(paths);
-  if (flaw) return [failure(`The chain does not hold. ${flaw.message}`, howToSetAside(patient))];
+  if (flaw) return [failure(`The chain does not hold. ${flaw.message}`, howToSetAside(context))];
 
   const findings = [ok(`The chain holds: ${counted(receipts, "receipt")}, ${counted(gaps, "gap")}.`)];
   if (gaps > recovered) {

@@ -1,10 +1,10 @@
 import { existsSync, statfsSync, statSync } from "node:fs";
 import { dirname } from "node:path";
+import { type Finding, failure, ok, orOk, type Problem, warning } from "../../common/findings.ts";
+import { shellWord } from "../../common/shell-words.ts";
 import { tokenPath } from "../../features/http/token.ts";
-import { shellWord } from "../launcher.ts";
-import { exposedPartOf, layoutOf } from "../system-home.ts";
-import { type Finding, failure, ok, orOk, type Problem, warning } from "./finding.ts";
-import type { Patient } from "./patient.ts";
+import { exposedPartOf, layoutOf } from "../system/home.ts";
+import type { DoctorContext } from "./context.ts";
 
 const MB = 1024 * 1024;
 const FULL_DISK_BYTES = 10 * MB;
@@ -17,7 +17,7 @@ interface Expected {
   mode: number;
 }
 
-function ownFiles({ paths }: Patient): Expected[] {
+function ownFiles({ paths }: DoctorContext): Expected[] {
   const owner = process.getuid?.() ?? 0;
   const folders = [paths.home, paths.private, paths.gaps].map((path) => ({ path, owner, mode: 0o700 }));
   const files = [paths.signingKey, paths.fingerprintKey, paths.store, tokenPath(paths)].map((path) => ({
@@ -28,7 +28,7 @@ function ownFiles({ paths }: Patient): Expected[] {
   return [...folders, ...files];
 }
 
-function systemFiles({ paths }: Patient): Expected[] {
+function systemFiles({ paths }: DoctorContext): Expected[] {
   const daemon = statSync(paths.home).uid;
   return [
     ...layoutOf(paths, { daemon, user: statSync(paths.state).uid }),
@@ -50,29 +50,29 @@ function problemsOf({ path, owner, mode }: Expected, sudo: string): Problem[] {
   return [failure(message, `Run \`${sudo}chmod ${mode.toString(8)} ${shellWord(path)}\`.`)];
 }
 
-export function checkFiles(patient: Patient): Finding[] {
-  const { paths, isSystem } = patient;
+export function checkFiles(context: DoctorContext): Finding[] {
+  const { paths, isSystem } = context;
   if (!existsSync(paths.home)) return [];
-  const problems = (isSystem ? systemFiles : ownFiles)(patient).flatMap((file) =>
+  const problems = (isSystem ? systemFiles : ownFiles)(context).flatMap((file) =>
     problemsOf(file, isSystem ? "sudo " : ""),
   );
   return orOk(problems, "Owners and modes are right.");
 }
 
 /** The mark alone proves nothing, since the user can put one in a home of their own. */
-export function checkMode({ paths, isSystem }: Patient): Finding[] {
+export function checkMode({ paths, isSystem }: DoctorContext): Finding[] {
   if (!isSystem) {
     return [ok("User mode: the agent runs as the key's owner, and could use it. `setup --system` prevents that.")];
   }
-  const exposed = exposedPartOf(dirname(paths.home));
+  const exposed = exposedPartOf(dirname(paths.home)) ?? exposedPartOf(paths.launcher);
   if (exposed !== undefined) {
     const fix = `Make ${exposed} root's, and writable by nobody else.`;
-    return [failure(`System mode is not in force: ${paths.home} could be replaced.`, fix)];
+    return [failure(`System mode is not in force: ${paths.home} or its programs could be replaced.`, fix)];
   }
   return [ok(`System mode: the key and the store belong to user ${statSync(paths.home).uid}, not to the agent's.`)];
 }
 
-export function checkDisk({ paths }: Patient): Finding[] {
+export function checkDisk({ paths }: DoctorContext): Finding[] {
   if (!existsSync(paths.home)) return [];
   const { bavail, bsize } = statfsSync(paths.home);
   const free = bavail * bsize;

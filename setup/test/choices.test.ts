@@ -42,6 +42,16 @@ t.test("--http is tested through its port, and its token is in no settings", asy
   t.equal((await user.events()).filter((event) => event === "ReceiptsCheck").length, 2);
   t.same([user.entry("SessionStart").type, user.entry("PreToolUse").type], ["command", "http"]);
   t.match(await settingsFindings(user), [{ level: "warning", message: /RECEIPTS_HTTP_TOKEN/ }]);
+
+  const shared = join(user.folder, ".claude", "remote-settings.json");
+  user.env.RECEIPTS_HTTP_TOKEN = token;
+  write(shared, { allowedHttpHookUrls: ["https://hooks.example/*"], httpHookAllowedEnvVars: [] });
+  t.match(await settingsFindings(user), [
+    { level: "failure", message: /"allowedHttpHookUrls" in .* leaves out http:/ },
+    { level: "failure", message: /"httpHookAllowedEnvVars"/ },
+  ]);
+  write(shared, { allowedHttpHookUrls: ["http://127.0.0.1:*"] });
+  t.match(await settingsFindings(user), [{ level: "ok" }]);
   await user.setup("--remove");
   t.notOk(existsSync(user.settings));
 });
@@ -54,7 +64,7 @@ t.test("--lessons lasts until --no-lessons", async (t) => {
   await user.setup("--no-start", "--project", project, "--lessons");
   t.ok(existsSync(join(project, ".receipts.toml")));
   await user.setup("--no-start", "--project", project);
-  t.match(stopHooks(), [{ command: user.paths.hook }, { command: user.paths.launcher }]);
+  t.match(stopHooks(), [{ command: user.paths.hook }, { command: `${user.paths.launcher} lessons hook` }]);
   await user.setup("--no-start", "--project", project, "--no-lessons");
   t.equal(stopHooks().length, 1);
 });

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import t from "tap";
-import { ConfigFile } from "../config-file.ts";
+import { ConfigFile } from "../agents/config-file.ts";
 
 const CASES = [
   ["", "[checkpoints]\ninterval_seconds = 5\n"],

@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { Home, run } from "../../test-support/home.ts";
+import { Home, run, until } from "../../test-support/home.ts";
 
 export const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
 
@@ -15,6 +15,8 @@ export class User extends Home {
 
   constructor(t) {
     super(t);
+    // Setup and doctor look for agents on the PATH, where whoever runs the tests has some.
+    this.env.PATH = "/usr/bin:/bin";
     t.teardown(() => this.cli("daemon", "stop"));
   }
 
@@ -27,10 +29,18 @@ export class User extends Home {
   }
 
   /** Runs the stored hook as the host does, in an environment that has nothing in common with setup's. */
-  fire(event, settings = this.settings) {
+  fire(event, settings = this.settings, more = {}) {
     const { command, args } = this.entry(event, settings);
     const env = { PATH: this.folder, TMPDIR: this.folder, XDG_DATA_HOME: this.folder, XDG_RUNTIME_DIR: this.folder };
-    return run([command, ...args], { env, input: JSON.stringify({ session_id: "s1", hook_event_name: event }) });
+    const input = JSON.stringify({ session_id: "s1", hook_event_name: event, ...more.payload });
+    return run(args ? [command, ...args] : ["/bin/sh", "-c", command], { env: { ...env, ...more.env }, input });
+  }
+
+  /** Ends the daemon as a crash would. */
+  async crash() {
+    const { pid } = JSON.parse((await this.cli("daemon", "status", "--json")).stdout);
+    process.kill(pid, "SIGKILL");
+    await until(async () => (await this.cli("daemon", "status")).code === 1);
   }
 
   async events() {

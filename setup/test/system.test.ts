@@ -1,10 +1,21 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { chmodSync, chownSync, existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import {
+  chmodSync,
+  chownSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import t from "tap";
 import { pathsOf, SYSTEM_HOMES } from "../../emitter-sdk/paths.ts";
-import { CLI, run } from "../../test-support/home.ts";
-import { findAccount } from "../accounts.ts";
+import { CLI, run, until } from "../../test-support/home.ts";
+import { findAccount } from "../system/accounts.ts";
 
 const isRoot = process.platform === "linux" && process.getuid() === 0;
 
@@ -68,6 +79,30 @@ t.test("system mode, with real users", { skip: !isRoot && "it needs root, on Lin
       t.match(await cli(...words), { code: 1, stderr: /only the daemon's own user/ });
     }
     t.notOk(await may(other, "-x", paths.home), "another user can't enter");
+  });
+
+  await t.test("the daemon's user can replace no program, and can't make root follow a link", async (t) => {
+    const daemon = { ...findAccount(`receipts-${agent.uid}`), home: root };
+    for (const path of [paths.bin, paths.launcher]) t.not((await as(daemon, ["mv", path, `${path}.old`])).code, 0);
+    t.equal(realpathSync(join(paths.home, "bin/receipts")), paths.launcher);
+
+    const roots = join(root, "roots-file");
+    writeFileSync(roots, "");
+    await as(daemon, ["ln", "-sf", roots, paths.log]);
+    t.match(await setup("--user", agent.name), { code: 1, stderr: /daemon\.log is a link/ });
+    t.equal(statSync(roots).uid, 0);
+    rmSync(paths.log);
+    t.equal((await setup("--user", agent.name)).code, 0);
+  });
+
+  await t.test("what the hook starts runs as the audited user", async (t) => {
+    const transcript = join(agent.home, ".claude/projects/p/s.jsonl");
+    await as(agent, ["sh", "-c", 'mkdir -p -m 700 "${0%/*}" && echo {} >"$0"', transcript]);
+    const known = readdirSync(paths.state);
+    const event = JSON.stringify({ session_id: "s", hook_event_name: "SessionStart", transcript_path: transcript });
+    t.equal((await as(agent, [paths.hook, "--home", paths.home, "--reconcile"], event)).code, 0);
+    const statsOf = (name) => !known.includes(name) && statSync(join(paths.state, name), { throwIfNoEntry: false });
+    t.equal((await until(() => readdirSync(paths.state).map(statsOf).find(Boolean))).uid, agent.uid);
   });
 
   await t.test("with the daemon down, the store can be read and a gap noted", async (t) => {

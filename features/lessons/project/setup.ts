@@ -1,13 +1,12 @@
-// What `setup claude-code --lessons` adds.
+// What `setup --lessons` adds.
 import { existsSync, readdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import type { Paths } from "../../../emitter-sdk/paths.ts";
-import type { JsonObject } from "../../../receipt/json.ts";
+import type { Agent, AgentEvent } from "../../../hosts/agent.ts";
+import type { NewHook } from "../../../hosts/hook-file.ts";
 import { LIMITS } from "../limits.ts";
 import { findRoot, PROJECT_FILE } from "./root.ts";
-
-const HOOK_WORDS = ["lessons", "hook"];
 
 /** By a file's name and, where the name alone says too little, its content. The first row that fits counts. */
 const VERIFIERS: readonly { name: RegExp; content?: RegExp; verifier: string[] }[] = [
@@ -36,7 +35,7 @@ function projectFileFor(verifier: string[] | undefined): string {
   return `[lessons]
 # The program whose exit code says whether the project works. It runs with no shell, and only after \`receipts trust\`.
 ${advice}verifier = [${(verifier ?? []).map((word) => JSON.stringify(word)).join(", ")}]
-# The share of sessions that get no lessons, against which their worth is measured.
+# The share of sessions that get no lessons, so that the two groups can be compared.
 holdout = ${LIMITS.holdout}
 `;
 }
@@ -57,47 +56,21 @@ function prepareProject(folder: string): string[] {
   ];
 }
 
-/** In a rule, `//` begins an absolute path, and a rule for `Edit` covers every tool that writes files. */
-function denyRules({ home }: Paths): string[] {
-  const commands = ["receipts trust", "*/receipts trust", "npx receipts trust", "npx tool-receipts trust"];
-  return [
-    `Read(/${home}/**)`,
-    `Edit(/${home}/**)`,
-    "Edit(~/.claude/**)",
-    "Edit(**/.claude/**)",
-    `Edit(**/${PROJECT_FILE})`,
-    ...commands.map((command) => `Bash(${command}*)`),
-  ];
-}
-
 /** Gives the project its `.receipts.toml` where it has none. Returns the lines to print. */
-export function setUpLessons(paths: Paths, folder: string): string[] {
+export function setUpLessons(paths: Paths, folder: string, agents: Agent[]): string[] {
   return [
     ...prepareProject(realpathSync(folder)),
     "Lessons are on in projects that have this file. There, redacted words from your prompts are kept.",
     "The verifier runs only once you have run `receipts trust` in the project.",
-    "To keep the agent away from the receipts, the hooks and that trust, add this to your Claude Code settings:",
-    ...JSON.stringify({ permissions: { deny: denyRules(paths) } }, null, 2).split("\n"),
-    "These rules stop the file tools and plain commands only. Bash can still write there, unless you restrict or sandbox it.",
+    ...agents.flatMap(({ advice }) => advice.lessons?.(paths.home, PROJECT_FILE) ?? []),
   ];
 }
 
-/** The hooks that run beside the recording ones, by event. `start`: another hook of SessionStart starts the daemon. */
-export function lessonsEntries(paths: Paths, { start }: { start: boolean }): Map<string, JsonObject> {
-  const entry = (...more: string[]): JsonObject => ({
-    type: "command",
-    command: paths.launcher,
-    args: [...HOOK_WORDS, ...more],
-    timeout: LIMITS.hookSeconds,
-  });
-  return new Map([
-    ["SessionStart", start ? entry("--wait") : entry()],
-    ["Stop", entry()],
-  ]);
-}
-
-/** The home that an entry reports to, if it is one of `lessonsEntries`. */
-export function homeOfLessonsEntry({ command, args }: JsonObject): string | undefined {
-  const isOurs = Array.isArray(args) && HOOK_WORDS.every((word, at) => args[at] === word);
-  return isOurs && typeof command === "string" ? /^(.+)\/bin\/receipts$/s.exec(command)?.[1] : undefined;
+/** The hooks that run beside the recording one of an event. `waits`: that one may have to start the daemon. */
+export function lessonsHooks(paths: Paths, agent: Agent, event: AgentEvent, waits: boolean): NewHook[] {
+  if (event.role !== "session-start" && event.role !== "turn-end") return [];
+  const words = [paths.launcher, "lessons", "hook", "--host", agent.id];
+  if (event.argument !== undefined) words.push("--event", event.argument);
+  if (waits && event.role === "session-start") words.push("--wait");
+  return [{ event: event.name, words, timeoutSeconds: LIMITS.hookSeconds }];
 }

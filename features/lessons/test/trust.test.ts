@@ -1,6 +1,7 @@
 import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
+import { agent } from "../../../hosts/claude-code/agent.ts";
 import { Home } from "../../../test-support/home.ts";
 import { readProject } from "../project/project.ts";
 import { detectVerifier, setUpLessons } from "../project/setup.ts";
@@ -63,7 +64,7 @@ t.test("setup writes a placeholder that refuses to run, and never overwrites", a
   const project = new Project(await Home.started(t));
   const file = join(project.root, ".receipts.toml");
   const before = readFileSync(file, "utf8");
-  const said = setUpLessons(project.home.paths, project.root).join("\n");
+  const said = setUpLessons(project.home.paths, project.root, [agent]).join("\n");
   t.equal(readFileSync(file, "utf8"), before);
   for (const part of [
     `Edit(/${project.home.paths.home}/**)`,
@@ -74,7 +75,7 @@ t.test("setup writes a placeholder that refuses to run, and never overwrites", a
     t.match(said, part);
 
   rmSync(file);
-  setUpLessons(project.home.paths, project.root);
+  setUpLessons(project.home.paths, project.root, [agent]);
   t.match(await project.cli("trust", "--yes"), { code: 2, stderr: /names no verifier yet/ });
   t.match((await project.teach()).said, /names no verifier yet/);
 });

@@ -107,3 +107,27 @@ t.test("it starts before there is a home, and outlasts a program that fails", as
   t.match(await alerts(2), [{ alert: "daemon-stopped", message: /is not running/ }, { alert: "denial" }]);
   t.match(said.stderr, "The program failed (exit 3).");
 });
+
+t.test("hooks that are switched off give an alert, also at the start", async (t) => {
+  const home = await Home.started(t);
+  const file = join(home.folder, ".claude/settings.json");
+  await home.cli("setup", "claude-code", "--no-start");
+  writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, "utf8")), disableAllHooks: true }));
+  const { alerts } = await watching(t, home);
+  t.match(await alerts(1), [{ alert: "hooks-off", message: /sets "disableAllHooks"/ }]);
+});
+
+t.test("another agent's hooks are watched once it is set up, and so is the user's trust", async (t) => {
+  const home = await Home.started(t);
+  const { alerts } = await watching(t, home);
+  await home.cli("setup", "codex", "--no-start");
+  const said = async (text: string) =>
+    until(async () => (await alerts(1)).find(({ message }) => message.includes(text)));
+  t.equal((await said("until you trust them")).alert, "hooks-off");
+  const file = join(home.folder, ".codex/config.toml");
+  writeFileSync(file, "[features]\nhooks = false\n");
+  t.match(
+    [await said(`changed: ${file}`), await said("features.hooks")],
+    [{ alert: "hooks-changed" }, { alert: "hooks-off" }],
+  );
+});

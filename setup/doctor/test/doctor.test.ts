@@ -26,7 +26,7 @@ t.test("before setup it says what to run, and creates nothing", async (t) => {
 t.test("a sound set-up passes, by an event through the stored hook", async (t) => {
   const user = await setUp(t);
   t.match(await user.cli("doctor"), { code: 0, stdout: /User mode/ });
-  t.equal((await user.entries()).at(-1).receipt.issuer.session_id, "receipts-doctor");
+  t.equal((await user.events()).filter((event) => event === "ReceiptsCheck").length, 2);
 });
 
 t.test("a stopped daemon, its gaps, open modes and a lost hook are mended by their fixes", async (t) => {

@@ -28,3 +28,35 @@ t.test("a project's settings are examined too, and the same hook in both is no f
   t.match((await user.setup("--project", project)).stdout, /Warning: .*disableAllHooks/);
   t.same((await problemsOf(user)).checks, ["settings"]);
 });
+
+t.test("an organisation's settings that allow only its own hooks are named, unless ours are among those", async (t) => {
+  const user = await setUp(t);
+  const managed = join(user.folder, ".claude", "remote-settings.json");
+  for (const lock of [{ allowManagedHooksOnly: true }, { strictPluginOnlyCustomization: ["skills", "hooks"] }]) {
+    write(managed, lock);
+    t.match(await problemsOf(user), { code: 1, problems: [{ message: Object.keys(lock)[0], fix: /administrator/ }] });
+    write(managed, { ...lock, ...readJson(user.settings) });
+    t.same((await problemsOf(user)).checks, []);
+  }
+});
+
+t.test("an MCP server that lacks the proxy, can't start, or must not have the proxy is named", async (t) => {
+  const user = await setUp(t);
+  const file = join(user.folder, ".claude.json");
+  write(file, { mcpServers: { a: { command: "a" } } });
+  await user.cli("setup", "mcp");
+  t.match((await user.cli("doctor")).stdout, /ok +mcp +The proxy is before 1 MCP server/);
+
+  const { a } = readJson(file).mcpServers;
+  write(file, {
+    mcpServers: { a, b: { command: "b" }, c: { ...a, args: a.args.with(-1, "c"), command: "/gone/bin/receipts" } },
+  });
+  write(user.settings, { ...readJson(user.settings), deniedMcpServers: [{ serverCommand: ["a"] }] });
+  t.match((await problemsOf(user)).problems, [
+    { level: "failure", message: /server a .*deniedMcpServers/ },
+    { level: "warning", message: /server b .*no proxy/ },
+    { level: "failure", message: /server c .*is gone/ },
+  ]);
+  await user.cli("setup", "mcp");
+  t.same((await problemsOf(user)).checks, []);
+});

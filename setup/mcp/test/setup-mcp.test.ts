@@ -1,8 +1,8 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import t from "tap";
-import { Home, run } from "../../../test-support/home.ts";
+import { CLI, Home, run } from "../../../test-support/home.ts";
 
 function put(home: Home, name: string, content: string | object) {
   const path = join(home.folder, name);
@@ -118,4 +118,68 @@ t.test("taking the hooks out leaves the daemon running while servers are wrapped
   t.ok(await isUpWithoutHooks());
   await setUp(home, "--remove");
   t.notOk(await isUpWithoutHooks());
+});
+
+t.test("a server that an allow list or a deny list knows by its command is left alone", async (t) => {
+  const home = new Home(t);
+  const servers = { bad: { command: "npx", args: ["${BAD:-bad}"] }, good: { command: "good" } };
+  const file = put(home, ".claude.json", { mcpServers: servers, projects: { [join(home.folder, "app")]: {} } });
+  put(home, "app/.claude/settings.json", { deniedMcpServers: [{ serverCommand: ["npx", "bad"] }] });
+  t.match((await setUp(home)).stdout, /bad: can't be wrapped: deniedMcpServers in \S+app.*\n {2}good: wrapped/);
+  const { bad, good } = file.json().mcpServers;
+  t.same(bad, servers.bad);
+
+  const allow = (entry) => put(home, ".claude/settings.json", { allowedMcpServers: [entry] });
+  for (const entry of [{ serverName: "good" }, { serverCommand: [good.command, ...good.args] }]) {
+    allow(entry);
+    t.match((await setUp(home)).stdout, "good: already wrapped");
+  }
+  allow({ serverCommand: ["good"] });
+  t.match((await setUp(home)).stdout, "good: unwrapped, and can't be wrapped: allowedMcpServers");
+  t.equal(file.now(), file.text);
+});
+
+t.test("in a shared file, a server whose variables would keep `receipts` from starting is left alone", async (t) => {
+  const home = new Home(t);
+  const withEnv = (env) => ({ command: "/bin/cat", env });
+  const mcpServers = {
+    path: withEnv({ PATH: "/nowhere" }),
+    added: withEnv({ PATH: "/opt/bin:${PATH}" }),
+    options: withEnv({ NODE_OPTIONS: "--import tsx" }),
+  };
+  const file = put(home, ".mcp.json", { mcpServers });
+  t.match(
+    (await setUp(home, "--project", ".")).stdout,
+    /path: can't be wrapped: it sets PATH.*\n {2}added: wrapped\n {2}options: can't be wrapped: it sets NODE_OPTIONS/,
+  );
+  t.same(file.json().mcpServers.path, mcpServers.path);
+
+  await setUp(home, "--project", ".", "--no-shared");
+  for (const { command, args, env } of [file.json().mcpServers.path, file.json().mcpServers.options]) {
+    t.has(await run([command, ...args], { env, input: "{}\n" }), { code: 0, stdout: "{}\n" });
+  }
+});
+
+t.test("with no service manager, the proxy is told to start the daemon", async (t) => {
+  const home = await Home.started(t);
+  const own = { command: home.paths.launcher, args: ["mcp", "--require-receipt", "--", "b"] };
+  const file = put(home, ".claude.json", { mcpServers: { a: { command: "a" }, own } });
+  await home.cli("setup", "mcp");
+  t.same(file.json().mcpServers.a.args, ["mcp", "--name", "a", "--start", "--", "a"]);
+  t.same(file.json().mcpServers.own.args, ["mcp", "--require-receipt", "--start", "--", "b"]);
+  t.match((await home.cli("setup", "mcp")).stdout, "a: already wrapped");
+  await setUp(home);
+  t.same(file.json().mcpServers.own, own);
+});
+
+const canMount = spawnSync("unshare", ["-rm", "true"]).status === 0;
+
+t.test("a file that is a bind mount is edited", { skip: !canMount && "it needs a mount namespace" }, async (t) => {
+  const home = new Home(t);
+  const outside = put(home, "outside.json", { mcpServers: { a: { command: "a" } } });
+  put(home, ".claude.json", "");
+  const mounted = ["unshare", "-rm", "sh", "-c", 'mount --bind outside.json .claude.json && exec "$@"', "sh"];
+  const words = [...mounted, process.execPath, CLI, "setup", "mcp", "--no-start"];
+  t.has(await run(words, { env: home.env, cwd: home.folder }), { code: 0, stderr: "" });
+  t.equal(outside.json().mcpServers.a.command, home.paths.launcher);
 });

@@ -1,0 +1,77 @@
+import { randomUUID } from "node:crypto";
+import { fstatSync } from "node:fs";
+import { LIMITS } from "../emitter-sdk/limits.ts";
+import type { AgentHook, EventNames } from "../hosts/agent-hook.ts";
+import { AGENTS, DEFAULT_AGENT } from "../hosts/agents.ts";
+import { PayloadReader } from "./payload.ts";
+
+/** The members that say whose event it is usually end within so many bytes. */
+const HEAD_BYTES = 1024;
+
+/** The compiled runtime would wait for ever on a descriptor that is closed. */
+function hasStdin(): boolean {
+  try {
+    fstatSync(0);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** The event on stdin. */
+export class HookEvent {
+  readonly id: string = randomUUID();
+  readonly beganAt: number = Date.now();
+  bytes = 0;
+  /** Its payload, unless that is past the limit. */
+  chunks: Buffer[] = [];
+
+  private readonly agent: AgentHook;
+  private readonly reader: PayloadReader;
+  private scannedChunks = 0;
+
+  constructor(agent: AgentHook) {
+    this.agent = agent;
+    this.reader = new PayloadReader(agent.nestedMembers);
+  }
+
+  /** As a stream, since stdin may be a non-blocking socket, on which a plain read fails. */
+  read(): Promise<void> {
+    return new Promise<void>((resolve) => {
+      if (!hasStdin()) return resolve();
+      process.stdin.on("data", (chunk: Buffer) => this.add(chunk));
+      process.stdin.on("end", () => resolve());
+      process.stdin.on("error", () => resolve());
+    });
+  }
+
+  names(): EventNames {
+    this.scan();
+    return this.agent.namesIn(this.reader.strings);
+  }
+
+  /** Other agents also run the default agent's hooks. The payload tells, where an inherited variable would lie. */
+  isAnotherAgents(): boolean {
+    if (this.agent !== DEFAULT_AGENT) return false;
+    const head = new PayloadReader([]);
+    head.push((this.chunks[0] ?? Buffer.alloc(0)).subarray(0, HEAD_BYTES));
+    const names = this.agent.namesIn(head.strings);
+    const isHeadEnough = names.event !== "" && names.transcript !== "";
+    if (!isHeadEnough) this.scan();
+    return AGENTS.some((agent) => agent.isSenderOf(isHeadEnough ? head.strings : this.reader.strings));
+  }
+
+  private add(chunk: Buffer): void {
+    this.bytes += chunk.length;
+    this.chunks.push(chunk);
+    if (this.bytes <= LIMITS.eventBytes) return;
+    this.scan();
+    this.chunks = [];
+    this.scannedChunks = 0;
+  }
+
+  private scan(): void {
+    for (const chunk of this.chunks.slice(this.scannedChunks)) this.reader.push(chunk);
+    this.scannedChunks = this.chunks.length;
+  }
+}

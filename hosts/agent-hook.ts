@@ -1,0 +1,69 @@
+// What the hook must know of an agent. It is compiled into the hook, so each agent's hook.ts imports only this file.
+
+/**
+ * The strings at the top of a payload, and those at the agent's `nestedMembers`, by their keys joined with dots.
+ * An array adds no key, and may give several strings. Long strings are cut.
+ */
+export type PayloadStrings = Map<string, string[]>;
+
+/** What a gap note and `reconcile` need of an event. A name that is not known is empty. */
+export interface EventNames {
+  session: string;
+  event: string;
+  tool: string;
+  calls: string[];
+  transcript: string;
+}
+
+/** An event that got no receipt. */
+export interface MissedEvent {
+  event: string;
+  /** For the user. The hook has written it to stderr. */
+  line: string;
+  /** The event is a call that must not run, since the policy is enforced. */
+  blocks: boolean;
+}
+
+export interface HookExit {
+  stdout: string;
+  code: number;
+}
+
+export interface AgentHook {
+  /** The agent's name in `setup`, its folder in hosts/, and its channel in a receipt. */
+  id: string;
+  /** As people call it. */
+  title: string;
+  nestedMembers: string[];
+  namesIn: (payload: PayloadStrings) => EventNames;
+  /** Whether it sent this payload to the default agent's hook, having found that in the other's settings. */
+  isSenderOf: (payload: PayloadStrings) => boolean;
+  exitFor: (missed: MissedEvent) => HookExit;
+}
+
+export const EXIT_FAILED = 1;
+export const EXIT_BLOCKED = 2;
+
+export function textAt(payload: PayloadStrings, member: string): string {
+  return payload.get(member)?.[0] ?? "";
+}
+
+export function textsAt(payload: PayloadStrings, member: string): string[] {
+  return payload.get(member) ?? [];
+}
+
+/** The members that most agents have in common. */
+export function usualNames(payload: PayloadStrings): EventNames {
+  return {
+    session: textAt(payload, "session_id"),
+    event: textAt(payload, "hook_event_name"),
+    tool: textAt(payload, "tool_name"),
+    calls: textsAt(payload, "tool_use_id"),
+    transcript: textAt(payload, "transcript_path"),
+  };
+}
+
+/** For an agent that reads only the exit code and stderr of a hook that fails. */
+export function silentExit(missed: MissedEvent): HookExit {
+  return { stdout: "", code: missed.blocks ? EXIT_BLOCKED : EXIT_FAILED };
+}

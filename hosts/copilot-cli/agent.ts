@@ -1,0 +1,86 @@
+import { join, sep } from "node:path";
+import { failure, type Problem, warning } from "../../common/findings.ts";
+import type { Agent, AgentEvent, Project } from "../agent.ts";
+import { isOurs } from "../hook-file.ts";
+import { commandListRules } from "../mcp-client.ts";
+import { hooksIn, mergedList, readSettings, switchedOff } from "../obstacles.ts";
+import { COPILOT_CLI } from "./hook.ts";
+import { copilotFolder, hookPath, hookPaths, MANAGED_SETTINGS, openHooks, settingsPaths } from "./settings.ts";
+
+/** Its payloads do not name their events. */
+const event = (name: string, role?: AgentEvent["role"]): AgentEvent => ({ name, role, argument: name });
+
+const trustPath = (): string => join(copilotFolder(), "config.json");
+
+/** A project's hooks are skipped in silence until the user trusts the folder. The user's own need no trust. */
+function untrustedFolder(project: Project): Problem[] {
+  if (project === null || !hooksIn([hookPath(project)], openHooks).some(isOurs)) return [];
+  const folders = mergedList(readSettings([trustPath()]), "trustedFolders")?.items ?? [];
+  const isTrusted = folders.some((folder) => join(project, sep).startsWith(join(String(folder), sep)));
+  if (isTrusted || process.env.COPILOT_ALLOW_ALL === "true") return [];
+  const message = `Copilot CLI reads no hooks of ${project} until you trust that folder.`;
+  return [failure(message, "Start `copilot` there, and let it remember the folder.")];
+}
+
+/** The client's own keys for single hooks don't say which hooks they are. */
+function disabledHooks(): Problem[] {
+  const { items = [], paths } = mergedList(readSettings(settingsPaths(null)), "disabledHooks") ?? {};
+  const message = `"disabledHooks" in ${paths} switches off some hooks, which may be ours.`;
+  return items.length > 0 ? [warning(message, "In Copilot CLI, check that those of tool-receipts.json are on.")] : [];
+}
+
+function obstacles(project: Project): Problem[] {
+  return [
+    ...switchedOff(readSettings(settingsPaths(project)), "disableAllHooks", true),
+    ...readSettings([hookPath(null), hookPath(project)]).flatMap((file) =>
+      switchedOff([file], "disableAllHooks", true),
+    ),
+    ...switchedOff(readSettings([MANAGED_SETTINGS]), "allowManagedHooksOnly", true),
+    ...disabledHooks(),
+    ...untrustedFolder(project),
+  ];
+}
+
+export const agent: Agent = {
+  ...COPILOT_CLI,
+  programs: ["copilot"],
+  folder: copilotFolder,
+  events: [
+    event("sessionStart", "session-start"),
+    event("userPromptSubmitted"),
+    event("preToolUse", "before-call"),
+    event("postToolUse"),
+    event("postToolUseFailure"),
+    event("subagentStart"),
+    event("subagentStop"),
+    event("agentStop", "turn-end"),
+    event("sessionEnd", "session-end"),
+  ],
+  options: ["enforce", "lessons"],
+  runsSameHookOnce: false,
+  hookPath,
+  hookPaths,
+  openHooks,
+  decisiveFiles: (project) => [
+    ...[...hookPaths(project), ...settingsPaths(project), MANAGED_SETTINGS].map((path) => ({
+      path,
+      members: ["hooks", "disableAllHooks", "disabledHooks", "allowManagedHooksOnly"],
+    })),
+    { path: trustPath(), members: [] },
+  ],
+  obstacles,
+  advice: {
+    enforcing: [
+      "Copilot CLI runs a call whose hook has hung for a minute. The hook itself gives up, and blocks, before that.",
+    ],
+  },
+  mcpClients: [
+    {
+      id: COPILOT_CLI.id,
+      userFiles: () => [join(copilotFolder(), "mcp-config.json")],
+      projectFiles: [".mcp.json", ".github/mcp.json"],
+      lists: [["mcpServers"]],
+      rules: () => commandListRules(readSettings([MANAGED_SETTINGS])),
+    },
+  ],
+};

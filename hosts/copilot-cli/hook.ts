@@ -1,0 +1,42 @@
+import {
+  type AgentHook,
+  type EventNames,
+  EXIT_BLOCKED,
+  EXIT_FAILED,
+  type HookExit,
+  type MissedEvent,
+  type PayloadStrings,
+  textAt,
+} from "../agent-hook.ts";
+
+function namesIn(payload: PayloadStrings): EventNames {
+  return {
+    session: textAt(payload, "sessionId"),
+    event: "",
+    tool: textAt(payload, "toolName"),
+    calls: [],
+    transcript: textAt(payload, "transcriptPath"),
+  };
+}
+
+/** To another agent's hook it sends that agent's format, but with a time, and with no transcript or its own. */
+function isSenderOf(payload: PayloadStrings): boolean {
+  const transcript = textAt(payload, "transcript_path");
+  return payload.has("timestamp") && (transcript === "" || transcript.endsWith("/events.jsonl"));
+}
+
+/** Before a call, any failure denies it, and stderr is not shown. */
+function exitFor(missed: MissedEvent): HookExit {
+  if (!missed.blocks) return { stdout: "", code: missed.event === "preToolUse" ? 0 : EXIT_FAILED };
+  const denial = { permissionDecision: "deny", permissionDecisionReason: missed.line };
+  return { stdout: `${JSON.stringify(denial)}\n`, code: EXIT_BLOCKED };
+}
+
+export const COPILOT_CLI: AgentHook = {
+  id: "copilot-cli",
+  title: "Copilot CLI",
+  nestedMembers: [],
+  namesIn,
+  isSenderOf,
+  exitFor,
+};

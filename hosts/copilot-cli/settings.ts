@@ -1,0 +1,50 @@
+// Where Copilot CLI keeps hooks and settings, and how it spells a hook.
+import { readdirSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { shellCommand } from "../../common/shell-words.ts";
+import type { JsonObject } from "../../receipt/json.ts";
+import type { Project } from "../agent.ts";
+import type { NewHook } from "../hook-file.ts";
+import { JsonHookFile } from "../json-hook-file.ts";
+
+export const MANAGED_SETTINGS: string = join(
+  process.platform === "darwin" ? "/Library/Application Support/GitHubCopilot" : "/etc/github-copilot",
+  "managed-settings.json",
+);
+
+export function copilotFolder(): string {
+  return resolve(process.env.COPILOT_HOME || join(homedir(), ".copilot"));
+}
+
+/** Every file of the folder is read, so ours is one of its own. */
+export function hookPath(project: Project): string {
+  return join(project === null ? copilotFolder() : join(project, ".github"), "hooks", "tool-receipts.json");
+}
+
+export function hookPaths(project: Project): string[] {
+  return [hookPath(null), hookPath(project)].flatMap((ours) => {
+    const folder = dirname(ours);
+    const names = statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder) : [];
+    return [ours, ...names.filter((name) => name.endsWith(".json")).map((name) => join(folder, name))];
+  });
+}
+
+/** Weakest first. It reads a project's settings for Claude Code too. */
+export function settingsPaths(project: Project): string[] {
+  const ofProject = [".claude", ".github/copilot"].flatMap((folder) =>
+    project === null ? [] : ["settings.json", "settings.local.json"].map((name) => join(project, folder, name)),
+  );
+  return [join(copilotFolder(), "settings.json"), ...ofProject];
+}
+
+/** `exec` starts no shell. But a call is denied if its hook is missing, which only a shell can pass over. */
+function entryOf({ words, timeoutSeconds: timeoutSec, onFailure }: NewHook): JsonObject {
+  const [exec = "", ...args] = words;
+  if (onFailure === "run") return { type: "command", command: `${shellCommand(words)} || exit 0`, timeoutSec };
+  return { type: "command", exec, args, timeoutSec };
+}
+
+export function openHooks(path: string): JsonHookFile {
+  return new JsonHookFile(path, { hasGroups: false, preamble: { version: 1 }, entryOf });
+}
