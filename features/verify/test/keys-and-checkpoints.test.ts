@@ -1,5 +1,5 @@
+import { generateKeyPairSync } from "node:crypto";
 import {
-  copyFileSync,
   cpSync,
   existsSync,
   mkdirSync,
@@ -12,7 +12,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import t from "tap";
+import t, { type Test } from "tap";
 import { load } from "../../../daemon/test/load.ts";
 import { callOnce } from "../../../emitter-sdk/connection.ts";
 import { Home, until } from "../../../test-support/home.ts";
@@ -31,13 +31,32 @@ async function record(home: Home, count: number) {
 }
 
 function restore(home: Home, from: string) {
-  rmSync(home.paths.home, { recursive: true });
+  rmSync(home.paths.home, { recursive: true, force: true });
   cpSync(from, home.paths.home, { recursive: true });
 }
 
-/** A stopped home with a chain of its own. */
-const other = new Home(t);
-await record(other, 1);
+function unconfiguredCopy(t: Test, from: string) {
+  const home = new Home(t);
+  restore(home, from);
+  rmSync(home.paths.config);
+  return home;
+}
+
+// A chain whose running daemon writes to a checkpoint folder, with a copy of its home from before and after its last run.
+const chain = new Home(t);
+const keep = (name: string) => {
+  cpSync(chain.paths.home, join(chain.folder, name), { recursive: true });
+  return join(chain.folder, name);
+};
+const FOLDER = join(chain.folder, "checkpoints");
+await chain.start();
+chain.configure(`[checkpoints]\nfolder = "${FOLDER}"\ninterval_seconds = 0.05`);
+await chain.hook({ hook_event_name: "Stop" });
+await until(async () => !(await verify(chain)).notChecked.some((item: string) => item.includes("rollback")));
+await chain.stop();
+const backup = keep("backup");
+await record(chain, 5);
+const later = keep("later");
 
 t.test("rotations under load, with kill -9 among them, leave a chain that verifies from its first key", async (t) => {
   const home = await Home.started(t);
@@ -55,7 +74,7 @@ t.test("rotations under load, with kill -9 among them, leave a chain that verifi
     await Promise.all([running.ended, rotating]);
     await home.start();
   }
-  t.ok((await home.list("--event", "key-rotation")).length >= rotations);
+  t.ok((await home.entries()).filter(({ runtime }) => runtime.event === "key-rotation").length >= rotations);
   t.equal((await home.cli("key", "show")).stdout, readFileSync(key, "utf8"));
   const pinned = ["--key", key, "--checkpoint", checkpoint];
   for (const more of [[], ["--full"], [await save(home, "export.jsonl", "export")]]) {
@@ -64,11 +83,10 @@ t.test("rotations under load, with kill -9 among them, leave a chain that verifi
 });
 
 t.test("a rotation that was cut off is dropped before its receipt, and finished after it", async (t) => {
-  const home = new Home(t);
-  await record(home, 1);
+  const home = unconfiguredCopy(t, backup);
   const { signingKey, nextSigningKey } = home.paths;
   const oldKey = readFileSync(signingKey, "utf8");
-  copyFileSync(other.paths.signingKey, nextSigningKey);
+  writeFileSync(nextSigningKey, generateKeyPairSync("ed25519").privateKey.export({ type: "pkcs8", format: "pem" }));
   await record(home, 1);
   t.equal(readFileSync(signingKey, "utf8"), oldKey);
 
@@ -82,39 +100,23 @@ t.test("a rotation that was cut off is dropped before its receipt, and finished 
 });
 
 t.test("a home restored from an older copy fails against a saved checkpoint, also once it has grown", async (t) => {
-  const home = new Home(t);
-  await record(home, 5);
-  const backup = join(home.folder, "backup");
-  cpSync(home.paths.home, backup, { recursive: true });
-  await record(home, 5);
-  const saved = await save(home, "saved.txt", "checkpoint");
-  t.equal((await verify(home, "--checkpoint", saved)).code, 0);
+  const saved = await save(chain, "saved.txt", "checkpoint");
+  t.equal((await verify(unconfiguredCopy(t, later), "--checkpoint", saved)).code, 0);
 
-  restore(home, backup);
+  const home = unconfiguredCopy(t, backup);
   t.equal((await verify(home)).code, 0, "a copy of the folder is a backup");
   t.match(await verify(home, "--checkpoint", saved), { code: 1, flaw: { code: "checkpoint" } });
   await record(home, 30);
   t.match(await verify(home, "--checkpoint", saved), { code: 1, flaw: { message: /rolled back/ } });
 
-  t.match(await verify(other, "--checkpoint", saved), {
-    code: 1,
-    flaw: { message: /not the chain/ },
-  });
-  t.match(await home.verify("--checkpoint", home.paths.publicKey), {
-    code: 2,
-    stderr: /not a signed checkpoint/,
-  });
+  const other = new Home(t);
+  await record(other, 1);
+  t.match(await verify(other, "--checkpoint", saved), { code: 1, flaw: { message: /not the chain/ } });
+  t.match(await home.verify("--checkpoint", home.paths.publicKey), { code: 2, stderr: /not a signed checkpoint/ });
 });
 
 t.test("a configured folder receives checkpoints, and verify uses it unasked", async (t) => {
-  const home = await Home.started(t);
-  home.configure(`[checkpoints]\nfolder = "${join(home.folder, "checkpoints")}"\ninterval_seconds = 0.05`);
-  await home.hook({ hook_event_name: "Stop" });
-  await until(async () => !(await verify(home)).notChecked.some((item: string) => item.includes("rollback")));
-  await home.stop();
-  const backup = join(home.folder, "backup");
-  cpSync(home.paths.home, backup, { recursive: true });
-  await record(home, 5);
+  const home = chain;
   t.equal((await verify(home)).code, 0);
 
   restore(home, backup);
@@ -123,7 +125,7 @@ t.test("a configured folder receives checkpoints, and verify uses it unasked", a
   t.match(await verify(home), { code: 1, flaw: { message: /checkpoints.*rolled back/ } });
 
   await t.test("a damaged file there is passed over with a note, and the others still count", async (t) => {
-    const folder = join(home.folder, "checkpoints", readdirSync(join(home.folder, "checkpoints"))[0]!);
+    const folder = join(FOLDER, readdirSync(FOLDER)[0]!);
     const files = readdirSync(folder)
       .sort()
       .map((name) => join(folder, name));
