@@ -5,7 +5,15 @@ import { isOurs } from "../hook-file.ts";
 import { commandListRules } from "../mcp-client.ts";
 import { hooksIn, mergedList, readSettings, switchedOff } from "../obstacles.ts";
 import { COPILOT_CLI } from "./hook.ts";
-import { copilotFolder, hookPath, hookPaths, MANAGED_SETTINGS, openHooks, settingsPaths } from "./settings.ts";
+import {
+  copilotFolder,
+  hookPath,
+  hookPaths,
+  MANAGED_SETTINGS,
+  openHooks,
+  projectSettingsPaths,
+  userSettingsPath,
+} from "./settings.ts";
 
 /** Its payloads do not name their events. */
 const event = (name: string, role?: AgentEvent["role"]): AgentEvent => ({ name, role, argument: name });
@@ -22,21 +30,22 @@ function untrustedFolder(project: Project): Problem[] {
   return [failure(message, "Start `copilot` there, and let it remember the folder.")];
 }
 
-/** The client's own keys for single hooks don't say which hooks they are. */
-function disabledHooks(): Problem[] {
-  const { items = [], paths } = mergedList(readSettings(settingsPaths(null)), "disabledHooks") ?? {};
-  const message = `"disabledHooks" in ${paths} switches off some hooks, which may be ours.`;
-  return items.length > 0 ? [warning(message, "In Copilot CLI, check that those of tool-receipts.json are on.")] : [];
+/** The keys of `disabledHooks` don't say which hooks they are, and 1.0.102 ignores a user's `disableAllHooks`. */
+function doubtfulSettings(): Problem[] {
+  const files = readSettings([userSettingsPath()]);
+  const isInDoubt = mergedList(files, "disabledHooks")?.items.length || files[0]?.get(["disableAllHooks"]) === true;
+  const message = `${userSettingsPath()} switches off hooks, by "disabledHooks" or "disableAllHooks". Ours may be among them.`;
+  return isInDoubt ? [warning(message, "In Copilot CLI, check that those of tool-receipts.json are on.")] : [];
 }
 
 function obstacles(project: Project): Problem[] {
   return [
-    ...switchedOff(readSettings(settingsPaths(project)), "disableAllHooks", true),
+    ...switchedOff(readSettings(projectSettingsPaths(project)), "disableAllHooks", true),
     ...readSettings([hookPath(null), hookPath(project)]).flatMap((file) =>
       switchedOff([file], "disableAllHooks", true),
     ),
     ...switchedOff(readSettings([MANAGED_SETTINGS]), "allowManagedHooksOnly", true),
-    ...disabledHooks(),
+    ...doubtfulSettings(),
     ...untrustedFolder(project),
   ];
 }
@@ -62,7 +71,7 @@ export const agent: Agent = {
   hookPaths,
   openHooks,
   decisiveFiles: (project) => [
-    ...[...hookPaths(project), ...settingsPaths(project), MANAGED_SETTINGS].map((path) => ({
+    ...[...hookPaths(project), userSettingsPath(), ...projectSettingsPaths(project), MANAGED_SETTINGS].map((path) => ({
       path,
       members: ["hooks", "disableAllHooks", "disabledHooks", "allowManagedHooksOnly"],
     })),

@@ -30,12 +30,13 @@ export function hookPaths(project: Project): string[] {
   });
 }
 
+export const userSettingsPath = (): string => join(copilotFolder(), "settings.json");
+
 /** Weakest first. It reads a project's settings for Claude Code too. */
-export function settingsPaths(project: Project): string[] {
-  const ofProject = [".claude", ".github/copilot"].flatMap((folder) =>
+export function projectSettingsPaths(project: Project): string[] {
+  return [".claude", ".github/copilot"].flatMap((folder) =>
     project === null ? [] : ["settings.json", "settings.local.json"].map((name) => join(project, folder, name)),
   );
-  return [join(copilotFolder(), "settings.json"), ...ofProject];
 }
 
 /** `exec` starts no shell. But a call is denied if its hook is missing, which only a shell can pass over. */

@@ -56,5 +56,8 @@ export function checkMcp({ paths, agents }: DoctorContext): Finding[] {
       problems.push(failure(messageOf(error), "No client starts the servers of that file until it can read it."));
     }
   }
-  return orOk(problems, `The proxy is before ${counted(count, "MCP server")}.`);
+  return orOk(
+    problems,
+    count === 0 ? "No MCP server has the proxy." : `The proxy is before ${counted(count, "MCP server")}.`,
+  );
 }

@@ -84,7 +84,6 @@ t.test("system mode, with real users", { skip: !isRoot && "it needs root, on Lin
   await t.test("the daemon's user can replace no program, and can't make root follow a link", async (t) => {
     const daemon = { ...findAccount(`receipts-${agent.uid}`), home: root };
     for (const path of [paths.bin, paths.launcher]) t.not((await as(daemon, ["mv", path, `${path}.old`])).code, 0);
-    t.equal(realpathSync(join(paths.home, "bin/receipts")), paths.launcher);
 
     const roots = join(root, "roots-file");
     writeFileSync(roots, "");
@@ -92,7 +91,12 @@ t.test("system mode, with real users", { skip: !isRoot && "it needs root, on Lin
     t.match(await setup("--user", agent.name), { code: 1, stderr: /daemon\.log is a link/ });
     t.equal(statSync(roots).uid, 0);
     rmSync(paths.log);
+
+    // The released version had the programs in the home.
+    rmSync(join(paths.home, "bin"));
+    mkdirSync(join(paths.home, "bin/package"), { recursive: true });
     t.equal((await setup("--user", agent.name)).code, 0);
+    t.equal(realpathSync(join(paths.home, "bin/receipts")), paths.launcher);
   });
 
   await t.test("what the hook starts runs as the audited user", async (t) => {

@@ -72,7 +72,8 @@ t.test("Copilot CLI: an untrusted project, and hooks that are switched off", asy
   write(at(".copilot/config.json"), `// Managed.\n{"trustedFolders": [${JSON.stringify(user.folder)}]}`);
   await expect();
   write(at("app/.claude/settings.json"), { disableAllHooks: true });
-  await expect({ level: "failure", message: /sets "disableAllHooks"/ });
+  write(at(".copilot/settings.json"), { disabledHooks: ["a key"] });
+  await expect({ level: "failure", message: /sets "disableAllHooks"/ }, { level: "warning", message: /disabledHooks/ });
 });
 
 t.test("OpenCode: an edited plugin, and an agent that is installed and not set up", async (t) => {
