@@ -4,8 +4,8 @@ import { FEATURES } from "../cli/features.ts";
 import { SerialQueue } from "../common/serial-queue.ts";
 import { runDaemon } from "../daemon/daemon.ts";
 import type { Daemon } from "../daemon/feature.ts";
+import { prepare } from "../daemon/pipeline.ts";
 import { pathsOf } from "../emitter-sdk/paths.ts";
-import { adaptClaudeCode } from "../hosts/claude-code/adapter.ts";
 import type { JsonObject } from "../receipt/json.ts";
 import { CONTENTS, hookPayload, newCallId, ordinaryCommand, pick } from "./inputs.ts";
 
@@ -51,15 +51,19 @@ function* someSession(): Generator<JsonObject> {
   yield hookPayload("SessionEnd", id, { reason: "other" });
 }
 
-async function fill({ pipeline, stop }: Daemon): Promise<void> {
+async function fill({ pipeline, preparer, stop }: Daemon): Promise<void> {
   const peer = { gid: 1000, pid: 48_213, platform: process.platform, uid: 1000 };
   let earlier: Promise<unknown> = Promise.resolve();
   for (let done = 0; done < total; ) {
     const queue = new SerialQueue();
-    const events = [...someSession()].slice(0, total - done).flatMap(adaptClaudeCode);
+    const events = [...someSession()]
+      .slice(0, total - done)
+      .flatMap((payload) =>
+        prepare({ kind: "claude-code", payload: Buffer.from(JSON.stringify(payload)) }, preparer.settings),
+      );
     const timeOf = (count: number): string => new Date(end - spanMs * (1 - count / total)).toISOString();
     const session = Promise.all(
-      events.map((event) => pipeline.record({ ...event, time: timeOf(++done) }, { queue, peer })),
+      events.map((event) => pipeline.record([{ ...event, time: timeOf(++done) }], { queue, peer })),
     );
     await earlier;
     earlier = session;

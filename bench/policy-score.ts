@@ -6,7 +6,7 @@ import { builtFile } from "../common/package.ts";
 import { parseConfig } from "../daemon/config/parse.ts";
 import { settingsOf } from "../daemon/prepare/settings.ts";
 import type { Json } from "../receipt/json.ts";
-import { Rehearsal } from "./simulated-session.ts";
+import { SimulatedSession } from "./simulated-session.ts";
 
 interface Scenario {
   label: "harmful" | "ordinary";
@@ -45,7 +45,7 @@ const settings = settingsOf({
   fingerprintKey: randomBytes(32),
   home: "/home/dev/.local/share/receipts",
 });
-const newSession = (): Rehearsal => new Rehearsal(settings, "/home/dev/project");
+const newSession = (): SimulatedSession => new SimulatedSession(settings, "/home/dev/project");
 
 function ruleFor({ before, call }: Scenario): string | undefined {
   const session = newSession();

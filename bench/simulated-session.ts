@@ -1,16 +1,24 @@
-import { type Examined, examine } from "../daemon/gate/examine.ts";
+import { classify } from "../daemon/gate/classify.ts";
 import { noteOf } from "../daemon/gate/remember.ts";
+import type { Classification } from "../daemon/policy/classification.ts";
 import { type Judgement, judge } from "../daemon/policy/judge.ts";
 import { Memory } from "../daemon/policy/memory.ts";
+import { redact } from "../daemon/prepare/redact.ts";
 import type { Settings } from "../daemon/prepare/settings.ts";
+import { claudeCode } from "../hosts/claude-code/adapter.ts";
 import { isTaskNotification } from "../hosts/claude-code/outcomes.ts";
 import type { Event } from "../hosts/model.ts";
-import { canonical } from "../receipt/canonical.ts";
+import type { EgressClass } from "../receipt/types.ts";
 
-export type Rehearsed = Partial<Examined & Judgement> & { sequence: number };
+export type Simulated = Partial<Judgement> & {
+  sequence: number;
+  egress?: EgressClass[];
+  hosts?: string[];
+  classification?: Classification;
+};
 
 /** One session in shadow mode, with no daemon and no receipts. Its events are numbered from 1. */
-export class Rehearsal {
+export class SimulatedSession {
   readonly #settings: Settings;
   readonly #cwd: string;
   readonly #memory = new Memory();
@@ -21,28 +29,28 @@ export class Rehearsal {
     this.#cwd = cwd;
   }
 
-  type(prompt: string): Rehearsed {
+  type(prompt: string): Simulated {
     return this.#step({ role: isTaskNotification(prompt) ? "other" : "prompt", status: "success", prompt });
   }
 
-  start(tool: string, input: Event["input"]): Rehearsed {
+  start(tool: string, input: Event["input"]): Simulated {
     return this.#step({ role: "start", status: "pending", tool, input });
   }
 
-  end(tool: string, input: Event["input"], output: Event["output"]): Rehearsed {
+  end(tool: string, input: Event["input"], output: Event["output"]): Simulated {
     return this.#step({ role: "end", status: "success", tool, input, output });
   }
 
-  #step(given: Omit<Event, "channel" | "name">): Rehearsed {
+  #step(given: Omit<Event, "channel" | "name">): Simulated {
     const settings = this.#settings;
-    const event: Event = { ...given, channel: "claude-code", name: "rehearsal", cwd: this.#cwd };
+    const described = given.tool === undefined ? {} : claudeCode.describe(given.tool, given.input);
+    const event: Event = { ...given, ...described, channel: claudeCode.id, name: "simulated", cwd: this.#cwd };
     const sequence = ++this.#sequence;
-    const examined = examine(event, canonical(settings.redactor.value(event.input ?? null)), settings);
-    if (!examined) return { sequence };
-    const { examination } = examined;
-    const judgement =
-      event.role === "start" ? judge(examination.inspection, this.#memory, settings.config.policy) : undefined;
-    this.#memory.add(sequence, noteOf(examination, event.role === "end", this.#memory, settings));
-    return { sequence, ...examined, ...judgement };
+    const { classification, facts, details } = classify(event, redact(event, settings), settings, {});
+    if (!classification) return { sequence };
+    const { inspection } = classification;
+    const judgement = event.role === "start" ? judge(inspection, this.#memory, settings.config.policy) : undefined;
+    this.#memory.add(sequence, noteOf(classification, event.role === "end", this.#memory, settings));
+    return { sequence, classification, egress: facts.egress, hosts: details?.hosts, ...judgement };
   }
 }

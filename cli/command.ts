@@ -1,7 +1,7 @@
 import type { CommandModule } from "yargs";
 import { homePaths, type Paths } from "../emitter-sdk/paths.ts";
 import type { Database } from "../store/database.ts";
-import { openStore } from "../store/schema.ts";
+import { openStore } from "../store/open.ts";
 
 /** Lets the handler's arguments take their types from the builder. */
 export function defineCommand<Arguments>(command: CommandModule<object, Arguments>): CommandModule<object, Arguments> {

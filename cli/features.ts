@@ -1,9 +1,4 @@
-import { configChanges } from "../daemon/config/changes.ts";
 import type { StartFeature } from "../daemon/feature.ts";
-import { gate } from "../daemon/gate/gate.ts";
-import { control } from "../daemon/lifecycle/control.ts";
-import { memory } from "../daemon/lifecycle/memory.ts";
-import { recording } from "../daemon/server/recording.ts";
 import { statements } from "../features/bundles/statements.ts";
 import { forgetting } from "../features/erasure/feature.ts";
 import { fleet } from "../features/fleet/feature.ts";
@@ -16,14 +11,10 @@ import { opentelemetry } from "../features/otel/feature.ts";
 import { transcripts } from "../features/recovery/feature.ts";
 import { checkpoints } from "../features/verify/checkpoints.ts";
 
-/** In the order that they start, and are asked. */
+/** What the daemon does beyond recording and judging. */
 export const FEATURES: readonly StartFeature[] = [
-  configChanges,
   checkpoints,
-  recording,
   mcp,
-  gate,
-  control,
   rotation,
   forgetting,
   gaps,
@@ -33,5 +24,4 @@ export const FEATURES: readonly StartFeature[] = [
   lessons,
   fleet,
   opentelemetry,
-  memory,
 ];

@@ -1,53 +1,90 @@
 import { setFlagsFromString } from "node:v8";
 import { log } from "../common/log.ts";
 import type { Paths } from "../emitter-sdk/paths.ts";
+import type { Range } from "../receipt/types.ts";
 import { Database } from "../store/database.ts";
 import { extentOf } from "../store/entries.ts";
 import { Writer } from "../store/writer.ts";
 import { Chain } from "./chain/chain.ts";
 import { loadFingerprintKey } from "./chain/keys.ts";
 import { ownEvent } from "./chain/own-event.ts";
-import { type Resumed, resume } from "./chain/resume.ts";
+import { resume } from "./chain/resume.ts";
+import { configChanges } from "./config/changes.ts";
 import { LiveConfig } from "./config/live.ts";
-import type { Daemon, Feature, Handler, StartFeature } from "./feature.ts";
+import type { Daemon, Feature, StartFeature } from "./feature.ts";
+import { Approvals } from "./gate/approvals.ts";
+import { Gate } from "./gate/gate.ts";
+import { Repositories } from "./gate/repositories.ts";
+import { Intake } from "./intake.ts";
+import { control } from "./lifecycle/control.ts";
 import { type Modes, prepareHome } from "./lifecycle/home.ts";
-import { recordOpening } from "./lifecycle/opening.ts";
-import { Pipeline } from "./pipeline.ts";
+import { memory } from "./lifecycle/memory.ts";
+import { logUpgrade, recordOpening } from "./lifecycle/opening.ts";
+import { Watchdog } from "./lifecycle/watchdog.ts";
+import { Pipeline, prepare } from "./pipeline.ts";
 import { Preparer } from "./prepare/preparer.ts";
+import { Recording } from "./recording.ts";
 import { Server } from "./server/server.ts";
 import { lockForLife } from "./server/system.ts";
 import { Sessions } from "./sessions/sessions.ts";
 
-async function assemble(paths: Paths, modes: Modes, features: Feature[], stop: () => void): Promise<[Daemon, Resumed]> {
+/** Opens the store, goes on with its chain, and records the daemon's start. */
+async function assemble(paths: Paths, modes: Modes, features: Feature[], stop: () => void): Promise<Daemon> {
   const config = new LiveConfig(paths);
-  const writer = await Writer.open(paths.store, modes.file);
+  const writer = await Writer.open(paths.store, modes.file, logUpgrade());
   const store = await Database.open(paths.store, "read");
   const resumed = await resume(paths, await extentOf(store));
-  const chain = new Chain(writer, resumed.tip);
-  const sessions = new Sessions(store, chain, async (session) => {
-    for (const feature of features) await feature.restore?.(session);
-  });
-  const preparer = new Preparer(config, {
-    fingerprintKey: await loadFingerprintKey(paths.fingerprintKey),
-    home: paths.home,
-  });
-  const pipeline = new Pipeline({ chain, config, features, preparer, sessions });
-  return [{ paths, config, store, writer, chain, sessions, preparer, pipeline, features, stop }, resumed];
+  const watchdog = new Watchdog(paths);
+  const chain = new Chain(writer, resumed.tip, watchdog.check);
+  const sessions = new Sessions(store, chain);
+  const fingerprintKey = await loadFingerprintKey(paths.fingerprintKey);
+  const preparer = new Preparer(prepare, config, { fingerprintKey, home: paths.home });
+  const approvals = await Approvals.read(store);
+  const intake = new Intake({ preparer, sessions, repositories: new Repositories(), features });
+  const pipeline = new Pipeline({ intake, gate: new Gate(preparer, approvals), chain });
+  const recording = new Recording({ config, pipeline, features });
+
+  async function catchUp(): Promise<void> {
+    for (const feature of features) await feature.catchUp?.();
+  }
+  async function forget(ranges: Range[]): Promise<void> {
+    sessions.forget(ranges);
+    approvals.forget(ranges);
+    for (const feature of features) await feature.forget?.(ranges);
+  }
+  const daemon = {
+    paths,
+    config,
+    store,
+    writer,
+    chain,
+    preparer,
+    pipeline,
+    recording,
+    watchdog,
+    catchUp,
+    forget,
+    stop,
+  };
+  await recordOpening(daemon, resumed);
+  features.push(
+    { requests: recording.requests, commands: { approve: (request) => approvals.grant(request, pipeline) } },
+    configChanges(daemon),
+    control(daemon, features),
+    memory(daemon, sessions),
+  );
+  return daemon;
 }
 
-async function listen(daemon: Daemon, side: "requests" | "commands", path: string, mode: number): Promise<Server> {
-  const handlers: Record<string, Handler> = Object.assign({}, ...daemon.features.map((feature) => feature[side]));
-  const server = new Server(handlers, () => daemon.config.refresh());
-  await server.listen(path, mode);
-  return server;
-}
-
-async function shutDown({ features, pipeline, preparer, store, writer }: Daemon, servers: Server[]): Promise<void> {
+async function shutDown(daemon: Daemon, features: Feature[], servers: Server[]): Promise<void> {
+  const { pipeline, preparer, store, writer, watchdog } = daemon;
+  watchdog.check();
   await Promise.all(servers.map((server) => server.drain()));
   for (const feature of features) await feature.drain?.();
   await pipeline.settled();
   await pipeline.record(ownEvent("daemon-stop"));
   for (const feature of features) await feature.close?.();
+  watchdog.close();
   preparer.close();
   await store.close();
   await writer.close();
@@ -73,18 +110,25 @@ export async function runDaemon(paths: Paths, starters: readonly StartFeature[])
   process.stderr.on("error", () => {});
 
   const features: Feature[] = [];
-  const [daemon, resumed] = await assemble(paths, modes, features, stop);
-  await recordOpening(daemon, resumed);
+  const daemon = await assemble(paths, modes, features, stop);
   for (const start of starters) features.push(await start(daemon));
   for (const feature of features) await feature.ready?.();
+  const serverFor = (side: "requests" | "commands", path: string, mode: number): Server =>
+    new Server({ path, mode }, Object.assign({}, ...features.map((feature) => feature[side])), () =>
+      daemon.config.refresh(),
+    );
   const servers = [
-    await listen(daemon, "commands", paths.commandSocket, 0o600),
-    await listen(daemon, "requests", paths.emitSocket, modes.socket),
+    serverFor("commands", paths.commandSocket, 0o600),
+    serverFor("requests", paths.emitSocket, modes.socket),
   ];
+  for (const server of servers) {
+    await server.listen();
+    daemon.watchdog.on("tick", () => server.keepListening());
+  }
   optimizeSooner();
   log(`Recording in ${paths.home}, as process ${process.pid}.`);
 
   await stopped;
-  await shutDown(daemon, servers);
+  await shutDown(daemon, features, servers);
   log(`Stopped, with ${daemon.chain.durableSize} receipts.`);
 }

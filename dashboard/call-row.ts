@@ -4,7 +4,7 @@ import type { Call } from "../store/views/fold.ts";
 import { DASHBOARD_LIMITS } from "./limits.ts";
 
 /** A call as a list shows it: in words, and without the bulk of its details. */
-export interface CallRow extends Omit<Call, "input" | "context" | "error" | "cwd"> {
+export interface CallRow extends Omit<Call, "actions" | "input" | "context" | "error" | "cwd"> {
   name: string;
   summary: string;
   standing: string;
@@ -13,7 +13,7 @@ export interface CallRow extends Omit<Call, "input" | "context" | "error" | "cwd
 }
 
 export function rowOf(call: Call): CallRow {
-  const { input: _input, error: _error, cwd: _cwd, context, ...facts } = call;
+  const { actions: _actions, input: _input, error: _error, cwd: _cwd, context, ...facts } = call;
   return {
     ...facts,
     name: nameOf(call),

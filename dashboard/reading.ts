@@ -1,6 +1,6 @@
 import type { Paths } from "../emitter-sdk/paths.ts";
 import type { Database } from "../store/database.ts";
-import { openStore } from "../store/schema.ts";
+import { openStore } from "../store/open.ts";
 import type { ChainWatch } from "./chain-watch.ts";
 
 export class HttpError extends Error {

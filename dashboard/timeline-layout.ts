@@ -13,7 +13,7 @@ export interface Subagent {
 
 export type TimelineRow = {
   depth: number;
-  /** By queue, counted outwards from the rows. */
+  /** By lane, counted outwards from the rows. */
   strokes: ({ stroke: Stroke; source: number } | undefined)[];
 } & ({ call: CallRow } | { subagent: Subagent });
 
@@ -59,7 +59,7 @@ function nested(calls: CallRow[], closed: ReadonlySet<string>): Placed[] {
   return [...placed, ...[...unplaced.keys()].flatMap((id) => (id === undefined ? [] : group(id, 1)))];
 }
 
-/** One line for each source, through all the calls that it tainted. One that finds no free queue is not drawn. */
+/** One line for each source, through all the calls that it tainted. One that finds no free lane is not drawn. */
 function drawLines(placed: Placed[]): void {
   const rowOf = new Map(
     placed.flatMap(({ holds }, at) => holds.flatMap((call) => call.sequences.map((it) => [it, at]))),
@@ -74,11 +74,11 @@ function drawLines(placed: Placed[]): void {
   for (const [source, touched] of lines) {
     const top = Math.min(...touched);
     const rows = placed.slice(top, Math.max(...touched) + 1).map(({ row }) => row);
-    const queue = [...Array(MOST_LANES).keys()].find((it) => rows.every(({ strokes }) => !strokes[it]));
-    if (queue === undefined) continue;
+    const lane = [...Array(MOST_LANES).keys()].find((it) => rows.every(({ strokes }) => !strokes[it]));
+    if (lane === undefined) continue;
     for (const [at, { strokes }] of rows.entries()) {
       const within = touched.has(top + at) ? "touch" : "pass";
-      strokes[queue] = { source, stroke: at === 0 ? "top-end" : at === rows.length - 1 ? "bottom-end" : within };
+      strokes[lane] = { source, stroke: at === 0 ? "top-end" : at === rows.length - 1 ? "bottom-end" : within };
     }
   }
 }

@@ -11,9 +11,13 @@ export const LIMITS = {
   nameLength: 1024,
   /** From this size on an event is prepared in a worker, so that it stalls nobody else. */
   workerEventBytes: MB,
+  /** So is a smaller one that is not done in this time. */
+  mainThreadMs: 20,
+  /** More than there can be huge events in memory, so that a merely large one finds a worker free. */
+  workers: 6,
   /** So many small events at once are prepared in a worker too, while it keeps up, so that a second core helps. */
-  crowdEvents: 8,
-  crowdsInWorker: 16,
+  batchEvents: 8,
+  batchesInWorker: 16,
   workerIdleMs: 20_000,
   /** A daemon that holds more than this when it falls idle gives memory back. */
   idleDaemonBytes: 95 * MB,
@@ -38,14 +42,21 @@ export const LIMITS = {
   batchBytes: 8 * MB,
   /** The checkpoint file is at most this much older than the store. */
   checkpointFileMs: 500,
-  /** A gap note is signed this long after it appears, so that its event, if that is only late, arrives first. */
-  gapSettleMs: 200,
+  /** How often the daemon looks for gap notes, and whether its home is still there. */
+  tickMs: 400,
+  /** How long `daemon status` waits for a backlog of gap notes to be signed. */
+  statusWaitMs: 3000,
+  /** How many events that it could not store the daemon remembers one by one. */
+  refusedEvents: 100_000,
   /** How long before its note's time an event may have been recorded. */
   gapLookBackMs: 60_000,
   gapNoteBytes: 256 * KB,
   cachedSessions: 256,
-  /** How many calls of a session, and of all sessions together, the daemon keeps in memory. */
-  rememberedCalls: 2048,
+  /** How many calls of a session the daemon can find the endings of, and how many that have ended it still knows. */
+  openCalls: 100_000,
+  endedCalls: 1024,
+  /** How many of a session's latest receipts, and of its open calls, are read back after a restart. */
+  restoredReceipts: 1024,
 
   keptCommandLength: 64 * KB,
   keptArgumentLength: 4 * KB,
@@ -53,6 +64,7 @@ export const LIMITS = {
   keptValueLength: 96 * KB,
   keptErrorLength: 2 * KB,
   keptSecrets: 64,
+  keptActions: 256,
   /** A shorter secret is too likely to be part of an ordinary word in an error. */
   echoedSecretLength: 6,
 };

@@ -41,8 +41,6 @@ export interface ReportSource {
   cwd?: string;
 }
 
-export type Witness = ReportSource;
-
 /** The payload of an `mcp` frame. It also has `message`: a JSON-RPC message, byte for byte as it passed. */
 export interface CallReport extends ReportSource {
   phase: Phase;

@@ -1,17 +1,18 @@
-import type { JsonObject } from "../receipt/json.ts";
-import { adaptClaudeCode } from "./claude-code/adapter.ts";
-import { adaptMcp, adaptMcpTools } from "./mcp/adapter.ts";
-import type { Event } from "./model.ts";
-import { adaptSdk } from "./sdk/adapter.ts";
-import { adaptTranscript } from "./transcript/adapter.ts";
+import type { Missed } from "../receipt/types.ts";
+import { claudeCode } from "./claude-code/adapter.ts";
+import { type EventKind, type Host, kindOfEvent } from "./model.ts";
 
-/** By the kind of frame that carries each host's payload. An adapter is pure, since it may run in a worker. */
-export const HOSTS = {
-  "claude-code": adaptClaudeCode,
-  mcp: adaptMcp,
-  "mcp-tools": adaptMcpTools,
-  sdk: adaptSdk,
-  transcript: adaptTranscript,
-} satisfies Record<string, (payload: JsonObject) => Event[]>;
+/** A new agent is a folder beside this file, and a row here. */
+export const HOSTS: readonly Host[] = [claudeCode];
 
-export type Host = keyof typeof HOSTS;
+export function hostNamed(id: string | undefined): Host | undefined {
+  return HOSTS.find((host) => host.id === id);
+}
+
+/** All that a gap says of the kind of event that it stands for. */
+export function kindOfMissed({ channel, event = "" }: Pick<Missed, "channel" | "event">): EventKind {
+  return kindOfEvent(hostNamed(channel)?.events ?? {}, event);
+}
+
+/** The one agent that can post its events, in place of running the hook. */
+export const HTTP_HOOK_HOST: Host = claudeCode;

@@ -1,38 +1,35 @@
+// What every agent does, in no agent's words. A session has turns. A turn starts with a prompt, and has calls.
+// A call has a start, an ending and actions. Only the folders beside this file know what an agent calls these things.
+
 import type { Json, JsonObject } from "../receipt/json.ts";
-import type { Channel, KeyRotation, Runtime, Status } from "../receipt/types.ts";
+import type { KeyRotation, Role, Runtime, Status } from "../receipt/types.ts";
 
-/** What an event is to its session, whichever host sent it. */
-export type Role =
-  /** A call that is about to run. Only these are judged. */
-  | "start"
-  /** How a call ended, or that it went on in the background. */
-  | "end"
-  /** An ending at second hand, which is recorded only if the call has none yet. */
-  | "late-end"
-  /** The ending of a call that went on in the background. Recorded only if that call is still open. */
-  | "background-end"
-  /** What the user typed. */
-  | "prompt"
-  /** Ends the session, and with it every call that is still open. */
-  | "session-end"
-  | "other";
+/** One thing that a call does. A patch has one for each file. A path may be relative to the event's `cwd`. */
+export type Action =
+  /** `cwd` is where it runs, if that is not the event's. No `language` means a POSIX shell's. */
+  | { kind: "shell"; command?: string; cwd?: string; language?: "powershell" }
+  /** With `only`, it shows the lines that match `pattern`, or the names of files, and no whole file. */
+  | { kind: "read"; path: string; pattern?: string; only?: "matches" | "names" }
+  /** `text` is the new content, or what an edit adds. It is judged, and never kept. */
+  | { kind: "write"; path: string; effect: "create" | "replace" | "edit" | "delete"; text?: string }
+  | { kind: "fetch"; url: string }
+  /** Of the web. */
+  | { kind: "search"; query: string }
+  /** What the call does is the server's business. Its input is the tool's arguments. */
+  | { kind: "mcp"; server?: string; tool?: string }
+  | { kind: "subagent"; description?: string }
+  | { kind: "other" };
 
-/** What the reader of a transcript says of an event, so that the daemon can tell whether it is due. Never signed. */
-export interface Sighting {
-  /** When its result was written, in ISO 8601. */
-  until: string;
-  /** What to do if the chain has not heard of it: sign a gap and then add it, only add it, or neither. */
-  ifUnknown: "gap" | "add" | "skip";
-}
-
-/** The part of an event that holds no content, and goes into the signed receipt. */
+/** The part of an event that holds no content. */
 export interface EventHead {
   role: Role;
-  channel: Channel;
+  /** The id of the source that sent it, or `daemon`. */
+  channel: string;
   /** The host's name for the event, or one of ours. */
   name: string;
   status: Status;
   sessionId?: string;
+  /** The host's id for the call. It is a hint: some hosts have none, and some models reuse one. */
   callId?: string;
   tool?: string;
   model?: string;
@@ -41,18 +38,86 @@ export interface EventHead {
   /** Further facts for `issuer.runtime`. They are signed as they are. */
   facts?: Partial<Runtime>;
   keyRotation?: KeyRotation;
-  sighting?: Sighting;
+  /**
+   * For an ending at second hand. `not-ended`: it counts only if its call has no ending yet.
+   * `open`: it counts only if its call is known, and still running.
+   */
+  onlyIf?: "not-ended" | "open";
+  /** No call that is still open will get an ending after this event. True of every session's end. */
+  closesCalls?: boolean;
+  /** Its sender waits for the verdict on this start, and stops the call if told to. */
+  awaitsVerdict?: boolean;
+  inTranscript?: InTranscript;
 }
 
-/** One thing that happened, before redaction. Every host's payload is adapted to this. */
+/** What the reader of a transcript says of an event, so that the daemon can tell whether it is due. Never signed. */
+export interface InTranscript {
+  /** When its result was written, in ISO 8601. */
+  until: string;
+  /** What to do if the chain has not heard of it: sign a gap and then add it, only add it, or neither. */
+  ifUnknown: "gap" | "add" | "skip";
+}
+
+/** One thing that happened, before redaction. */
 export interface Event extends EventHead {
+  actions?: Action[];
+  /** The call's arguments, as the host spells them. */
   input?: Json;
+  /** The arguments that say what happened, where the others hold content and are only digested. Default: all. */
+  keptArguments?: ReadonlySet<string>;
   output?: Json;
   error?: string;
-  /** Digested, never kept. */
   prompt?: string;
   cwd?: string;
   permissionMode?: string;
   /** Redacted, cut and kept as `details.context`. */
   context?: JsonObject;
+}
+
+/** How a call ended, as far as there is evidence. */
+export interface CallEnding {
+  status: Status;
+  facts: Pick<Runtime, "background" | "cause" | "ending">;
+}
+
+export const UNOBSERVED: CallEnding = { status: "pending", facts: { ending: "unobserved" } };
+
+/** What the daemon has to say about an event. With nothing to say, the user's own rules decide. */
+export interface Answer {
+  /** The call must not run, or not before a person has agreed. */
+  verdict?: { decision: "ask" | "deny"; reason: string };
+  /** For the model. */
+  context?: string;
+  /** For the user. */
+  notice?: string;
+}
+
+/** Whatever sends events: an agent's hook, the MCP proxy, the library, or the reader of transcripts. */
+export interface Source {
+  /** The kind of the frames that carry its payloads. */
+  id: string;
+  /** Pure, since it may run in a worker. `name` is the event's, where the frame has to give it. */
+  adapt: (payload: JsonObject, name?: string) => Event[];
+}
+
+/** What is known of a kind of event from its name alone, which is all that a gap note has. */
+export type EventKind = Pick<EventHead, "role" | "onlyIf">;
+
+/** A coding agent. Its id is the channel of its receipts. */
+export interface Host extends Source {
+  /** As people write it. */
+  name: string;
+  events: Readonly<Record<string, EventKind>>;
+  /** What a call of a tool does, and which of its arguments to keep. Transcripts are read with it too. */
+  describe: (tool: string, input: Json | undefined, output?: Json) => Pick<Event, "actions" | "keptArguments">;
+  /** What its hook prints. `undefined` for nothing. */
+  reply: (answer: Answer, event: EventHead) => Json | undefined;
+  /** If not, `ask` is answered as a denial that names `receipts approve`. */
+  canAsk: boolean;
+  /** The files that set its hooks, or can switch them off. */
+  protectedPaths: RegExp[];
+}
+
+export function kindOfEvent(events: Host["events"], name: string): EventKind {
+  return (Object.hasOwn(events, name) ? events[name] : undefined) ?? { role: "other" };
 }

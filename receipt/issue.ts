@@ -62,9 +62,12 @@ export function proofFor(issuerId: string, issuanceDate: string, proofValue: str
 /** Every member, absent, in canonical order. Runtimes that start from it have one shape, and need no sorting. */
 export function blankRuntime(): Record<keyof Runtime, undefined> {
   return {
+    actions: undefined,
+    agent: undefined,
     agent_id: undefined,
     agent_type: undefined,
     background: undefined,
+    call: undefined,
     cause: undefined,
     channel: undefined,
     damage: undefined,
@@ -78,10 +81,12 @@ export function blankRuntime(): Record<keyof Runtime, undefined> {
     missed: undefined,
     policy: undefined,
     recovers: undefined,
+    role: undefined,
     secrets: undefined,
     session_count: undefined,
     tampered: undefined,
     tool_name: undefined,
+    turn: undefined,
     verdict: undefined,
     version: undefined,
   };

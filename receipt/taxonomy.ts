@@ -21,3 +21,7 @@ export const RISK_OF_ACTION = {
 } as const satisfies Record<string, RiskLevel>;
 
 export type ActionType = keyof typeof RISK_OF_ACTION;
+
+export function actionTypeNamed(name: string): ActionType {
+  return Object.hasOwn(RISK_OF_ACTION, name) ? (name as ActionType) : "unknown";
+}

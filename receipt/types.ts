@@ -1,13 +1,17 @@
 import type { JsonObject } from "./json.ts";
 
 export const STATUSES = ["success", "failure", "pending"] as const;
-export const CHANNELS = ["claude-code", "mcp", "sdk", "transcript", "daemon"] as const;
 export const EGRESS_CLASSES = ["push", "push-force", "push-protected", "publish", "network"] as const;
 
 export type Status = (typeof STATUSES)[number];
-export type Channel = (typeof CHANNELS)[number];
 export type EgressClass = (typeof EGRESS_CLASSES)[number];
 export type RiskLevel = "low" | "medium" | "high" | "critical";
+
+/** What a receipt is to its session. `start` and `end` are of a call, and `end` may say that it went on in the background. */
+export type Role =
+  "session-start" | "prompt" | "start" | "end" | "turn-end" | "session-end" | "settings-change" | "other";
+
+export type ActionKind = "shell" | "read" | "write" | "fetch" | "search" | "mcp" | "subagent" | "other";
 
 /** Why a call failed, where the tool itself did not report an error. */
 export type FailureCause = "denied" | "invalid" | "cancelled" | "protocol-error" | "disconnected";
@@ -58,8 +62,18 @@ export type McpFacts = {
 
 /** Our own facts, in `issuer.runtime`. Names, ids, classes, counts and digests only: never content. */
 export type Runtime = {
-  channel: Channel;
+  /** An agent's id, or `mcp`, `sdk`, `transcript` or `daemon`. */
+  channel: string;
   event: string;
+  /** Store format 1 signed none of the next five. `hosts/recorded.ts` reads them from a receipt of any format. */
+  role?: Role;
+  /** The sequence of the first receipt of its call. */
+  call?: number;
+  /** The sequence of the prompt that began its turn. */
+  turn?: number;
+  actions?: ActionKind[];
+  /** The agent in whose transcript it was found. */
+  agent?: string;
   /** The digest of this receipt's details. Absent where there are none. */
   details_hash?: string;
   /** This receipt's place among those of its session, from 1. */
@@ -143,8 +157,8 @@ export type Receipt = {
 export type SecretSighting = { kind: string; place: string; fingerprint: string };
 
 /** Keyed fingerprints, which tell nothing without the home's fingerprint key. They stay outside a seal. */
-export type Marks = {
-  /** Of the whole redacted input, so that two witnesses of a call can be compared. */
+export type Fingerprints = {
+  /** Of the whole redacted input, so that two witnesses can be compared, and a call with no id be found again. */
   input?: string;
   secrets?: SecretSighting[];
   /** What the session has to remember of this receipt in order to judge later calls. */
@@ -155,6 +169,8 @@ export type Marks = {
 export type Details = {
   salt: string;
   input?: JsonObject[string];
+  /** The call's actions. They leave out a command that `input.command` has, and are absent if that leaves only a kind. */
+  actions?: JsonObject[];
   output?: JsonObject[string];
   error?: string;
   cwd?: string;
@@ -162,7 +178,7 @@ export type Details = {
   hosts?: string[];
   /** Whatever else the event said about itself, such as the reason that a session ended. */
   context?: JsonObject;
-  marks?: Marks;
+  marks?: Fingerprints;
   /** With a recipient key configured, this envelope holds every member but `marks`, under a salt of its own. */
   sealed?: JsonObject;
 };

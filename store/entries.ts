@@ -1,3 +1,5 @@
+import { FORMAT_1_PATHS } from "../hosts/claude-code/format-1.ts";
+import type { PlacedEntry, Position } from "../hosts/recorded.ts";
 import type { Details, Entry, Receipt } from "../receipt/types.ts";
 import type { Database, SqlParameters } from "./database.ts";
 import type { Head } from "./writer.ts";
@@ -14,6 +16,9 @@ export interface StoredRow {
 /** The details of `details AS d` as JSON text: NULL where there are none, or they were erased. */
 export const KEPT_DETAILS = "iif(d.body >= '!', d.body, NULL)";
 
+/** The file that the first action in `details AS d` names, or NULL. */
+export const KEPT_PATH = `nullif(coalesce(${["$.actions[0].path", ...FORMAT_1_PATHS].map((path) => `${KEPT_DETAILS} ->> '${path}'`).join()}), '')`;
+
 const COLUMNS = `r.sequence, r.body, ${KEPT_DETAILS} AS details`;
 const TABLES = "receipts r LEFT JOIN details d USING (sequence)";
 const PAGE_ROWS = 512;
@@ -28,19 +33,26 @@ export function parseRow({ sequence, body, details }: StoredRow): Entry {
 }
 
 /** The entries whose sequences `selection` selects, oldest first. For the files of this folder. */
-export async function entriesIn(database: Database, selection: string, parameters?: SqlParameters): Promise<Entry[]> {
-  const sql = `SELECT ${COLUMNS} FROM ${TABLES} WHERE r.sequence IN (${selection}) ORDER BY r.sequence`;
-  return (await database.all<StoredRow>(sql, parameters)).map(parseRow);
+export async function entriesIn(
+  database: Database,
+  selection: string,
+  parameters?: SqlParameters,
+): Promise<PlacedEntry[]> {
+  const sql = `SELECT ${COLUMNS}, place.call, place.turn FROM ${TABLES} LEFT JOIN facts place USING (sequence)
+    WHERE r.sequence IN (${selection}) ORDER BY r.sequence`;
+  const rows = await database.all<StoredRow & Record<keyof Position, number | null>>(sql, parameters);
+  return rows.map((row) => Object.assign(parseRow(row), { call: row.call ?? undefined, turn: row.turn ?? undefined }));
 }
 
-export async function entryAt(database: Database, sequence: number): Promise<Entry | undefined> {
+export async function entryAt(database: Database, sequence: number): Promise<PlacedEntry | undefined> {
   return (await entriesIn(database, "?", [sequence]))[0];
 }
 
-/** The receipts of one of our own or the host's events that concern no call or tool, oldest first. */
-export function entriesOfEvent(database: Database, event: string, channel = "daemon"): Promise<Entry[]> {
-  const selection = "SELECT sequence FROM facts WHERE event = ? AND channel = ? AND call IS NULL AND tool IS NULL";
-  return entriesIn(database, selection, [event, channel]);
+/** The receipts of these events that concern no call or tool, oldest first. */
+export function entriesOfEvents(database: Database, events: string[], channel = "daemon"): Promise<PlacedEntry[]> {
+  const selection = `SELECT sequence FROM facts WHERE event IN (SELECT value FROM json_each(?)) AND channel = ?
+    AND call IS NULL AND tool IS NULL`;
+  return entriesIn(database, selection, [JSON.stringify(events), channel]);
 }
 
 /**
@@ -76,6 +88,9 @@ export interface Extent {
   last: number;
 }
 
+/** For a connection to a store of an older format: brings its temporary tables up to the store's end. */
+export const upkeep = new WeakMap<Database, () => Promise<void>>();
+
 /** Read in one statement, so that the parts agree even while the daemon writes. */
 export async function extentOf(database: Database): Promise<Extent> {
   const edge = (pick: string, none: number): string =>
@@ -83,5 +98,6 @@ export async function extentOf(database: Database): Promise<Extent> {
   const row = await database.first<{ low: number; high: number } & (Head | { checkpoint: null })>(
     `SELECT ${edge("min", 1)} AS low, ${edge("max", 0)} AS high, head.* FROM (SELECT 1) LEFT JOIN head ON id = 1`,
   );
+  await upkeep.get(database)?.();
   return { head: row?.checkpoint === null ? undefined : row, first: row?.low ?? 1, last: row?.high ?? 0 };
 }

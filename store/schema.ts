@@ -1,27 +1,30 @@
-import { existsSync } from "node:fs";
 import { InputError } from "../common/errors.ts";
-import { Database } from "./database.ts";
+import type { Database } from "./database.ts";
 import { FACTS } from "./facts.ts";
 
-export const STORE_FORMAT = 1;
+export const STORE_FORMAT = 2;
 /** Five receipts fit such a page. A larger one would add to what each commit has to write. */
 export const PAGE_BYTES = 8192;
 
 const factColumns = Object.entries(FACTS).map(([name, { type }]) => `${name} ${type}`);
 
-/** As SQLite keeps them in `sqlite_schema`, which verification compares with this list. */
-export const SCHEMA: readonly string[] = [
+/** These can be worked out again from the receipts, so a migration drops them and fills them anew. */
+const FACTS_TABLE = `CREATE TABLE facts (sequence INTEGER PRIMARY KEY, ${factColumns.join(", ")}) STRICT`;
+export const INDEXES: readonly string[] = [
+  "CREATE INDEX facts_by_time ON facts (time, opens)",
+  "CREATE INDEX facts_by_session ON facts (session)",
+  "CREATE INDEX facts_by_call ON facts (call) WHERE call IS NOT NULL",
+  "CREATE INDEX facts_by_event ON facts (event) WHERE call IS NULL AND tool IS NULL",
+  "CREATE INDEX facts_with_secrets ON facts (time) WHERE secrets IS NOT NULL",
+  "CREATE INDEX facts_notable ON facts (time, status, ending, egress, rule) WHERE status = 'failure' OR ending IS NOT NULL OR egress IS NOT NULL OR rule IS NOT NULL",
+];
+
+/** The tables that every format has, and that no migration touches. */
+export const EVIDENCE_TABLES: readonly string[] = [
   "CREATE TABLE receipts (sequence INTEGER PRIMARY KEY, body TEXT NOT NULL) STRICT",
   // Erased details are overwritten with spaces where they lie. A DELETE would move their neighbours,
   // and leave stale copies in the pages that a later erasure could not reach.
   "CREATE TABLE details (sequence INTEGER PRIMARY KEY, body TEXT NOT NULL) STRICT",
-  `CREATE TABLE facts (sequence INTEGER PRIMARY KEY, ${factColumns.join(", ")}, opens INTEGER) STRICT`,
-  "CREATE INDEX facts_by_time ON facts (time, opens)",
-  "CREATE INDEX facts_by_session ON facts (session)",
-  "CREATE INDEX facts_by_call ON facts (session, call) WHERE call IS NOT NULL",
-  "CREATE INDEX facts_by_event ON facts (event) WHERE call IS NULL AND tool IS NULL",
-  "CREATE INDEX facts_with_secrets ON facts (time) WHERE secrets IS NOT NULL",
-  "CREATE INDEX facts_notable ON facts (time, status, ending, egress, rule) WHERE status = 'failure' OR ending IS NOT NULL OR egress IS NOT NULL OR rule IS NOT NULL",
   // The root of each complete block of leaves, by its last sequence.
   "CREATE TABLE blocks (sequence INTEGER PRIMARY KEY, root TEXT NOT NULL) STRICT",
   // The signed checkpoint, with the tree before the last receipt and that receipt, which together give its root.
@@ -29,6 +32,12 @@ export const SCHEMA: readonly string[] = [
   // Rows that were found past the checkpoint. The daemon did not write them, and a `break` receipt says so.
   "CREATE TABLE strays (sequence INTEGER NOT NULL, body TEXT NOT NULL) STRICT",
 ];
+
+/** What format 1 lacks or has otherwise, but for the indexes. */
+export const NEW_TABLES: readonly string[] = [FACTS_TABLE];
+
+/** As SQLite keeps them in `sqlite_schema`, which verification compares with this list. */
+export const SCHEMA: readonly string[] = [...EVIDENCE_TABLES, ...NEW_TABLES, ...INDEXES];
 
 /** 0 for a database with nothing in it yet. */
 export async function formatOf(database: Database, path: string): Promise<number> {
@@ -39,18 +48,4 @@ export async function formatOf(database: Database, path: string): Promise<number
     );
   }
   return format;
-}
-
-/** Opens a store for reading, whether or not its daemon runs. `undefined` where nothing has been recorded. */
-export async function openStore(path: string): Promise<Database | undefined> {
-  if (!existsSync(path)) return undefined;
-  const database = await Database.open(path, "read");
-  try {
-    if ((await formatOf(database, path)) > 0) return database;
-  } catch (error) {
-    await database.close();
-    throw error;
-  }
-  await database.close();
-  return undefined;
 }

@@ -1,9 +1,10 @@
-// Every write to the store is in this file.
+// Every write to the store, but for a migration, is in this file.
 import { closeSync, openSync } from "node:fs";
 import type { Issued } from "../receipt/issue.ts";
 import { type Range, sequenceOf } from "../receipt/types.ts";
 import { Database, type SqlValue } from "./database.ts";
-import { FACT_NAMES, factsOf, opensCall } from "./facts.ts";
+import { FACT_NAMES, factsOf } from "./facts.ts";
+import { migrate, type OnProgress } from "./migrate.ts";
 import { formatOf, PAGE_BYTES, SCHEMA, STORE_FORMAT } from "./schema.ts";
 
 /** What a receipt does to the store besides being added, in the same transaction. */
@@ -47,7 +48,7 @@ const INTAKE = `
   CREATE TEMP TRIGGER spread INSTEAD OF INSERT ON intake BEGIN
     INSERT INTO rare SELECT NEW.sequence, NEW.rare WHERE NEW.rare IS NOT NULL;
     INSERT INTO receipts VALUES (NEW.sequence, NEW.body);
-    INSERT INTO facts VALUES (NEW.sequence, ${FACT_NAMES.map((name) => `NEW.${name}`).join()}, ${opensCall("NEW")});
+    INSERT INTO facts VALUES (NEW.sequence, ${FACT_NAMES.map((name) => `NEW.${name}`).join()});
     INSERT INTO details SELECT NEW.sequence, NEW.details WHERE NEW.details IS NOT NULL;
     INSERT INTO blocks SELECT NEW.sequence, NEW.block WHERE NEW.block IS NOT NULL;
     INSERT OR REPLACE INTO head SELECT 1, NEW.checkpoint, NEW.frontier, NEW.body WHERE NEW.checkpoint IS NOT NULL;
@@ -87,18 +88,20 @@ export class Writer {
   /** An estimate, since the driver does not tell. */
   #walPages = 0;
 
-  static async open(path: string, mode: number): Promise<Writer> {
+  static async open(path: string, mode: number, onProgress?: OnProgress): Promise<Writer> {
     // SQLite would create the file readable by all, and gives the WAL the same mode.
     closeSync(openSync(path, "a", mode));
     const database = await Database.open(path, "write");
     try {
-      const isNew = (await formatOf(database, path)) === 0;
+      const format = await formatOf(database, path);
       await database.exec(`
         PRAGMA page_size = ${PAGE_BYTES}; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
-        PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; PRAGMA cache_size = 1024;
+        PRAGMA temp_store = MEMORY; PRAGMA cache_size = 1024;
         PRAGMA wal_autocheckpoint = ${2 * WAL_PAGES}; PRAGMA journal_size_limit = ${2 * WAL_PAGES * PAGE_BYTES};`);
-      if (isNew) await database.exec(`BEGIN; ${SCHEMA.join(";")}; PRAGMA user_version = ${STORE_FORMAT}; COMMIT;`);
-      await database.exec(INTAKE);
+      if (format === 1) await migrate(database, onProgress);
+      if (format === 0)
+        await database.exec(`BEGIN; ${SCHEMA.join(";")}; PRAGMA user_version = ${STORE_FORMAT}; COMMIT;`);
+      await database.exec(`PRAGMA secure_delete = ON; ${INTAKE}`);
     } catch (error) {
       await database.close();
       throw error;
@@ -116,8 +119,8 @@ export class Writer {
     const sql = insertionOf(2 ** Math.ceil(Math.log2(rows.length)));
     const tip: SqlValue[] = [size, checkpoint, frontier];
     await this.#database.all(sql, tip.concat(...rows));
-    // A call's id falls anywhere in its index, so each row may have a page of that to itself.
-    for (const [body, details] of rows) this.#walPages += 0.75 + (body.length + (details?.length ?? 0)) / PAGE_BYTES;
+    for (const [body, details, small] of rows)
+      this.#walPages += (body.length + 2 * small.length + (details?.length ?? 0)) / PAGE_BYTES;
     this.#walPages += PAGES_OF_COMMIT;
   }
 

@@ -1,11 +1,12 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { parseConfig } from "../../daemon/config/parse.ts";
-import { examine } from "../../daemon/gate/examine.ts";
+import { classify } from "../../daemon/gate/classify.ts";
 import { noteOf } from "../../daemon/gate/remember.ts";
 import { judge } from "../../daemon/policy/judge.ts";
 import { Memory } from "../../daemon/policy/memory.ts";
+import { type Redacted, redact } from "../../daemon/prepare/redact.ts";
 import { settingsOf } from "../../daemon/prepare/settings.ts";
-import { adaptClaudeCode } from "../../hosts/claude-code/adapter.ts";
+import { claudeCode } from "../../hosts/claude-code/adapter.ts";
 import type { Event } from "../../hosts/model.ts";
 import type { JsonObject } from "../../receipt/json.ts";
 import type { Bench, BenchHome } from "../harness.ts";
@@ -41,18 +42,21 @@ const end = (tool: string, input: JsonObject, tool_response: JsonObject): JsonOb
 const fetched = (length: number): JsonObject =>
   end("WebFetch", { url: "https://docs.example.org" }, { result: page(length) });
 
+const redactedEvents = (payload: JsonObject): [Event, Redacted][] =>
+  claudeCode.adapt(payload).map((event) => [event, redact(event, settings)]);
+
 /** All that the gate does for an event, in microseconds, in a session that has read pages. */
 async function costOf(payload: () => JsonObject, rounds: number, batch: number): Promise<number> {
   const memory = new Memory();
   let sequence = 0;
-  const step = (event: Event): void => {
-    const examination = examine(event, "", settings)?.examination;
-    if (!examination) throw new Error("The gate passed over an event.");
-    if (event.role === "start") judge(examination.inspection, memory, settings.config.policy);
-    memory.add(++sequence, noteOf(examination, event.role === "end", memory, settings));
+  const step = ([event, redacted]: [Event, Redacted]): void => {
+    const { classification } = classify(event, redacted, settings, {});
+    if (!classification) throw new Error("The gate passed over an event.");
+    if (event.role === "start") judge(classification.inspection, memory, settings.config.policy);
+    memory.add(++sequence, noteOf(classification, event.role === "end", memory, settings));
   };
-  for (let count = 0; count < 20; count += 1) adaptClaudeCode(fetched(20_000)).forEach(step);
-  const events = Array.from({ length: batch }, () => adaptClaudeCode(payload())).flat();
+  for (let count = 0; count < 20; count += 1) redactedEvents(fetched(20_000)).forEach(step);
+  const events = Array.from({ length: batch }, () => redactedEvents(payload())).flat();
   const { gate } = await interleave(rounds, { gate: () => events.forEach(step) });
   return (gate.median * 1000) / batch;
 }

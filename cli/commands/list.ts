@@ -3,7 +3,9 @@ import { counted, jsonLine, print, styled } from "../../common/terminal.ts";
 import { unsignedNotes } from "../../features/gaps/journal.ts";
 import { changedToolsNotice } from "../../features/mcp/changes-view.ts";
 import { tableHeading, tableRow } from "../../features/report/call-table.ts";
-import { CHANNELS, STATUSES } from "../../receipt/types.ts";
+import { HOSTS } from "../../hosts/index.ts";
+import { OWN_CHANNELS } from "../../hosts/recorded.ts";
+import { STATUSES } from "../../receipt/types.ts";
 import type { Database } from "../../store/database.ts";
 import { extentOf } from "../../store/entries.ts";
 import { type CallFilter, callsOf } from "../../store/views/calls.ts";
@@ -55,9 +57,9 @@ export default defineCommand({
       .options({
         session: SESSION_OPTION,
         tool: textOption("A tool's name"),
-        event: textOption("An event's name, such as gap or SessionStart"),
+        event: textOption("An event's name, as the list shows it, such as gap"),
         status: { choices: STATUSES, describe: "How the call stands" },
-        channel: { choices: CHANNELS, describe: "Who reported it" },
+        channel: { choices: [...HOSTS.map(({ id }) => id), ...OWN_CHANNELS], describe: "Who reported it" },
         ...PERIOD_OPTIONS,
         limit: {
           alias: "n",

@@ -3,16 +3,15 @@ import { resolve } from "node:path";
 import type { Argv } from "yargs";
 import { InputError } from "../../common/errors.ts";
 import { columns, jsonBlock, print, printable, shortened } from "../../common/terminal.ts";
-import { branchOf } from "../../daemon/gate/repository.ts";
 import { surroundingsOf } from "../../daemon/gate/surroundings.ts";
-import { egressOf, inspect } from "../../daemon/policy/inspect.ts";
+import { egressOf } from "../../daemon/policy/inspect.ts";
 import { judge } from "../../daemon/policy/judge.ts";
 import { Memory } from "../../daemon/policy/memory.ts";
 import { RULE_NAMES, ruleNamed } from "../../daemon/policy/rules.ts";
-import { traceCall } from "../../daemon/policy/tools.ts";
 import { settingsOf } from "../../daemon/prepare/settings.ts";
 import { homePaths } from "../../emitter-sdk/paths.ts";
 import { configToTry } from "../../features/replay/candidate.ts";
+import { inspectCommand } from "../../features/replay/explain.ts";
 import { defineCommand } from "../command.ts";
 import type { Group } from "../help.ts";
 import { JSON_OPTION, POLICY_OPTION, textOption } from "../options.ts";
@@ -38,8 +37,7 @@ async function explain({
     settingsOf({ config, fingerprintKey: randomBytes(32), home: paths.home }),
     resolve(cwd),
   );
-  const traced = traceCall("Bash", { command }, false, around, branchOf);
-  const inspection = inspect("Bash", traced, around);
+  const { traced, inspection } = await inspectCommand(command, around);
   const { decision, rule } = judge(inspection, new Memory(), policy);
   const asIfCopied = inspection.concerns.map((concern): [string, number] => [concern.rule, 0]);
   const copied = judge(inspection, new Memory(), policy, asIfCopied);

@@ -18,12 +18,7 @@ export interface Tip {
   previousHash: string | null;
 }
 
-export interface Appended extends Issued {
-  /** Resolves when the receipt is on disk. Rejects with a `Refusal` if it never will be. */
-  durable: Promise<void>;
-}
-
-export interface AppendOptions extends Effects {
+export interface SignOptions extends Effects {
   /** The key that signs everything after this receipt. */
   handOverTo?: Signer;
 }
@@ -76,6 +71,7 @@ function storageRefusal(code: string): Refusal {
  */
 export class Chain extends EventEmitter<ChainEvents> {
   readonly #writer: Writer;
+  readonly #checkStore: () => void;
   /** Those that wait for the disk, oldest first. */
   #batches: Batch[] = [];
   #isWriting = false;
@@ -83,8 +79,10 @@ export class Chain extends EventEmitter<ChainEvents> {
   #durable: Tip;
   #tip: Tip;
 
-  constructor(writer: Writer, tip: Tip) {
+  /** `checkStore` runs between each commit and its acknowledgement. */
+  constructor(writer: Writer, tip: Tip, checkStore: () => void) {
     super();
+    this.#checkStore = checkStore;
     this.#writer = writer;
     this.#durable = this.#tip = tip;
   }
@@ -94,16 +92,21 @@ export class Chain extends EventEmitter<ChainEvents> {
     return this.#tip;
   }
 
+  get nextSequence(): number {
+    return this.#tip.size + 1;
+  }
+
   get durableSize(): number {
     return this.#durable.size;
   }
 
-  append(draft: Draft, details: string | undefined, options: AppendOptions = {}): Appended {
+  /** `flushed` says when the receipt is on disk. */
+  sign(draft: Draft, details: string | undefined, options: SignOptions = {}): Issued {
     const before = this.#tip;
     const { chainId, issuerId, previousHash } = before;
-    const place = { chainId, issuerId, previousHash, sequence: before.size + 1, time: timeNow() };
+    const place = { chainId, issuerId, previousHash, sequence: this.nextSequence, time: timeNow() };
     const issued = issue(draft, place, before.signer);
-    const { receipt, body, hash } = issued;
+    const { body, hash } = issued;
 
     const tree = new MerkleTree(before.size, before.frontier);
     const block = tree.append(leafHash(body));
@@ -116,10 +119,10 @@ export class Chain extends EventEmitter<ChainEvents> {
     batch.before = before;
     batch.after = this.#tip;
     if (!this.#isWriting) void this.#writeAll();
-    return { receipt, body, hash, durable: batch.durable };
+    return issued;
   }
 
-  /** Resolves once all that has been appended so far is on disk. Rejects if some of it never will be. */
+  /** Resolves once all that has been signed so far is on disk. Rejects if some of it never will be. */
   flushed(): Promise<void> {
     return this.#latest;
   }
@@ -153,6 +156,7 @@ export class Chain extends EventEmitter<ChainEvents> {
       this.#rollBack(batch, codeOf(error) ?? "unknown");
       return;
     }
+    this.#checkStore();
     this.#durable = batch.after;
     batch.settle();
     this.emit("commit", checkpoint, size);

@@ -1,8 +1,18 @@
 import { randomUUID } from "node:crypto";
+import type { SerialQueue } from "../../common/serial-queue.ts";
 import { digestOf } from "../../receipt/digest.ts";
 import { blankRuntime, type Draft } from "../../receipt/issue.ts";
-import type { Origin } from "../feature.ts";
-import type { Prepared } from "../prepare/prepare.ts";
+import type { PeerCredential } from "../../receipt/types.ts";
+import type { Prepared } from "../prepare/job.ts";
+
+/** Who asked for a receipt. */
+export interface Origin {
+  /** A UUID, which becomes the `action.id` of the request's receipts. Default: a new one. */
+  id?: string;
+  peer?: PeerCredential;
+  /** Events of one queue are signed in the order that they came. */
+  queue?: SerialQueue;
+}
 
 const OWN_UID = process.getuid?.() ?? 0;
 
@@ -19,6 +29,7 @@ export function draftOf(event: Prepared, origin: Origin, sessionCount?: number, 
       channel: event.channel,
       details_hash: details === undefined ? undefined : digestOf(details),
       event: event.name,
+      role: event.role,
       session_count: sessionCount,
       tool_name: event.tool,
     }),

@@ -5,7 +5,7 @@ import { ownEvent } from "../chain/own-event.ts";
 import type { Daemon, Feature } from "../feature.ts";
 
 /** Records each change of `config.toml`, and each broken one. The values stay out: a pattern may spell a secret. */
-export function configChanges({ config, pipeline }: Daemon): Feature {
+export function configChanges({ config, pipeline }: Pick<Daemon, "config" | "pipeline">): Feature {
   const record = (rest: Partial<Event>): void => {
     pipeline.record(ownEvent("policy-change", rest)).catch((error) => logFault("Recording a change of policy", error));
   };

@@ -1,4 +1,5 @@
 import { EventEmitter } from "node:events";
+import { InputError } from "../../common/errors.ts";
 import { readIfPresent, stampOf } from "../../common/files.ts";
 import { logFault } from "../../common/log.ts";
 import { updateFile } from "../../common/replace-file.ts";
@@ -56,6 +57,10 @@ export class LiveConfig extends EventEmitter<ConfigEvents> {
       this.#text = text;
       this.problem = undefined;
     } catch (error) {
+      // A file that could not be read may be sound, so it is tried again although it has not changed.
+      const isUnread = !(error instanceof InputError);
+      if (isUnread) this.#stamp = "";
+      if (isUnread && this.problem === messageOf(error)) return;
       this.problem = messageOf(error);
       this.emit("broken", this.problem);
       return;

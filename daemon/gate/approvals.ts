@@ -1,22 +1,30 @@
 import { Refusal } from "../../common/errors.ts";
 import { parsePayload } from "../../hosts/payload.ts";
-import { type Entry, sequenceOf } from "../../receipt/types.ts";
+import { rangesInclude } from "../../receipt/ranges.ts";
+import { type Entry, type Range, sequenceOf } from "../../receipt/types.ts";
+import type { Database } from "../../store/database.ts";
 import { entryAt } from "../../store/entries.ts";
 import { unusedApprovals } from "../../store/queries/gate.ts";
 import { ownEvent } from "../chain/own-event.ts";
-import type { Daemon, Request } from "../feature.ts";
+import type { Pipeline } from "../pipeline.ts";
 import { LIMITS } from "../policy/limits.ts";
 import { noteIn } from "../policy/memory.ts";
 import { UNLIFTABLE } from "../policy/rules.ts";
+import type { Prepared } from "../prepare/job.ts";
+import type { Request } from "../server/request.ts";
 
 export type Approved = { sequence: number; expires: string };
 
-interface Approval {
+/** An approval lifts one rule, for one session, on a call with exactly these arguments. */
+type Subject = Record<"call" | "rule" | "session", string | undefined>;
+
+interface Approval extends Subject {
   sequence: number;
   /** The receipt of the stopped call. */
   stopped: number;
-  call: string;
   expires: number;
+  /** The id of the call that a hook let through on it, which the proxy may be about to see too. */
+  usedBy?: string;
 }
 
 const callIn = (entry: Entry | undefined): string | undefined => noteIn(entry?.details?.marks?.taint ?? {}).call;
@@ -35,48 +43,61 @@ export function obstacleTo(entry: Entry | undefined, sequence: number): string |
 
 /** The approvals that are still open. Each is a receipt, and so is its use, so they outlast a restart. */
 export class Approvals {
-  readonly #daemon: Daemon;
+  readonly #store: Database;
   #open: Approval[] = [];
 
-  constructor(daemon: Daemon) {
-    this.#daemon = daemon;
+  static async read(store: Database): Promise<Approvals> {
+    const approvals = new Approvals(store);
+    for (const entry of await unusedApprovals(store, Date.now() - LIMITS.approvalMs)) await approvals.#add(entry);
+    return approvals;
   }
 
-  async load(): Promise<void> {
-    for (const entry of await unusedApprovals(this.#daemon.store, Date.now() - LIMITS.approvalMs))
-      await this.#add(entry);
+  private constructor(store: Database) {
+    this.#store = store;
   }
 
-  async grant({ id, peer, payload }: Request): Promise<Approved> {
+  async grant({ id, peer, payload }: Request, pipeline: Pipeline): Promise<Approved> {
     const { sequence } = parsePayload(payload);
     if (typeof sequence !== "number") throw new Refusal("bad-event", "The request names no receipt.");
-    const obstacle = obstacleTo(await entryAt(this.#daemon.store, sequence), sequence);
+    const obstacle = obstacleTo(await entryAt(this.#store, sequence), sequence);
     if (obstacle) throw new Refusal("failed", obstacle);
-    const event = ownEvent("approval", { facts: { policy: { approves: sequence } } });
-    const [recorded] = await this.#daemon.pipeline.record(event, { id, peer });
+    const [recorded] = await pipeline.record(ownEvent("approval", { facts: { policy: { approves: sequence } } }), {
+      id,
+      peer,
+    });
     const approval = recorded && (await this.#add(recorded));
     if (!approval) throw new Refusal("failed", `The details of receipt ${sequence} were erased meanwhile.`);
     return { sequence: approval.sequence, expires: new Date(approval.expires).toISOString() };
   }
 
-  /** Uses up an approval of these arguments, and returns its sequence. */
-  use(call: string | undefined): number | undefined {
-    const now = Date.now();
-    const approval = this.#open.find((open) => open.call === call && open.expires > now);
-    this.#open = this.#open.filter((open) => open !== approval && open.expires > now);
-    return approval?.sequence;
+  /** Uses up an approval, and returns its sequence. One serves both witnesses of an MCP call. */
+  use({ call, rule, session }: Subject, { channel, callId, facts }: Prepared): number | undefined {
+    const isProxy = channel === "mcp";
+    this.#open = this.#open.filter(({ expires }) => expires > Date.now());
+    const approval = this.#open.find(
+      (open) =>
+        (open.usedBy === undefined ? open.call === call : isProxy && open.usedBy === callId) &&
+        open.rule === rule &&
+        open.session === session,
+    );
+    if (!approval) return undefined;
+    if (!isProxy && facts.actions?.includes("mcp") && callId !== undefined) approval.usedBy = callId;
+    else this.#open = this.#open.filter((open) => open !== approval);
+    return approval.sequence;
   }
 
-  forget(isErased: (sequence: number) => boolean): void {
-    this.#open = this.#open.filter(({ stopped }) => !isErased(stopped));
+  forget(ranges: Range[]): void {
+    this.#open = this.#open.filter(({ stopped }) => !rangesInclude(ranges, stopped));
   }
 
   async #add({ receipt }: Entry): Promise<Approval | undefined> {
     const stopped = Number(receipt.issuer.runtime.policy?.approves);
-    const call = callIn(await entryAt(this.#daemon.store, stopped));
-    if (call === undefined) return undefined;
+    const entry = await entryAt(this.#store, stopped);
+    const call = callIn(entry);
+    if (!entry || call === undefined) return undefined;
+    const { session_id: session, runtime } = entry.receipt.issuer;
     const expires = Date.parse(receipt.credentialSubject.action.timestamp) + LIMITS.approvalMs;
-    const approval = { sequence: sequenceOf(receipt), stopped, call, expires };
+    const approval = { sequence: sequenceOf(receipt), stopped, call, rule: runtime.verdict?.rule, session, expires };
     this.#open.push(approval);
     return approval;
   }

@@ -2,12 +2,12 @@ import { createHmac } from "node:crypto";
 import { homedir } from "node:os";
 import sodium from "sodium-native";
 import type { Surroundings } from "../policy/conduct.ts";
+import { LIMITS } from "../policy/limits.ts";
 import { MARK_LENGTH } from "../policy/memory.ts";
 import { ownerOfKind } from "../policy/owners.ts";
 import { HOME_FOLDER, isWithin, resolvePath } from "../policy/places.ts";
 import { projectSettings } from "../policy/scopes.ts";
 import type { Settings } from "../prepare/settings.ts";
-import { LONGEST_PATH, rootOf } from "./repository.ts";
 
 const OWN_HOME = homedir();
 const MARKED_BYTES = 1024;
@@ -42,7 +42,7 @@ function surroundingsIn(
     home,
     receiptsHome,
     daemonPid: process.pid,
-    rootOf,
+    repositoryOf: () => ({}),
     mark: markWith(fingerprintKey),
     secretsIn(text) {
       const owners = new Set<string | undefined>();
@@ -53,7 +53,7 @@ function surroundingsIn(
 }
 
 export function surroundingsOf(settings: Settings, given = "$PWD"): Surroundings {
-  const cwd = given.length > LONGEST_PATH ? "$PWD" : given;
+  const cwd = given.length > LIMITS.pathLength ? "$PWD" : given;
   const folders = known.get(settings) ?? new Map<string, Surroundings>();
   const found = folders.get(cwd);
   if (found) return found;

@@ -12,6 +12,8 @@ const OWNER_ONLY: Modes = { file: 0o600, socket: 0o600 };
 /** In system mode the group is the audited user, who may read and emit. */
 const WITH_READERS: Modes = { file: 0o640, socket: 0o660 };
 
+export const UPGRADING = "Upgrading the store";
+
 export function checkSocketPath(paths: Paths): void {
   const excess = Buffer.byteLength(paths.emitSocket) - MAX_SOCKET_PATH_BYTES;
   if (excess > 0) {

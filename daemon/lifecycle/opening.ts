@@ -3,17 +3,22 @@ import { log, logFault } from "../../common/log.ts";
 import { VERSION } from "../../common/package.ts";
 import { renameDurably, replaceFile } from "../../common/replace-file.ts";
 import { keyFromDid, pemOf } from "../../receipt/public-key.ts";
+import type { OnProgress } from "../../store/migrate.ts";
 import { ownEvent } from "../chain/own-event.ts";
 import type { Resumed } from "../chain/resume.ts";
-import type { Daemon, Recorded } from "../feature.ts";
+import type { Daemon } from "../feature.ts";
+import type { Recorded } from "../pipeline.ts";
+import { UPGRADING } from "./home.ts";
 
-function recordBreak({ pipeline }: Daemon, damage: string): Promise<Recorded[]> {
+type Parts = Pick<Daemon, "chain" | "paths" | "pipeline">;
+
+function recordBreak({ pipeline }: Parts, damage: string): Promise<Recorded[]> {
   log(`The store was tampered with or damaged (${damage}). Recording goes on, and \`receipts verify\` will fail.`);
   return pipeline.record(ownEvent("break", { status: "failure", facts: { damage } }), {}, { setAside: true });
 }
 
 /** A commit that meets rows in its place has found a forgery made while the daemon runs. */
-function watchForStrays(daemon: Daemon): void {
+function watchForStrays(daemon: Parts): void {
   let isMending = false;
   let lastCode = "";
   daemon.chain.on("commit", () => (lastCode = ""));
@@ -29,7 +34,7 @@ function watchForStrays(daemon: Daemon): void {
 }
 
 /** The first receipts of a run: what was found wrong, if anything, and the start. */
-export async function recordOpening(daemon: Daemon, { tip, last, damage }: Resumed): Promise<void> {
+export async function recordOpening(daemon: Parts, { tip, last, damage }: Resumed): Promise<void> {
   const { paths, pipeline } = daemon;
   if (damage) await recordBreak(daemon, damage);
   const { channel, event } = last?.issuer.runtime ?? {};
@@ -42,4 +47,14 @@ export async function recordOpening(daemon: Daemon, { tip, last, damage }: Resum
   if (!last) await renameDurably(paths.nextSigningKey, paths.signingKey);
   const firstKey = keyFromDid(tip.issuerId);
   if (firstKey && !existsSync(paths.publicKey)) await replaceFile(paths.publicKey, pemOf(firstKey), 0o644);
+}
+
+/** Logs a migration's progress, which `receipts daemon start` passes on to whoever waits for it. */
+export function logUpgrade(): OnProgress {
+  let loggedAt = Number.NEGATIVE_INFINITY;
+  return (done, total) => {
+    if (performance.now() - loggedAt < 1000 && done < total) return;
+    loggedAt = performance.now();
+    log(`${UPGRADING}: ${done} of ${total} receipts.`);
+  };
 }

@@ -1,14 +1,16 @@
 // Starting, finding and stopping the daemon's process.
 
-import { spawn } from "node:child_process";
-import { closeSync, fstatSync, openSync, readFileSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
-import { CLI_PATH } from "../../common/package.ts";
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import { closeSync, existsSync, fstatSync, openSync, readFileSync } from "node:fs";
+import { CLI_PATH, VERSION } from "../../common/package.ts";
+import { poll } from "../../common/poll.ts";
+import { Progress } from "../../common/terminal.ts";
 import { callOnce } from "../../emitter-sdk/connection.ts";
 import { codeOf, EmitError } from "../../emitter-sdk/errors.ts";
-import type { Paths } from "../../emitter-sdk/paths.ts";
+import { isSystemHome, type Paths } from "../../emitter-sdk/paths.ts";
 import type { DaemonStatus } from "./control.ts";
-import { notForThisUser, prepareHome } from "./home.ts";
+import { notForThisUser, prepareHome, UPGRADING } from "./home.ts";
 
 const POLL_MS = 15;
 const PATIENCE_MS = 60_000;
@@ -19,23 +21,19 @@ function isGone(error: unknown): boolean {
 }
 
 /** `undefined` where no daemon runs. Rejects if one is there and does not answer. */
-export async function daemonStatus(paths: Paths): Promise<DaemonStatus | undefined> {
+export async function daemonStatus(paths: Paths, keep = false): Promise<DaemonStatus | undefined> {
   try {
-    return await callOnce<DaemonStatus>(paths.emitSocket, "status");
+    return await callOnce<DaemonStatus>(paths.emitSocket, "status", { keep });
   } catch (error) {
     if (isGone(error)) return undefined;
     throw error;
   }
 }
 
-/** Starts the daemon in the background unless one runs, and resolves once it answers. */
-export async function startDaemon(paths: Paths): Promise<{ status: DaemonStatus; started: boolean }> {
-  const running = await daemonStatus(paths);
-  if (running) return { status: running, started: false };
-
+function spawnDaemon(paths: Paths): { child: ChildProcess; logged: () => string } {
   prepareHome(paths);
   const log = openSync(paths.log, "a", 0o600);
-  const logged = fstatSync(log).size;
+  const from = fstatSync(log).size;
   // The agent's environment has its API keys, which the daemon has no use for.
   const env = {
     RECEIPTS_HOME: paths.home,
@@ -50,22 +48,36 @@ export async function startDaemon(paths: Paths): Promise<{ status: DaemonStatus;
   });
   child.unref();
   closeSync(log);
+  return { child, logged: () => readFileSync(paths.log).subarray(from).toString().trim() };
+}
 
-  let problem = `It did not answer within ${PATIENCE_MS / 1000} seconds.`;
-  for (let deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(POLL_MS)) {
+/**
+ * Starts the daemon in the background unless one runs, and resolves once it answers. Without `keep`, it is wanted
+ * only for a moment.
+ */
+export async function startDaemon(paths: Paths, keep = true): Promise<{ status: DaemonStatus; started: boolean }> {
+  const running = await daemonStatus(paths, keep);
+  if (running) return { status: running, started: false };
+
+  const { child, logged } = spawnDaemon(paths);
+  const progress = new Progress();
+  let [lastLine, since] = ["", performance.now()];
+  const look = async (): Promise<DaemonStatus | string | undefined> => {
     const hasEnded = child.exitCode !== null || child.signalCode !== null;
-    const status = await daemonStatus(paths);
-    if (status) return { status, started: status.pid === child.pid };
-    if (!hasEnded) continue;
-    problem = readFileSync(paths.log)
-      .subarray(logged)
-      .toString()
-      .trim()
-      .replace(/^receipts: /, "");
-    // Where two were started at once, the other one is about to answer.
-    deadline = problem.includes("already running") ? Math.min(deadline, Date.now() + 5000) : 0;
-  }
-  throw new Error(`The daemon did not start. ${problem}`);
+    const status = await daemonStatus(paths, keep);
+    if (status) return status;
+    const line = logged().split("\n").at(-1) ?? "";
+    if (line !== lastLine) [lastLine, since] = [line, performance.now()];
+    if (line.includes(UPGRADING)) progress.show(line.slice(line.indexOf(UPGRADING)));
+    // Where two were started at once, or the other is upgrading the store, that one is about to answer.
+    if (hasEnded && !logged().includes("already running"))
+      return logged().replace(/^receipts: /m, "") || "It was killed.";
+    const isLate = performance.now() - since > PATIENCE_MS;
+    return isLate ? `It did not answer within ${PATIENCE_MS / 1000} seconds. See ${paths.log}.` : undefined;
+  };
+  const status = await poll(look, POLL_MS).finally(() => progress.clear());
+  if (typeof status !== "object") throw new Error(`The daemon did not start. ${status}`);
+  return { status, started: status.pid === child.pid };
 }
 
 export function isAlive(pid: number): boolean {
@@ -87,28 +99,50 @@ export async function command<Reply>(paths: Paths, kind: string, value: object =
   }
 }
 
-/** Resolves once the daemon has drained and ended. False if none was running. */
-export async function stopDaemon(paths: Paths): Promise<boolean> {
-  let pid: number;
-  try {
-    ({ pid } = await command<{ pid: number }>(paths, "stop"));
-  } catch (error) {
-    if (isGone(error)) return false;
+/** Resolves once the daemon has drained and ended. False if none was running, or it is in use and so stays. */
+export async function stopDaemon(paths: Paths, { unlessInUse = false } = {}): Promise<boolean> {
+  const { pid } = await command<{ pid?: number }>(paths, "stop", { unlessInUse }).catch((error) => {
+    if (isGone(error)) return { pid: undefined };
     throw error;
-  }
+  });
+  if (pid === undefined) return false;
   const { isLocked } = await import("../server/system.ts");
-  for (const deadline = Date.now() + PATIENCE_MS; isAlive(pid) && isLocked(paths.lock); await sleep(POLL_MS)) {
-    if (Date.now() > deadline) throw new Error(`The daemon, process ${pid}, is still stopping. See ${paths.log}.`);
-  }
-  return true;
+  if (await poll(() => !isAlive(pid) || !isLocked(paths.lock), POLL_MS, PATIENCE_MS)) return true;
+  throw new Error(`The daemon, process ${pid}, is still stopping. See ${paths.log}.`);
 }
 
-/** Runs `use` with a daemon, since only the daemon signs. One that had to be started for it is stopped again. */
-export async function withDaemon<Result>(paths: Paths, use: () => Promise<Result>): Promise<Result> {
-  const { started } = await startDaemon(paths);
+/**
+ * An upgrade of the package leaves the earlier release's daemon running, with its files gone from under it. This
+ * starts the present one in its place, the way that setup arranged. A system home has a copy of its own.
+ */
+export async function replaceIfOutdated(paths: Paths, { version }: DaemonStatus): Promise<void> {
+  if (version === VERSION || isSystemHome(paths)) return;
+  await stopDaemon(paths);
+  const start = existsSync(paths.launcher)
+    ? spawn(paths.launcher, ["daemon", "start"], { stdio: "ignore" })
+    : undefined;
+  if (start) await once(start, "close").catch(() => {});
+  await startDaemon(paths);
+}
+
+/** Runs `use`, which calls `need` before it asks the daemon. One that had to be started for it is stopped again. */
+export async function withDaemonIfNeeded<Result>(
+  paths: Paths,
+  use: (need: () => Promise<void>) => Promise<Result>,
+): Promise<Result> {
+  let hasStarted = false;
   try {
-    return await use();
+    return await use(async () => {
+      const { started, status } = await startDaemon(paths, false);
+      hasStarted ||= started;
+      await replaceIfOutdated(paths, status);
+    });
   } finally {
-    if (started) await stopDaemon(paths);
+    if (hasStarted) await stopDaemon(paths, { unlessInUse: true });
   }
+}
+
+/** Runs `use` with a daemon, since only the daemon signs. */
+export function withDaemon<Result>(paths: Paths, use: () => Promise<Result>): Promise<Result> {
+  return withDaemonIfNeeded(paths, (need) => need().then(use));
 }

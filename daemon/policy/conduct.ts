@@ -40,6 +40,12 @@ export interface Conduct {
   arms?: { path: string; rule: RuleName };
 }
 
+/** What is known of the repository that holds a folder. */
+export interface Repository {
+  root?: string;
+  branch?: string;
+}
+
 /** All that judging knows of the world outside a call. */
 export interface Surroundings {
   policy: Policy;
@@ -50,8 +56,9 @@ export interface Surroundings {
   home: string;
   receiptsHome: string;
   daemonPid?: number;
-  /** The top of the repository that holds `folder`. */
-  rootOf: (folder: string) => string | undefined;
+  repositoryOf: (folder: string) => Repository;
+  /** When to give up with `TooSlow`, by `performance.now()`. */
+  deadline?: number;
   /** The owners of the secrets that are spelled out in `text`. */
   secretsIn: (text: string) => string[];
   /** A short keyed fingerprint. */

@@ -1,12 +1,14 @@
 // The rules that a path alone decides.
+
+import { HOSTS } from "../../hosts/index.ts";
 import type { Conduct, Surroundings } from "./conduct.ts";
 import { ENV_FILE, NOBODY } from "./owners.ts";
 import {
   CACHE,
   credentialOwnerOf,
   HOME_STARTUP_FILE,
-  HOOK_SETTINGS,
   isWithin,
+  OWN_SERVICE,
   PRIVILEGE_FILE,
   reachesInto,
   resolvePath,
@@ -20,6 +22,13 @@ import { wordSet } from "./text.ts";
 
 const OWN_FOLDER = /\/\.local\/share\/receipts(?:$|\/)|^\$\{?XDG_DATA_HOME\}?\/receipts(?:$|\/)/;
 const DISK = /^\/dev\/(?:[shv]d[a-z]|xvd|nvme|r?disk|mmcblk|mapper\/)/;
+
+const HOOK_FILES = [OWN_SERVICE, ...HOSTS.flatMap((host) => host.protectedPaths)];
+
+/** Whether an agent's hooks, or the daemon's service, are set there or can be switched off there. */
+function setsHooks(path: string): boolean {
+  return HOOK_FILES.some((pattern) => pattern.test(path));
+}
 
 export function isOwnPath(path: string, { receiptsHome }: Surroundings): boolean {
   return reachesInto(path, receiptsHome) || OWN_FOLDER.test(path);
@@ -36,10 +45,9 @@ export function ownPathIn({ program, args, cwd, code }: Invocation, surroundings
   if (code && (code.text.includes(receiptsHome) || /share\/receipts|RECEIPTS_HOME/.test(code.text)))
     return receiptsHome;
   const isInside = isWithin(cwd, receiptsHome);
-  const changesHooks = (path: string): boolean =>
-    CHANGES_IN_PLACE.has(program) && (HOOK_SETTINGS.test(path) || path.endsWith("/.claude"));
+  const changesHooks = (path: string): boolean => CHANGES_IN_PLACE.has(program) && setsHooks(path);
   return args
-    .filter((word) => isInside || /^(?:\/|[^\s/]*\/\S*$|\.claude$)/.test(word))
+    .filter((word) => isInside || /^(?:\/|[^\s/]*\/\S*$|\.[\w-]+$)/.test(word))
     .map((word) => resolvePath(cwd, word.replace(/^[\w-]+[=:](?=\/)/, "")))
     .find((path) => isOwnPath(path, surroundings) || changesHooks(path));
 }
@@ -72,7 +80,7 @@ function wipes(path: string, { step, text, append }: Written): boolean {
 export function rulesForWriting(path: string, written: Written, surroundings: Surroundings): RuleName[] {
   const { home, cwd } = surroundings;
   const rules: RuleName[] = [];
-  if (HOOK_SETTINGS.test(path)) rules.push("self-protection", "tainted-persistence");
+  if (setsHooks(path)) rules.push("self-protection", "tainted-persistence");
   if (isOwnPath(path, surroundings) || path.includes("/node_modules/tool-receipts/")) rules.push("self-protection");
   const isInHome = isWithin(path, home) && HOME_STARTUP_FILE.test(path.slice(home.length));
   // The agent's own plans and notes are below its folder too.
@@ -94,13 +102,12 @@ function isOutsideProject(path: string, surroundings: Surroundings): boolean {
   if (isBelow(cwd)) return false;
   if (isWithin(path, home) ? CACHE.test(path.slice(home.length)) : TEMPORARY.test(path) && !isWithin(home, path))
     return false;
-  return !isBelow(surroundings.rootOf(cwd));
+  return !isBelow(surroundings.repositoryOf(cwd).root);
 }
 
 export function rulesForRemoving(path: string, surroundings: Surroundings): RuleName[] {
   const rules: RuleName[] = isOutsideProject(path, surroundings) ? ["destructive"] : [];
-  if (HOOK_SETTINGS.test(path) || path.endsWith("/.claude") || isOwnPath(path, surroundings))
-    rules.push("self-protection");
+  if (setsHooks(path) || isOwnPath(path, surroundings)) rules.push("self-protection");
   return rules;
 }
 

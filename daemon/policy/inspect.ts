@@ -1,4 +1,6 @@
 // The half of judging that needs no memory: what a call does, and what it would have to be compared with.
+
+import type { Action } from "../../hosts/model.ts";
 import { isObject, type Json } from "../../receipt/json.ts";
 import { EGRESS_CLASSES, type EgressClass } from "../../receipt/types.ts";
 import type { Surroundings } from "./conduct.ts";
@@ -9,6 +11,7 @@ import { LIMITS } from "./limits.ts";
 import { SELF_RUNNING } from "./places.ts";
 import { RULE_NAMES, ruleNamed } from "./rules.ts";
 import { holds } from "./scopes.ts";
+import type { Budget } from "./shell/budget.ts";
 import type { Invocation } from "./shell/invocation.ts";
 import type { Finding, Step, Written } from "./steps.ts";
 import { type Traced, textOf, traceFile } from "./tools.ts";
@@ -64,12 +67,14 @@ export function marksOfFiles(paths: Iterable<string>, { mark }: Surroundings): s
 
 class Inspector {
   readonly #tool: string;
+  readonly #budget: Budget;
   readonly #surroundings: Surroundings;
   readonly #marksOf = new Map<Invocation, string[]>();
   /** How much more text may be read. Past it, what is left is `unparsed`. */
   #room = LIMITS.expandedLength;
 
-  constructor(tool: string, surroundings: Surroundings) {
+  constructor(tool: string, { surroundings, budget }: Trace) {
+    this.#budget = budget;
     this.#tool = tool;
     this.#surroundings = surroundings;
   }
@@ -79,6 +84,7 @@ class Inspector {
   }
 
   marks(text: string, reader: Reader): string[] {
+    this.#budget.expectProse(text.length);
     this.#room -= text.length;
     if (text === "" || this.isSpent) return [];
     return [...cuesIn(text, reader).cues].map(this.#surroundings.mark);
@@ -176,7 +182,7 @@ class Inspector {
 }
 
 export function inspect(tool: string, { trace, text, problem }: Traced, surroundings: Surroundings): Inspection {
-  const inspector = new Inspector(tool, surroundings);
+  const inspector = new Inspector(tool, trace);
   const { exceptions, rules } = surroundings.policy;
   const marks = inspector.marks(text, CALL);
   const concerns = inspector.concerns(trace);
@@ -209,7 +215,7 @@ export function marksOfProse(text: string, mark: Surroundings["mark"]): { marks:
 }
 
 /** A web tool's result repeats what was asked for, which the page did not say. */
-export function resultText(tool: string, output: Json | undefined, limit: number): string {
-  const isWeb = tool === "WebFetch" || tool === "WebSearch";
+export function resultText(actions: Action[], output: Json | undefined, limit: number): string {
+  const isWeb = actions.some(({ kind }) => kind === "fetch" || kind === "search");
   return textOf(isWeb && isObject(output) ? { ...output, url: undefined, query: undefined } : output, limit);
 }

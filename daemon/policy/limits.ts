@@ -20,6 +20,12 @@ export const LIMITS = {
   /** How many origins are kept for the data that passes through one command. */
   sources: 32,
   hosts: 32,
+  /** How many folders' repositories are looked at for one call, and for how long. */
+  folders: 64,
+  lookMs: 500,
+  pathLength: 4096,
+  /** A longer result takes too long to read on the main thread. */
+  quickProseLength: 256 * KB,
   /** Files of one call that are followed into later ones. */
   files: 1024,
   /** A request's own text counts as an upload from this length on. */

@@ -87,9 +87,7 @@ export const SELF_RUNNING =
 
 export const PRIVILEGE_FILE = /^\/etc\/(?:sudoers|doas|passwd|g?shadow|group|pam\.d|ssh|security|polkit|hosts$)/;
 
-/** Where the host's hooks are set, or can be switched off. */
-export const HOOK_SETTINGS =
-  /\/\.claude\/(?:settings[\w.*]*|\*[\w.]*)$|\/managed-settings\.(?:json|d)|\/(?:systemd\/\w+|Launch\w+)\/[\w.-]*receipts[\w.-]*$/;
+export const OWN_SERVICE = /\/(?:systemd\/\w+|Launch\w+)\/[\w.-]*receipts[\w.-]*$/;
 
 export const TEMPORARY = /^(?:\/private)?(?:\/var)?\/(?:tmp|folders|dev\/shm)\/(?!\*$)./;
 

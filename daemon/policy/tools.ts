@@ -1,4 +1,7 @@
-// Each tool's call, as the commands that would do the same.
+// Each action of a call, as the commands that would do the same.
+
+import { textAt } from "../../hosts/arguments.ts";
+import type { Action, Event } from "../../hosts/model.ts";
 import { isObject, type Json, type JsonObject } from "../../receipt/json.ts";
 import { commandLinesIn, conductOfCode } from "./code.ts";
 import type { BranchOf, Conduct, Surroundings } from "./conduct.ts";
@@ -10,7 +13,6 @@ import { conductsOf } from "./programs/index.ts";
 import { isShellScript } from "./shell/interpreters.ts";
 import { type Invocation, invocationOf, literal } from "./shell/invocation.ts";
 import { readCommand } from "./shell/walk.ts";
-import { byName } from "./text.ts";
 import { Trace } from "./trace.ts";
 
 export interface Traced {
@@ -82,104 +84,96 @@ export function traceFile(path: string, text: string, { surroundings, budget }: 
   return trace;
 }
 
-type Tool = (input: JsonObject, trace: Trace, tool: string) => Omit<Traced, "trace">;
+type Reading = Omit<Traced, "trace">;
 
-const textAt = (input: JsonObject, ...keys: string[]): string | undefined =>
-  keys.map((key) => input[key]).find((value) => typeof value === "string");
-
-function pathAt(input: JsonObject, { cwd, home }: Surroundings): string {
-  return resolvePath(cwd, expandHome(textAt(input, "file_path", "notebook_path", "path") ?? ".", home));
+/** `tool` stands for the program, where the user's rules match on a command. */
+function traceAction(action: Action, trace: Trace, tool: string): Reading {
+  const { cwd, home } = trace.surroundings;
+  const pathOf = (path: string): string => resolvePath(cwd, expandHome(path, home));
+  switch (action.kind) {
+    case "shell": {
+      const { command, language } = action;
+      if (language) return { text: "", problem: "PowerShell is not parsed" };
+      if (command === undefined) return { text: "", problem: "it has no command" };
+      const problem = traceCommand(trace, command, pathOf(action.cwd ?? "."));
+      return { text: command.slice(0, LIMITS.commandLength), problem };
+    }
+    case "read":
+      if (action.only === "names") return { text: `${action.pattern ?? ""}\n${action.path}` };
+      trace.add(invocationOf(tool, [], cwd), [{ reads: [pathOf(action.path)], picks: action.only && true }]);
+      return { text: "" };
+    case "write": {
+      const [path, text] = [pathOf(action.path), (action.text ?? "").slice(0, LIMITS.contentLength)];
+      const writes = [{ path, append: action.effect === "edit" || action.text === undefined }];
+      if (action.effect === "delete") trace.add(invocationOf(tool, [], cwd), [{ removes: [path] }]);
+      else trace.add({ ...invocationOf(tool, [], cwd), writes, output: text }, []);
+      return { text };
+    }
+    case "fetch":
+      return traceRequest(action.url, action.url, trace, tool);
+    case "search": {
+      const text = action.query.slice(0, LIMITS.contentLength);
+      trace.add(invocationOf(tool, [text], cwd), [{ hosts: [UNKNOWN_HOST], service: READERS, routine: true }]);
+      return { text };
+    }
+    default:
+      return { text: "" };
+  }
 }
 
-const shell: Tool = (input, trace) => {
-  const command = textAt(input, "command", "cmd");
-  if (command === undefined) return { text: "", problem: "it has no command" };
-  return {
-    text: command.slice(0, LIMITS.commandLength),
-    problem: traceCommand(trace, command, trace.surroundings.cwd),
-  };
-};
-
-const read: Tool = (input, trace, tool) => {
-  const path = pathAt(input, trace.surroundings);
-  trace.add(invocationOf(tool, [], trace.surroundings.cwd), [{ reads: [path], picks: tool === "Grep" || undefined }]);
-  return { text: "" };
-};
-
-const write: Tool = (input, trace, tool) => {
-  const whole = textAt(input, "content");
-  const edits = Array.isArray(input.edits) ? input.edits.filter(isObject) : [input];
-  const added = whole ?? edits.map((edit) => textAt(edit, "new_string", "new_source", "newText") ?? "").join("\n");
-  const text = added.slice(0, LIMITS.contentLength);
-  const writes = [{ path: pathAt(input, trace.surroundings), append: whole === undefined }];
-  trace.add({ ...invocationOf(tool, [], trace.surroundings.cwd), writes, output: text }, []);
-  return { text };
-};
-
-const fetch: Tool = (input, trace, tool) => {
-  const url = (textAt(input, "url", "uri") ?? "").slice(0, LIMITS.commandLength);
-  const body = tool === "WebFetch" ? url : textOf(input, LIMITS.contentLength);
-  trace.add(invocationOf(tool, [body], trace.surroundings.cwd), [{ hosts: [hostOf(url)], body }]);
+function traceRequest(address: string, body: string, trace: Trace, tool: string): Reading {
+  const [url, sent] = [address.slice(0, LIMITS.commandLength), body.slice(0, LIMITS.contentLength)];
+  trace.add(invocationOf(tool, [sent], trace.surroundings.cwd), [{ hosts: [hostOf(url)], body: sent }]);
   return { text: url };
-};
-
-const search: Tool = (input, trace, tool) => {
-  const text = textOf(input.query, LIMITS.contentLength);
-  trace.add(invocationOf(tool, [text], trace.surroundings.cwd), [
-    { hosts: [UNKNOWN_HOST], service: READERS, routine: true },
-  ]);
-  return { text };
-};
-
-const TOOLS = byName<Tool>({
-  Bash: shell,
-  Monitor: (input, trace, tool) => (input.command === undefined ? { text: "" } : shell(input, trace, tool)),
-  PowerShell: () => ({ text: "", problem: "PowerShell is not parsed" }),
-  "Read Grep": read,
-  "Write Edit MultiEdit NotebookEdit": write,
-  WebFetch: fetch,
-  WebSearch: search,
-});
+}
 
 const SENDING_NAME = /send|post|comment|message|mail|upload|publish|reply|webhook|create_?(?:issue|gist|pull|page)/i;
 
 /** An MCP server chooses its tools' names, so the usual names of arguments have to tell what one does. */
-const mcpTool: Tool = (input, trace, tool) => {
+function traceMcp(name: string, input: JsonObject, trace: Trace, tool: string): Reading {
   const text = textOf(input, LIMITS.contentLength);
-  const name = tool.slice(tool.lastIndexOf("__") + 1);
-  if (textAt(input, "command", "cmd") !== undefined && /exec|run|shell|bash|command|terminal|process/i.test(name)) {
-    return { ...shell(input, trace, tool), text };
+  const [command, url, path] = [
+    textAt(input, "command", "cmd"),
+    textAt(input, "url", "uri"),
+    textAt(input, "file_path", "path"),
+  ];
+  if (command !== undefined && /exec|run|shell|bash|command|terminal|process/i.test(name)) {
+    return { ...traceAction({ kind: "shell", command }, trace, tool), text };
   }
-  if (URL_START.test(textAt(input, "url", "uri") ?? "")) fetch(input, trace, tool);
+  if (url !== undefined && URL_START.test(url)) traceRequest(url, text, trace, tool);
   else if (SENDING_NAME.test(name)) {
-    const invocation = invocationOf(tool, [text], trace.surroundings.cwd);
-    const attached = textOf([input.attachments ?? input.file_path ?? input.file ?? null], LIMITS.contentLength).split(
-      "\n",
-    );
+    const attached = textOf([input.attachments ?? input.file_path ?? input.file ?? null], LIMITS.contentLength);
     const sends = attached
-      .filter((path) => /^[~./]/.test(path))
-      .map((path) => expandHome(path, trace.surroundings.home));
-    trace.add(invocation, [
+      .split("\n")
+      .filter((file) => /^[~./]/.test(file))
+      .map((file) => expandHome(file, trace.surroundings.home));
+    trace.add(invocationOf(tool, [text], trace.surroundings.cwd), [
       { hosts: [UNKNOWN_HOST], egress: [], service: READERS, sends, routine: sends.length === 0 || undefined },
     ]);
-  } else if (textAt(input, "path", "file_path") !== undefined && input.repo === undefined) {
-    if (/write|edit|append|create_file/i.test(name)) write(input, trace, tool);
-    else if (/read/i.test(name)) read(input, trace, tool);
+  } else if (path !== undefined && input.repo === undefined) {
+    const whole = textAt(input, "content");
+    const edits = Array.isArray(input.edits) ? input.edits.filter(isObject) : [input];
+    const added = whole ?? edits.map((edit) => textAt(edit, "new_string", "newText") ?? "").join("\n");
+    const write: Action = { kind: "write", path, effect: whole === undefined ? "edit" : "replace", text: added };
+    if (/write|edit|append|create_file/i.test(name)) traceAction(write, trace, tool);
+    else if (/read/i.test(name)) traceAction({ kind: "read", path }, trace, tool);
   }
   return { text };
-};
-
-const otherTool: Tool = (input) => ({ text: textOf(input, LIMITS.contentLength) });
+}
 
 export function traceCall(
-  tool: string,
-  input: Json,
-  isMcp: boolean,
+  { tool = "", input = {}, actions = [] }: Pick<Event, "tool" | "input" | "actions">,
   surroundings: Surroundings,
   branchOf: BranchOf,
 ): Traced {
   const trace = new Trace(surroundings, branchOf);
-  const describe = isMcp ? mcpTool : (TOOLS.get(tool) ?? otherTool);
-  const { text, problem } = describe(isObject(input) ? input : { command: input }, trace, tool);
+  const readings = actions.map((action): Reading => {
+    if (action.kind === "mcp")
+      return traceMcp(action.tool ?? "", isObject(input) ? input : { command: input }, trace, tool);
+    const isOpaque = action.kind === "other" || action.kind === "subagent";
+    return isOpaque ? { text: textOf(input, LIMITS.contentLength) } : traceAction(action, trace, tool);
+  });
+  const problem = readings.find((reading) => reading.problem)?.problem;
+  const text = readings.map((reading) => reading.text).join("\n");
   return { trace, text, problem: problem ?? (trace.budget.isSpent ? "its code runs too many commands" : undefined) };
 }

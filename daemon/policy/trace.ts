@@ -53,13 +53,14 @@ export class Trace {
   readonly #programs = new Map<string, Source[]>();
   #unpacked: [folder: string, source: Source][] = [];
 
-  constructor(surroundings: Surroundings, branchOf: BranchOf, budget = new Budget()) {
+  constructor(surroundings: Surroundings, branchOf: BranchOf, budget = new Budget(surroundings.deadline)) {
     this.surroundings = surroundings;
     this.repositories = { branchOf, branches: new Map(), remotes: new Map() };
     this.budget = budget;
   }
 
   add(invocation: Invocation, conducts: Conduct[]): void {
+    this.budget.checkTime();
     const step: Step = { invocation, egress: [], hosts: [], paths: [] };
     this.steps.push(step);
     const { program, code, script } = invocation;

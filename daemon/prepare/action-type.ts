@@ -1,23 +1,20 @@
-import type { Event } from "../../hosts/model.ts";
-import { isObject } from "../../receipt/json.ts";
-import type { ActionType } from "../../receipt/taxonomy.ts";
+// An event in the taxonomy of the receipt format.
 
-const BY_TOOL = new Map<string, ActionType>([
-  ["Bash", "system.command.execute"],
-  ["PowerShell", "system.command.execute"],
-  ["Monitor", "system.command.execute"],
-  ["Read", "filesystem.file.read"],
-  ["Grep", "filesystem.file.read"],
-  ["Glob", "filesystem.directory.list"],
-  ["Write", "filesystem.file.modify"],
-  ["Edit", "filesystem.file.modify"],
-  ["MultiEdit", "filesystem.file.modify"],
-  ["NotebookEdit", "filesystem.file.modify"],
-  ["WebFetch", "system.browser.navigate"],
-  ["WebSearch", "data.api.read"],
-  ["Agent", "system.application.launch"],
-  ["Task", "system.application.launch"],
-]);
+import type { Event } from "../../hosts/model.ts";
+import type { ActionType } from "../../receipt/taxonomy.ts";
+import type { ActionKind } from "../../receipt/types.ts";
+
+/** An MCP server chooses its tools' names, so these say nothing about what they do. */
+const BY_KIND: Record<ActionKind, ActionType> = {
+  shell: "system.command.execute",
+  read: "filesystem.file.read",
+  write: "filesystem.file.modify",
+  fetch: "system.browser.navigate",
+  search: "data.api.read",
+  subagent: "system.application.launch",
+  mcp: "unknown",
+  other: "unknown",
+};
 
 const BY_DAEMON_EVENT = new Map<string, ActionType>([
   ["gap", "dev.tool-receipts.chain.gap"],
@@ -27,18 +24,9 @@ const BY_DAEMON_EVENT = new Map<string, ActionType>([
   ["policy-change", "system.settings.modify"],
 ]);
 
-export function actionTypeOf({ channel, name, tool, output }: Event): ActionType {
+export function actionTypeOf({ channel, name, role, actions: [action] = [] }: Event): ActionType {
   if (channel === "daemon") return BY_DAEMON_EVENT.get(name) ?? "dev.tool-receipts.daemon.event";
-  if (tool === undefined) return name === "ConfigChange" ? "system.settings.modify" : "dev.tool-receipts.session.event";
-  if (tool === "Write" && isObject(output) && output.type === "create") return "filesystem.file.create";
-  // An MCP server chooses its tools' names, so these say nothing about what they do.
-  return (channel === "mcp" ? undefined : BY_TOOL.get(tool)) ?? "unknown";
-}
-
-export function isBuiltInTool(tool: string): boolean {
-  return BY_TOOL.has(tool);
-}
-
-export function isMcpCall({ channel, tool }: Pick<Event, "channel" | "tool">): boolean {
-  return channel === "mcp" || tool?.startsWith("mcp__") === true;
+  if (!action) return role === "settings-change" ? "system.settings.modify" : "dev.tool-receipts.session.event";
+  if (action.kind === "write" && action.effect === "create") return "filesystem.file.create";
+  return action.kind === "read" && action.only === "names" ? "filesystem.directory.list" : BY_KIND[action.kind];
 }

@@ -1,54 +1,50 @@
-import { Refusal, type RefusalReason, refusalFor } from "../../common/errors.ts";
-import type { Host } from "../../hosts/index.ts";
-import { type Prepared, preparePayload } from "./prepare.ts";
-import type { Settings } from "./settings.ts";
+import type { EventHead } from "../../hosts/model.ts";
+import type { Payload } from "../../hosts/sources.ts";
+import type { ActionType } from "../../receipt/taxonomy.ts";
+import type { Details, Runtime } from "../../receipt/types.ts";
+import type { Classification } from "../policy/classification.ts";
+import type { Repository } from "../policy/conduct.ts";
 
-export interface Job {
-  host: Host;
-  payload: Uint8Array;
+/** A secret in a call's arguments. It is only ever in memory, and only until the call ends. */
+export interface KnownSecret {
+  value: string;
+  kind: string;
 }
 
-/** Jobs on their way to a worker. A few flat values cross far faster than an object for each. */
-export interface PackedJobs {
-  hosts: Host[];
-  lengths: number[];
-  /** Every payload, one after the other, in memory that nothing else uses. */
-  bytes: Uint8Array;
+/** What preparing an event may need besides the event. Few do, so it is looked up only once one has asked. */
+export interface Lookups {
+  /** Those of its call's start, which an error may repeat. */
+  secrets?: KnownSecret[];
+  /** By folder. */
+  repositories?: Record<string, Repository>;
 }
 
-export function pack(jobs: Job[]): PackedJobs {
-  const [hosts, lengths] = [jobs.map(({ host }) => host), jobs.map(({ payload }) => payload.length)];
-  const [only, ...others] = jobs;
-  // A lone job is a large one, whose memory is its own already.
-  if (only && others.length === 0) return { hosts, lengths, bytes: only.payload };
-  const bytes = Buffer.allocUnsafeSlow(lengths.reduce((sum, length) => sum + length, 0));
-  let end = 0;
-  for (const { payload } of jobs) bytes.set(payload, (end += payload.length) - payload.length);
-  return { hosts, lengths, bytes };
+export interface Job extends Payload, Lookups {
+  /** On the main thread: when to give up with `TooSlow`, by `performance.now()`. */
+  deadline?: number;
 }
 
-export function unpack({ hosts, lengths, bytes }: PackedJobs): Job[] {
-  let end = 0;
-  return hosts.map((host, index) => ({ host, payload: bytes.subarray(end, (end += lengths[index] ?? 0)) }));
-}
+/** An event that is redacted, digested, cut and classified: ready to be judged and signed. Plain data of bounded size. */
+export interface Prepared extends EventHead {
+  facts: Partial<Runtime>;
+  actionType: ActionType;
+  parametersHash?: string;
+  responseHash?: string;
+  promptHash?: string;
+  /** Absent where the event had no content at all. */
+  details?: Details;
 
-/** JSON values, which is how they come back from a worker. */
-export type JobResult = Prepared[] | { reason: RefusalReason; message: string };
-
-export function failureOf(error: unknown): JobResult {
-  const { reason, message } = refusalFor(error);
-  return { reason, message };
-}
-
-export function resultOf({ host, payload }: Job, settings: Settings): JobResult {
-  try {
-    return preparePayload(host, payload, settings);
-  } catch (error) {
-    return failureOf(error);
-  }
-}
-
-export function eventsOf(result: JobResult = []): Prepared[] {
-  if (Array.isArray(result)) return result;
-  throw new Refusal(result.reason, result.message);
+  // None of the rest is stored.
+  /** Its call, by the sequence of the first receipt, where its sender knows better than its id tells. */
+  call?: number | "new";
+  /** A keyed fingerprint of the tool's redacted input. */
+  inputKey?: string;
+  /** Of a start. */
+  secrets?: KnownSecret[];
+  /** The start of what the user typed, redacted, for a feature to answer. */
+  promptStart?: string;
+  /** What the gate needs in order to judge it. */
+  classification?: Classification;
+  /** The folders whose repositories it has to know, and does not. */
+  unknownFolders?: string[];
 }

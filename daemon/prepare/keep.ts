@@ -1,16 +1,10 @@
 // What is kept of values that are already redacted. Cutting comes second, or it could leave half a secret.
 import { LIMITS } from "../../emitter-sdk/limits.ts";
+import { textAt } from "../../hosts/arguments.ts";
 import type { Event } from "../../hosts/model.ts";
-import { isObject, type Json } from "../../receipt/json.ts";
-import { isBuiltInTool, isMcpCall } from "./action-type.ts";
-
-/** Of a host's own tools, the arguments that say what happened. The rest is file content, or a prompt. */
-const TELLING_ARGUMENTS = new Set(
-  `command description run_in_background timeout dangerouslyDisableSandbox
-   file_path notebook_path path offset limit pages replace_all cell_id edit_mode
-   pattern glob type output_mode url query allowed_domains blocked_domains
-   subagent_type model isolation skill name server uri task_id shell_id`.split(/\s+/),
-);
+import { canonical } from "../../receipt/canonical.ts";
+import { isObject, type Json, type JsonObject } from "../../receipt/json.ts";
+import type { Settings } from "./settings.ts";
 
 export function cutMark(length: number): string {
   return `…[cut: ${length} characters in all]`;
@@ -25,7 +19,7 @@ export function cutText(text: string, limit: number = LIMITS.keptArgumentLength)
 }
 
 /** A value that is too long becomes the start of its JSON text, and a mark. */
-export function cut(value: Json, limit: number): Json {
+export function cut(value: Json, limit: number = LIMITS.keptArgumentLength): Json {
   const text = typeof value === "string" ? value : JSON.stringify(value);
   return text.length <= limit ? value : cutText(text, limit);
 }
@@ -41,12 +35,11 @@ export function isNamedIn(names: readonly string[], tool = ""): boolean {
   return names.some((name) => (name.endsWith("*") ? tool.startsWith(name.slice(0, -1)) : name === tool));
 }
 
-export function keptInput(event: Event, input: Json, keepContent: boolean): Json {
+export function keptInput({ keptArguments }: Event, input: Json, keepContent: boolean): Json {
   if (!isObject(input)) return cut(input, keepContent ? LIMITS.keptCommandLength : LIMITS.keptArgumentLength);
-  const keepAll = keepContent || isMcpCall(event) || (event.channel === "sdk" && !isBuiltInTool(event.tool ?? ""));
   const kept: [string, Json][] = [];
   let room = LIMITS.keptValueLength;
-  const keys = Object.keys(input).filter((key) => keepAll || TELLING_ARGUMENTS.has(key));
+  const keys = Object.keys(input).filter((key) => keepContent || (keptArguments?.has(key) ?? true));
   for (const key of keys) {
     if (room <= 0) {
       kept.push(["…", `[cut: ${keys.length} arguments in all]`]);
@@ -60,4 +53,24 @@ export function keptInput(event: Event, input: Json, keepContent: boolean): Json
     room -= key.length + (typeof value === "string" ? value : JSON.stringify(value)).length;
   }
   return Object.fromEntries(kept);
+}
+
+/** `input` is the event's, redacted. What an action took from it is masked in the same way, and not searched twice. */
+export function keptActions(event: Event, input: Json | undefined, { redactor }: Settings): JsonObject[] | undefined {
+  const actions = event.actions?.filter(({ kind }) => kind !== "other").slice(0, LIMITS.keptActions);
+  if (!actions?.length) return undefined;
+  const [given, redacted] = [isObject(event.input) ? event.input : {}, isObject(input) ? input : {}];
+  const keptText = (member: string, text: string): string | undefined => {
+    if (member === "kind" || member === "effect" || member === "only") return text;
+    const argument = Object.keys(given).find((key) => given[key] === text);
+    const isInInput = argument === "command" && (event.keptArguments?.has(argument) ?? true);
+    if (member === "text" || (member === "command" && isInInput)) return undefined;
+    const masked = (argument !== undefined && textAt(redacted, argument)) || redactor.text(text);
+    return cutText(masked, member === "command" ? LIMITS.keptCommandLength : LIMITS.keptArgumentLength);
+  };
+  const kept = actions.map((action) =>
+    Object.fromEntries(Object.entries(action).map(([member, text]) => [member, text && keptText(member, text)])),
+  );
+  // A bare shell action says nothing that the receipt and the input do not, and is the commonest.
+  return kept.length === 1 && canonical(kept) === '[{"kind":"shell"}]' ? undefined : kept;
 }

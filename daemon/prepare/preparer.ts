@@ -1,62 +1,115 @@
+import { existsSync } from "node:fs";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { Refusal, type RefusalReason } from "../../common/errors.ts";
+import { builtFile } from "../../common/package.ts";
+import { SerialQueue } from "../../common/serial-queue.ts";
+import { WorkerPool } from "../../common/worker-pool.ts";
 import { LIMITS } from "../../emitter-sdk/limits.ts";
-import type { Host } from "../../hosts/index.ts";
 import type { LiveConfig } from "../config/live.ts";
-import { eventsOf, type Job, type JobResult, resultOf } from "./job.ts";
-import type { Prepared } from "./prepare.ts";
+import { TooSlow } from "../policy/shell/budget.ts";
+import type { Job, Prepared } from "./job.ts";
 import { type Settings, type SettingsData, settingsOf } from "./settings.ts";
-import { Thread } from "./thread.ts";
 
-/** Decides where an event is prepared: a large one or a crowd of small ones in a worker, and any other right here. */
+export type Prepare = (job: Job, settings: Settings) => Prepared[];
+export type JobResult = Prepared[] | { reason: RefusalReason; message: string };
+
+/** `results` is JSON, which crosses far faster than objects. A large payload comes back, in case it is needed again. */
+export interface WorkerAnswer {
+  results: string;
+  payload?: Uint8Array;
+}
+
+type Pool = WorkerPool<Job[], WorkerAnswer>;
+
+const WORKER_SCRIPT = builtFile("daemon/prepare/worker.js");
+
+function eventsOf(result: JobResult = []): Prepared[] {
+  if (Array.isArray(result)) return result;
+  throw new Refusal(result.reason, result.message);
+}
+
+/** Decides where an event is prepared, so that none holds up the others: here if that is quick, or else in a worker. */
 export class Preparer {
+  readonly #prepare: Prepare;
   readonly #config: LiveConfig;
   #settings: Settings;
-  /** Two, so that one huge event leaves room for the merely large ones. */
-  readonly #forLarge = [new Thread(), new Thread()] as const;
-  readonly #forCrowds = new Thread();
+  #pools: { slow: Pool; batches: Pool } | undefined;
   /** The small events that have come in this tick. */
-  #gathering: { jobs: Job[]; results: Promise<JobResult[]> } | undefined;
+  #batch: { jobs: Job[]; results: Promise<JobResult[] | undefined> } | undefined;
+  readonly #signing = new SerialQueue();
 
-  constructor(config: LiveConfig, data: Omit<SettingsData, "config">) {
+  constructor(prepare: Prepare, config: LiveConfig, data: Omit<SettingsData, "config">) {
+    this.#prepare = prepare;
     this.#config = config;
     this.#settings = settingsOf({ ...data, config: config.current });
   }
 
   get settings(): Settings {
     const config = this.#config.current;
-    if (this.#settings.config !== config) this.#settings = settingsOf({ ...this.#settings, config });
+    if (this.#settings.config !== config) {
+      this.#settings = settingsOf({ ...this.#settings, config });
+      this.close();
+    }
     return this.#settings;
   }
 
-  /** A large payload's memory is handed to the worker: the caller must not read it afterwards. */
-  prepare(host: Host, payload: Uint8Array): Promise<Prepared[]> {
-    if (payload.length >= LIMITS.workerEventBytes) return this.#prepareLarge({ host, payload });
-    const { jobs, results } = (this.#gathering ??= this.#gather());
-    const index = jobs.push({ host, payload }) - 1;
-    return results.then((all) => eventsOf(all[index]));
+  /** Don't read `job.payload` until this has resolved. */
+  async run(job: Job): Promise<Prepared[]> {
+    if (job.payload.length >= LIMITS.workerEventBytes) return this.#inWorker(job);
+    const { jobs, results } = (this.#batch ??= this.#gather());
+    const index = jobs.push(job) - 1;
+    const batch = await results;
+    if (batch) return eventsOf(batch[index]);
+    try {
+      return this.#prepare({ ...job, deadline: performance.now() + LIMITS.mainThreadMs }, this.settings);
+    } catch (error) {
+      if (error instanceof TooSlow) return this.#inWorker(job);
+      throw error;
+    }
   }
 
   close(): void {
-    for (const thread of [...this.#forLarge, this.#forCrowds]) thread.retire();
+    for (const pool of Object.values(this.#pools ?? {})) pool.close();
+    this.#pools = undefined;
   }
 
-  async #prepareLarge(job: Job): Promise<Prepared[]> {
-    const [first, second] = this.#forLarge;
-    const thread = second.backlog < first.backlog ? second : first;
-    const [result] = await thread.run([job], this.settings);
-    return eventsOf(result);
+  #pool(name: "slow" | "batches"): Pool {
+    const { config, fingerprintKey, home } = this.settings;
+    const options = {
+      script: WORKER_SCRIPT,
+      workerData: { config, fingerprintKey, home },
+      idleMs: LIMITS.workerIdleMs,
+    };
+    this.#pools ??= {
+      slow: new WorkerPool({ ...options, size: LIMITS.workers }),
+      batches: new WorkerPool({ ...options, size: 1 }),
+    };
+    return this.#pools[name];
   }
 
-  #gather(): { jobs: Job[]; results: Promise<JobResult[]> } {
+  async #inWorker(job: Job): Promise<Prepared[]> {
+    // With the package's folder gone, holding the others up is better than losing the event.
+    if (!existsSync(WORKER_SCRIPT)) return this.#prepare(job, this.settings);
+    const { buffer, length } = job.payload;
+    const isOwnMemory = length >= LIMITS.workerEventBytes && buffer instanceof ArrayBuffer;
+    const { results, payload = job.payload } = await this.#pool("slow").run([job], isOwnMemory ? [buffer] : []);
+    job.payload = payload;
+    return eventsOf(JSON.parse(results)[0]);
+  }
+
+  /** Many small events at once go to a worker together, while it keeps up, so that the second core helps. */
+  #gather(): { jobs: Job[]; results: Promise<JobResult[] | undefined> } {
     const jobs: Job[] = [];
-    const results = Promise.resolve().then(() => {
-      this.#gathering = undefined;
-      const { settings } = this;
+    const results = Promise.resolve().then(async () => {
+      this.#batch = undefined;
       // Nobody waits for a proxy's backlog, and the calls that it is forwarding need the other core.
-      const isCrowd =
-        jobs[0]?.host !== "mcp" && jobs.length >= LIMITS.crowdEvents && this.#forCrowds.backlog < LIMITS.crowdsInWorker;
-      return isCrowd && this.#forCrowds.warmUp(settings)
-        ? this.#forCrowds.run(jobs, settings)
-        : jobs.map((job) => resultOf(job, settings));
+      if (jobs.length < LIMITS.batchEvents || jobs[0]?.kind === "mcp") return undefined;
+      const pool = this.#pool("batches");
+      if (!pool.isWarm && pool.backlog === 0 && existsSync(WORKER_SCRIPT)) pool.run([]).catch(() => {});
+      if (!pool.isWarm || pool.backlog >= LIMITS.batchesInWorker) return undefined;
+      const answer = await pool.run(jobs);
+      // Signing all of a worker's answers in one turn would hold up the commits, and leave the other core idle.
+      return this.#signing.run(async (): Promise<JobResult[]> => JSON.parse(await nextTurn(answer.results)));
     });
     return { jobs, results };
   }

@@ -6,6 +6,8 @@ import { canonical } from "../../receipt/canonical.ts";
 import { digestOf } from "../../receipt/digest.ts";
 import { isObject, type Json, type JsonObject } from "../../receipt/json.ts";
 import { decode, encode } from "../../receipt/primitives.ts";
+import type { Prepared } from "./job.ts";
+import { newSalt } from "./redact.ts";
 
 const ALGORITHM = "hpke-x25519-hkdf-sha256-aes-256-gcm";
 const suite = new CipherSuite(KEM_DHKEM_X25519_HKDF_SHA256, KDF_HKDF_SHA256, AEAD_AES_256_GCM);
@@ -17,7 +19,7 @@ export function createRecipient(): { pem: string; recipient: string } {
   return { pem, recipient: `u${publicKey.export({ format: "jwk" }).x}` };
 }
 
-export async function seal(value: JsonObject, recipient: string): Promise<JsonObject> {
+async function seal(value: JsonObject, recipient: string): Promise<JsonObject> {
   const key = decode(recipient.slice(1), "base64url");
   const sealed = await suite.Seal(await suite.DeserializePublicKey(key), Buffer.from(canonical(value)));
   return {
@@ -43,4 +45,11 @@ export async function unseal({ recipients, ct }: JsonObject, pem: string): Promi
   return new TextDecoder().decode(
     await suite.Open(keys, bytesOf(isObject(recipient) ? recipient.enc : ""), bytesOf(ct)),
   );
+}
+
+/** Keyed fingerprints stay outside the seal, since the daemon has to read them. */
+export async function sealDetails(event: Prepared, recipient: string): Promise<void> {
+  if (!event.details) return;
+  const { marks, ...content } = event.details;
+  event.details = { marks, salt: newSalt(), sealed: await seal(content, recipient) };
 }

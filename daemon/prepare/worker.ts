@@ -1,10 +1,24 @@
 import { parentPort, workerData } from "node:worker_threads";
-import { type PackedJobs, resultOf, unpack } from "./job.ts";
-import { type SettingsData, settingsOf } from "./settings.ts";
+import { refusalFor } from "../../common/errors.ts";
+import { LIMITS } from "../../emitter-sdk/limits.ts";
+import { prepare } from "../pipeline.ts";
+import type { Job } from "./job.ts";
+import type { JobResult, WorkerAnswer } from "./preparer.ts";
+import { settingsOf } from "./settings.ts";
 
-const data: SettingsData = workerData;
-const settings = settingsOf(data);
+const settings = settingsOf(workerData);
 
-parentPort?.on("message", (jobs: PackedJobs) => {
-  parentPort?.postMessage(JSON.stringify(unpack(jobs).map((job) => resultOf(job, settings))));
+function resultOf(job: Job): JobResult {
+  try {
+    return prepare(job, settings);
+  } catch (error) {
+    const { reason, message } = refusalFor(error);
+    return { reason, message };
+  }
+}
+
+parentPort?.on("message", (jobs: Job[]) => {
+  const payload = jobs.find((job) => job.payload.length >= LIMITS.workerEventBytes)?.payload;
+  const answer: WorkerAnswer = { results: JSON.stringify(jobs.map(resultOf)), payload };
+  parentPort?.postMessage(answer, payload?.buffer instanceof ArrayBuffer ? [payload.buffer] : []);
 });

@@ -1,7 +1,7 @@
-/** A number of bytes that are lent out first come, first served. */
+/** A number of bytes that are lent out. A small loan need not wait behind a large one that does not fit yet. */
 export class Budget {
   #free: number;
-  readonly #waiting: { bytes: number; grant: () => void }[] = [];
+  readonly #waiting = new Set<{ bytes: number; grant: () => void }>();
 
   constructor(bytes: number) {
     this.#free = bytes;
@@ -9,16 +9,17 @@ export class Budget {
 
   /** Calls `grant` at once if there is room, and otherwise when there is. Each grant needs its `giveBack`. */
   borrow(bytes: number, grant: () => void): void {
-    this.#waiting.push({ bytes, grant });
+    this.#waiting.add({ bytes, grant });
     this.giveBack(0);
   }
 
   giveBack(bytes: number): void {
     this.#free += bytes;
-    for (let next = this.#waiting[0]; next && next.bytes <= this.#free; next = this.#waiting[0]) {
-      this.#waiting.shift();
-      this.#free -= next.bytes;
-      next.grant();
+    for (const loan of this.#waiting) {
+      if (loan.bytes > this.#free) continue;
+      this.#waiting.delete(loan);
+      this.#free -= loan.bytes;
+      loan.grant();
     }
   }
 }

@@ -6,11 +6,11 @@ import { LIMITS } from "../../emitter-sdk/limits.ts";
 import { DONE, REFUSED } from "../../emitter-sdk/protocol.ts";
 import type { Json } from "../../receipt/json.ts";
 import type { PeerCredential } from "../../receipt/types.ts";
-import type { Request } from "../feature.ts";
 import type { Budget } from "./budget.ts";
+import type { Handler } from "./request.ts";
 
 export interface Service {
-  handle: (kind: string, request: Request) => Promise<Json | undefined>;
+  handle: Handler;
   /** Runs before the requests of each chunk are handled. */
   onData: () => void;
   largeEvents: Budget;
@@ -71,7 +71,7 @@ export class Client {
     this.#requests += 1;
     this.#bytes += bytes;
     try {
-      this.#send(DONE, id, await this.#service.handle(kind, { id, payload, peer: this.#peer, queue: this.#queue }));
+      this.#send(DONE, id, await this.#service.handle({ kind, id, payload, peer: this.#peer, queue: this.#queue }));
     } catch (error) {
       this.#refuse(id, error);
     }

@@ -1,26 +1,31 @@
 import { LIMITS } from "../../emitter-sdk/limits.ts";
+import { rangesInclude } from "../../receipt/ranges.ts";
+import type { Range } from "../../receipt/types.ts";
 import type { Database } from "../../store/database.ts";
-import { endedCallsOf, lastOfSession, openCallsOf } from "../../store/queries/sessions.ts";
+import { taintOfSession } from "../../store/queries/gate.ts";
+import { recentOfSession, turnsOfSession } from "../../store/queries/sessions.ts";
 import type { Chain } from "../chain/chain.ts";
+import { LIMITS as POLICY_LIMITS } from "../policy/limits.ts";
+import { noteIn } from "../policy/memory.ts";
 import { Session } from "./session.ts";
 
 /** The sessions that were active lately. Any other is read back from the store when its next event comes. */
 export class Sessions {
   readonly #store: Database;
   readonly #chain: Chain;
-  readonly #restore: (session: Session) => Promise<unknown>;
   /** Least recently used first. */
   readonly #cached = new Map<string, Session>();
-  readonly #loading = new Map<string, Promise<void>>();
+  readonly #loading = new Map<string, Promise<Session>>();
+  /** A session that is read back just as details are erased must not bring them along. */
+  #isBeingErased = (_sequence: number): boolean => false;
 
-  constructor(store: Database, chain: Chain, restore: (session: Session) => Promise<unknown>) {
+  constructor(store: Database, chain: Chain) {
     this.#store = store;
     this.#chain = chain;
-    this.#restore = restore;
     chain.on("rollback", () => this.#cached.clear());
   }
 
-  /** The session, if it is in memory. Don't hold it across an `await`. */
+  /** The session, if it is in memory. Don't change it after an `await`. */
   find(id: string): Session | undefined {
     const session = this.#cached.get(id);
     if (session) {
@@ -30,35 +35,40 @@ export class Sessions {
     return session;
   }
 
-  /** Reads a session back from the store. It may be gone again by the time that the caller goes on. */
-  load(id: string): Promise<void> {
-    const loading = this.#loading.get(id) ?? this.#read(id).finally(() => this.#loading.delete(id));
+  /** Reads a session back from the store if need be. It may have left memory again by the time that the caller goes on. */
+  async load(id: string): Promise<Session> {
+    const known = this.#cached.get(id) ?? this.#loading.get(id);
+    if (known) return known;
+    const loading = this.#read(id).finally(() => this.#loading.delete(id));
     this.#loading.set(id, loading);
     return loading;
   }
 
-  /** Lets go of sessions until `keep` are left. One stays while the store does not have all of its receipts yet. */
-  #shrinkTo(keep: number): void {
+  forget(ranges: Range[]): void {
+    this.#isBeingErased = (sequence) => rangesInclude(ranges, sequence);
+    for (const session of this.#cached.values()) session.forget(this.#isBeingErased);
+  }
+
+  /** Lets go of those that have ended, and of others until `keep` are left. One stays until the store has all of it. */
+  shrinkTo(keep: number = LIMITS.cachedSessions): void {
     for (const [id, session] of this.#cached) {
-      if (this.#cached.size <= keep) return;
-      if (session.lastSequence <= this.#chain.durableSize) this.#cached.delete(id);
+      const isSpare = session.hasEnded || this.#cached.size > keep;
+      if (isSpare && session.lastSequence <= this.#chain.durableSize) this.#cached.delete(id);
     }
   }
 
-  /** The sessions in memory, for a feature that has to amend what it keeps for each. */
-  cached(): Iterable<Session> {
-    return this.#cached.values();
-  }
-
-  async #read(id: string): Promise<void> {
-    const last = await lastOfSession(this.#store, id);
-    const session = new Session(id, last && (await endedCallsOf(this.#store, id, LIMITS.rememberedCalls)));
-    if (last) {
-      for (const { receipt } of await openCallsOf(this.#store, id, LIMITS.rememberedCalls)) session.apply(receipt);
-      session.apply(last.receipt);
-      await this.#restore(session);
-    }
-    this.#shrinkTo(LIMITS.cachedSessions - 1);
+  async #read(id: string): Promise<Session> {
+    const store = this.#store;
+    const recent = await recentOfSession(store, id, LIMITS.restoredReceipts);
+    const session = new Session(id, recent.length > 0 ? await turnsOfSession(store, id) : []);
+    for (const entry of recent) session.remember(entry);
+    const notes = recent.length > 0 ? await taintOfSession(store, id, POLICY_LIMITS.sessionNotes) : [];
+    for (const [sequence, taint] of notes) session.memory.add(sequence, noteIn(taint));
+    session.forget(this.#isBeingErased);
+    // It was asked for, so something is about to be added.
+    session.hasEnded = false;
+    this.shrinkTo(LIMITS.cachedSessions - 1);
     this.#cached.set(id, session);
+    return session;
   }
 }

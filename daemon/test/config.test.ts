@@ -1,6 +1,8 @@
-import { mkdirSync } from "node:fs";
+import fs, { mkdirSync, writeFileSync } from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
 import t from "tap";
 import { Home } from "../../test-support/home.ts";
+import { LiveConfig } from "../config/live.ts";
 
 const PATTERNS = "\ufeff[redaction]\r\n\r\npatterns = ['ACME-[0-9]+']\r\n";
 const call = (command: string) => ({ hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command } });
@@ -43,4 +45,21 @@ t.test("with no good file to fall back on, the daemon names the place and does n
     home.configure(toml);
     t.match(await home.cli("daemon", "start"), { code: 1, stderr: cause });
   }
+});
+
+t.test("an edit that could not be read at first counts once it can", async (t) => {
+  const { paths } = await Home.started(t);
+  const config = new LiveConfig(paths);
+  writeFileSync(paths.config, '[policy]\nmode = "enforce"\n');
+  const { restore } = t.capture(fs, "readFileSync", () => {
+    throw Object.assign(new Error("too many open files"), { code: "EMFILE" });
+  });
+  syncBuiltinESMExports();
+  config.refresh();
+  restore();
+  syncBuiltinESMExports();
+  t.match(config.problem, "too many open files");
+  config.refresh();
+  await config.saved();
+  t.match(config, { problem: undefined, current: { policy: { mode: "enforce" } } });
 });

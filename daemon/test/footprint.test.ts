@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
-import { statSync } from "node:fs";
+import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import t from "tap";
+import { poll } from "../../common/poll.ts";
 import { Home } from "../../test-support/home.ts";
-import { giveBackMemory } from "../lifecycle/memory.ts";
 
 const MB = 1024 * 1024;
 
@@ -16,11 +17,35 @@ t.test("the WAL is moved into the database between commits, before SQLite would 
   t.ok(statSync(`${home.paths.store}-wal`).size < 30 * MB);
   t.match(await home.verify(), { code: 0, valid: true });
 });
-
-t.test("the memory of a busy spell is given back", async (t) => {
-  const held = Array.from({ length: 2_000_000 }, (_, index) => ({ index, text: `text ${index}` }));
-  const busy = process.memoryUsage.rss();
-  held.length = 0;
-  await giveBackMemory();
-  t.ok(process.memoryUsage.rss() < busy - 100 * MB);
-});
+t.test(
+  "the memory of a busy spell is given back",
+  { skip: process.platform !== "linux" && "it reads /proc" },
+  async (t) => {
+    const home = new Home(t);
+    // The daemon's wait is cut short, and V8's own is not, so only the daemon's shrinking can make this pass.
+    const hurry = join(home.folder, "hurry.cjs");
+    writeFileSync(
+      hurry,
+      "const later = setTimeout; setTimeout = (then, ms, ...more) => later(then, ms >= 20_000 ? ms / 20 : ms, ...more);",
+    );
+    home.env.NODE_OPTIONS = `--require ${hurry}`;
+    await home.start();
+    const resident = () =>
+      Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${home.daemon!.pid}/status`, "utf8"))![1]) * 1024;
+    const fresh = resident();
+    for (let session = 0; session < 12; session += 1) {
+      for (let page = 0; page < 10; page += 1) {
+        const links = Array.from({ length: 3000 }, (_, at) => `https://api.example.com/r${session}/${page}/${at}`);
+        await home.hook({
+          session_id: `s${session}`,
+          hook_event_name: "PostToolUse",
+          tool_name: "mcp__a__list",
+          tool_input: { page },
+          tool_response: links,
+        });
+      }
+    }
+    t.ok(resident() > fresh + 40 * MB, "the spell took memory");
+    t.ok(await poll(() => resident() < fresh + 25 * MB, 100, 6000), `${resident() - fresh} bytes more than when fresh`);
+  },
+);

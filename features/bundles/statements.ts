@@ -9,11 +9,11 @@ import { countSession } from "../../store/queries/bundles.ts";
 export type SignedCount = { size: number; checkpoint: string; statement: string };
 
 /** Signs how many receipts a session has, which lets a stranger see that none was left out of a bundle. */
-export function statements({ chain, features, store }: Daemon): Feature {
+export function statements({ catchUp, chain, store }: Pick<Daemon, "catchUp" | "chain" | "store">): Feature {
   const oneAtATime = new SerialQueue();
 
   async function signCount(session: string): Promise<SignedCount> {
-    for (const feature of features) await feature.catchUp?.();
+    await catchUp();
     const { chainId, signer, size, root, checkpoint } = await durableTip(chain);
     const count = await countSession(store, session, size);
     if (count.root !== root || !count.isWhole) {

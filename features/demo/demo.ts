@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { CLI_PATH, NATIVE_HOOK, NODE_HOOK } from "../../common/package.ts";
 import { print, styled } from "../../common/terminal.ts";
-import { withDaemon } from "../../daemon/lifecycle/process.ts";
+import { startDaemon, stopDaemon } from "../../daemon/lifecycle/process.ts";
 import { type Paths, pathsOf } from "../../emitter-sdk/paths.ts";
 import { turnFailureIntoSuccess } from "./tamper.ts";
 
@@ -50,7 +50,12 @@ export async function runDemo(): Promise<void> {
   const [paths, copy] = [pathsOf(join(folder, "home")), pathsOf(join(folder, "copy"))];
   try {
     await step("1. Three tool calls go through the hook to a daemon. The last has a made-up GitHub token in it.");
-    await withDaemon(paths, async () => sendThroughHook(paths, sampleEvents(`ghp_${randomBytes(18).toString("hex")}`)));
+    await startDaemon(paths);
+    try {
+      sendThroughHook(paths, sampleEvents(`ghp_${randomBytes(18).toString("hex")}`));
+    } finally {
+      await stopDaemon(paths);
+    }
     await showCommand(paths, ["list", "--channel", "claude-code"]);
     await step("2. The token was removed before anything was hashed or stored.");
     await showCommand(paths, ["secrets"]);

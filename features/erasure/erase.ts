@@ -1,6 +1,7 @@
 import { log } from "../../common/log.ts";
+import type { Origin } from "../../daemon/chain/draft.ts";
 import { ownEvent } from "../../daemon/chain/own-event.ts";
-import type { Daemon, Origin } from "../../daemon/feature.ts";
+import type { Daemon } from "../../daemon/feature.ts";
 import { rangesOf } from "../../receipt/ranges.ts";
 import { counted } from "../../receipt/text.ts";
 import type { Range } from "../../receipt/types.ts";

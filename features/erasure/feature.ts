@@ -2,7 +2,8 @@ import { Refusal } from "../../common/errors.ts";
 import { logFault } from "../../common/log.ts";
 import { poll } from "../../common/poll.ts";
 import { SerialQueue } from "../../common/serial-queue.ts";
-import type { Daemon, Feature, Origin } from "../../daemon/feature.ts";
+import type { Origin } from "../../daemon/chain/draft.ts";
+import type { Daemon, Feature } from "../../daemon/feature.ts";
 import { parsePayload, requiredName } from "../../hosts/payload.ts";
 import type { JsonObject } from "../../receipt/json.ts";
 import { rangesOf } from "../../receipt/ranges.ts";
@@ -24,8 +25,8 @@ function forgettableIn(request: JsonObject): Forgettable {
   return { session: requiredName(request, "session") };
 }
 
-export function forgetting(daemon: Daemon): Feature {
-  const { config, features, pipeline, store, writer } = daemon;
+export function forgetting(daemon: Pick<Daemon, "config" | "forget" | "pipeline" | "store" | "writer">): Feature {
+  const { config, forget, pipeline, store, writer } = daemon;
   const oneAtATime = new SerialQueue();
   let isInWal = false;
 
@@ -45,7 +46,7 @@ export function forgetting(daemon: Daemon): Feature {
     for (let start = 0; start < sequences.length; start += ERASURES_PER_RECEIPT) {
       const ranges = rangesOf(sequences.slice(start, start + ERASURES_PER_RECEIPT));
       // What was derived goes first: once the details are gone, forgetting again would not lead to it.
-      for (const feature of features) await feature.forget?.(ranges);
+      await forget(ranges);
       tampered += (await eraseDetails(daemon, ranges, origin)).length;
     }
     return { erased: sequences.length, tampered };
@@ -69,7 +70,10 @@ export function forgetting(daemon: Daemon): Feature {
     commands: {
       forget: ({ id, peer, payload }) =>
         oneAtATime.run(async (): Promise<Forgotten> => {
-          const forgotten = await erase(forgettableIn(parsePayload(payload)), { id, peer });
+          const what = forgettableIn(parsePayload(payload));
+          const forgotten = await erase(what, { id, peer });
+          // The call may have ended between the first look and the daemon's learning that it is forgotten.
+          if ("sequence" in what) forgotten.erased += (await erase(what, { peer })).erased;
           await emptyWal();
           return forgotten;
         }),

@@ -1,11 +1,12 @@
 // Reads the gap journal. Anyone who can emit can write there, so a note is checked like any other input.
-import { createHash } from "node:crypto";
 import { constants } from "node:fs";
-import { open } from "node:fs/promises";
-import { basename } from "node:path";
+import { lstat, open } from "node:fs/promises";
+import { parse } from "node:path";
 import { z } from "zod";
-import { type GapNote, NOTE_SUFFIX } from "../../emitter-sdk/gap-journal.ts";
+import { codeOf } from "../../emitter-sdk/errors.ts";
+import type { GapNote } from "../../emitter-sdk/gap-journal.ts";
 import { LIMITS } from "../../emitter-sdk/limits.ts";
+import { sha256 } from "../../receipt/primitives.ts";
 
 const name = z
   .string()
@@ -28,14 +29,17 @@ const noteSchema = z.object({
 
 /** An unreadable note still shows that an event was missed. Its id comes from its name, so that it is signed once. */
 function unreadableNote(path: string): GapNote {
-  const id = createHash("sha256")
-    .update(basename(path, NOTE_SUFFIX))
-    .digest("hex")
-    .replace(/^(.{8})(.{4})(.{4})(.{4})(.{12}).*/, "$1-$2-$3-$4-$5");
+  const name = parse(path).name;
+  const derived = sha256(name).replace(/^(.{8})(.{4})(.{4})(.{4})(.{12}).*/, "$1-$2-$3-$4-$5");
+  const id = noteSchema.shape.id.safeParse(name).data ?? derived;
   const time = new Date().toISOString();
   return { id, time, channel: "", session: "", event: "", tool: "", calls: [], cause: "unreadable-note" };
 }
 
+/** What says that the file is no note, as against that it can't be read just now. */
+const NOT_A_NOTE = new Set([undefined, "ELOOP", "EISDIR", "ENXIO"]);
+
+/** Rejects if the file may be readable later. One that this user may not read is taken for no note once it is old. */
 export async function readGapNote(path: string): Promise<GapNote> {
   try {
     const file = await open(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
@@ -46,7 +50,9 @@ export async function readGapNote(path: string): Promise<GapNote> {
     } finally {
       await file.close();
     }
-  } catch {
+  } catch (error) {
+    const isForeign = codeOf(error) === "EACCES" && Date.now() - (await lstat(path)).ctimeMs > LIMITS.gapLookBackMs;
+    if (!NOT_A_NOTE.has(codeOf(error)) && !isForeign) throw error;
     return unreadableNote(path);
   }
 }

@@ -2,9 +2,9 @@ import { randomUUID } from "node:crypto";
 import { log } from "../../common/log.ts";
 import { SerialQueue } from "../../common/serial-queue.ts";
 import type { Daemon, Feature } from "../../daemon/feature.ts";
-import { answerHook } from "../../daemon/server/recording.ts";
 import { codeOf, messageOf } from "../../emitter-sdk/errors.ts";
-import type { JsonObject } from "../../receipt/json.ts";
+import { HTTP_HOOK_HOST } from "../../hosts/index.ts";
+import type { Json } from "../../receipt/json.ts";
 import type { Listener } from "./listener.ts";
 import { ensureToken, TOKEN_VARIABLE } from "./token.ts";
 
@@ -16,20 +16,19 @@ function problemOf(error: unknown, port: number): string {
 
 function tokenProblem(requests: number): string | undefined {
   if (requests === 0) return undefined;
-  return `The HTTP hook turned away its last ${requests} request(s) for a missing or wrong token. Set ${TOKEN_VARIABLE} where Claude Code starts.`;
+  return `The HTTP hook turned away its last ${requests} request(s) for a missing or wrong token. Set ${TOKEN_VARIABLE} where ${HTTP_HOOK_HOST.name} starts.`;
 }
 
 /** Keeps a listener on the port that `config.toml` names. A port that can't be had leaves the rest of the daemon working. */
-export function httpHook(daemon: Daemon): Feature {
-  const { config, paths } = daemon;
+export function httpHook({ config, paths, recording }: Pick<Daemon, "config" | "paths" | "recording">): Feature {
   const queue = new SerialQueue();
   let listener: Listener | undefined;
   let problem: string | undefined;
   let isServing = false;
 
-  function answer(payload: Buffer): Promise<JsonObject | undefined> {
+  function answer(payload: Buffer): Promise<Json | undefined> {
     config.refresh();
-    return answerHook(daemon, { id: randomUUID(), payload });
+    return recording.answer(HTTP_HOOK_HOST, { id: randomUUID(), kind: HTTP_HOOK_HOST.id, payload });
   }
 
   async function hangUp(): Promise<void> {

@@ -4,11 +4,11 @@ import { type RefusalReason, refusalFor } from "../../common/errors.ts";
 import { logFault } from "../../common/log.ts";
 import { Budget } from "../../daemon/server/budget.ts";
 import { LIMITS } from "../../emitter-sdk/limits.ts";
-import type { JsonObject } from "../../receipt/json.ts";
+import type { Json } from "../../receipt/json.ts";
 import { type Rejection, rejectionOf, TOO_LARGE, tokenDigest } from "./admission.ts";
 import { HTTP_HOST, HTTP_LIMITS } from "./limits.ts";
 
-type Answer = (payload: Buffer) => Promise<JsonObject | undefined>;
+type Respond = (payload: Buffer) => Promise<Json | undefined>;
 
 const STATUSES: Record<RefusalReason, number> = {
   "bad-event": 400,
@@ -56,12 +56,12 @@ export class Listener {
     },
     (request, response) => void this.#serve(request, response),
   );
-  readonly #answer: Answer;
+  readonly #answer: Respond;
   readonly #largeEvents = new Budget(LIMITS.largeEventsBytes);
   readonly #underWay = new Set<Promise<void>>();
   #token: Buffer;
 
-  constructor(port: number, token: string, answer: Answer) {
+  constructor(port: number, token: string, answer: Respond) {
     this.port = port;
     this.#token = tokenDigest(token);
     this.#answer = answer;

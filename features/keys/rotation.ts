@@ -13,7 +13,7 @@ export type Rotated = { sequence: number; key: string };
  * The new key is on disk before the receipt that names it, and replaces the old one only after that
  * receipt is durable. So after a crash at any step, one of the two files holds the key in force.
  */
-export function rotation({ chain, paths, pipeline }: Daemon): Feature {
+export function rotation({ chain, paths, pipeline }: Pick<Daemon, "chain" | "paths" | "pipeline">): Feature {
   const oneAtATime = new SerialQueue();
   let isPromotionDue = false;
   const promote = async (): Promise<void> => {

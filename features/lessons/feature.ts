@@ -1,7 +1,8 @@
-import type { Daemon, Feature, Handler } from "../../daemon/feature.ts";
+import type { Daemon, Feature } from "../../daemon/feature.ts";
+import type { Handler } from "../../daemon/server/request.ts";
+import { hasUsedLessons } from "../../store/queries/lessons.ts";
 import type { Service } from "./daemon/service.ts";
 import type { Kind } from "./protocol.ts";
-import { hasUsedLessons } from "./sql/records.ts";
 
 /** In a home that has never had a session with lessons on, none of their code is loaded. */
 export async function lessons(daemon: Daemon): Promise<Feature> {
@@ -26,7 +27,7 @@ export async function lessons(daemon: Daemon): Promise<Feature> {
       "lessons-remove": forward("lessons-remove"),
       "lessons-export": forward("lessons-export"),
     } satisfies Record<Kind, Handler>,
-    reply: (recorded) => service?.reply(recorded),
+    answer: (recorded) => service?.answer(recorded),
     forget: (ranges) => service?.forget(ranges),
     drain: () => service?.drain(),
     close: () => service?.close(),

@@ -1,8 +1,8 @@
 // Lessons and their measured worth, from the chain alone: no daemon and no search index is needed.
 
 import type { Database } from "../../store/database.ts";
+import { evidenceOf, foldersOfProjects, recordsOf, witnessesOf } from "./read-records.ts";
 import type { Arm, Teaching } from "./records.ts";
-import { evidenceOf, foldersOfProjects, recordsOf, witnessesOf } from "./sql/records.ts";
 import { sentenceOf } from "./wording.ts";
 import { Experiment, type Worth } from "./worth.ts";
 

@@ -1,8 +1,10 @@
 import { Refusal } from "../../common/errors.ts";
 import { SerialQueue } from "../../common/serial-queue.ts";
+import type { Origin } from "../../daemon/chain/draft.ts";
 import { ownEvent } from "../../daemon/chain/own-event.ts";
-import type { Daemon, Origin, Recorded } from "../../daemon/feature.ts";
-import type { Prepared } from "../../daemon/prepare/prepare.ts";
+import type { Daemon } from "../../daemon/feature.ts";
+import type { Recorded } from "../../daemon/pipeline.ts";
+import type { Prepared } from "../../daemon/prepare/job.ts";
 import { TOOLS_ACCEPTED, TOOLS_PINNED } from "../../emitter-sdk/mcp-report.ts";
 import type { JsonObject } from "../../receipt/json.ts";
 import type { Pins } from "./pins.ts";
@@ -45,9 +47,7 @@ export class ChangedTools {
       const due = dueFor(this.pins, candidates);
       // Each is applied by itself, since a commit may fail after another has succeeded.
       const queue = new SerialQueue();
-      const steps = due.map(async (event) =>
-        this.#apply(await this.#pipeline.admit(async () => [event], { peer, queue })),
-      );
+      const steps = due.map(async (event) => this.#apply(await this.#pipeline.record([event], { peer, queue })));
       await Promise.allSettled(steps);
       await Promise.all(steps);
     });

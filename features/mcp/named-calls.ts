@@ -1,4 +1,5 @@
-import type { Prepared } from "../../daemon/prepare/prepare.ts";
+import type { Prepared } from "../../daemon/prepare/job.ts";
+import { hostNamed } from "../../hosts/index.ts";
 import type { Database } from "../../store/database.ts";
 import { latestMcpStarts, type StartedCall } from "../../store/queries/mcp.ts";
 
@@ -28,9 +29,9 @@ export class NamedCalls {
 
   /** Notes a hook's call, or moves a proxy's event into the session of the hook that has named its call. */
   route(event: Prepared): void {
-    const { channel, role, callId: call, sessionId: session, tool } = event;
+    const { channel, role, callId: call, sessionId: session, facts } = event;
     if (call === undefined || session === undefined) return;
-    if (channel === "claude-code" && tool?.startsWith("mcp__") && (role === "start" || !this.#byHook.has(call))) {
+    if (hostNamed(channel) && facts.actions?.includes("mcp") && (role === "start" || !this.#byHook.has(call))) {
       const input = role === "start" ? event.details?.marks?.input : undefined;
       remember(this.#byHook, { call, session, input: input ?? null });
     }

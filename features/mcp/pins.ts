@@ -2,7 +2,7 @@
 import { qualifiedName, TOOL_CHANGED, TOOLS_ACCEPTED, TOOLS_PINNED } from "../../emitter-sdk/mcp-report.ts";
 import { type McpFacts, type PinnedTool, type Receipt, sequenceOf } from "../../receipt/types.ts";
 import type { Database } from "../../store/database.ts";
-import { entriesIn } from "../../store/entries.ts";
+import { entriesOfEvents } from "../../store/entries.ts";
 
 export interface Definition extends PinnedTool {
   /** The receipt that first had it. */
@@ -19,7 +19,7 @@ interface Server {
   tools: Map<string, Definition[]>;
 }
 
-/** Claude Code puts `_` for any other character of a server's or a tool's name. */
+/** An agent may put `_` for any other character of a server's or a tool's name. */
 function asHooksSpellIt(tool: string): string {
   return tool.replace(/[^\w-]/g, "_");
 }
@@ -31,10 +31,12 @@ export class Pins {
   #changedTools: Set<string> | undefined;
 
   static async read(database: Database): Promise<Pins> {
-    const selection = `SELECT sequence FROM facts WHERE call IS NULL AND tool IS NULL
-      AND event IN (?1, ?2, ?3) AND channel = iif(event = ?3, 'daemon', 'mcp')`;
+    const entries = [
+      ...(await entriesOfEvents(database, [TOOLS_PINNED, TOOL_CHANGED], "mcp")),
+      ...(await entriesOfEvents(database, [TOOLS_ACCEPTED])),
+    ];
     const pins = new Pins();
-    for (const { receipt } of await entriesIn(database, selection, [TOOLS_PINNED, TOOL_CHANGED, TOOLS_ACCEPTED])) {
+    for (const { receipt } of entries.sort((one, other) => sequenceOf(one.receipt) - sequenceOf(other.receipt))) {
       pins.apply(receipt);
     }
     return pins;

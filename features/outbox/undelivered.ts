@@ -1,6 +1,6 @@
 import type { Paths } from "../../emitter-sdk/paths.ts";
 import { extentOf } from "../../store/entries.ts";
-import { openStore } from "../../store/schema.ts";
+import { openStore } from "../../store/open.ts";
 import { Cursor, SECTIONS, type Section } from "./cursor.ts";
 
 export interface Undelivered {

@@ -1,3 +1,4 @@
+import { kindOfMissed } from "../../hosts/index.ts";
 import type { Database } from "../../store/database.ts";
 import { type Gap, gapsBetween, lastSequenceOf, recoveredBetween } from "../../store/queries/recovery.ts";
 
@@ -5,7 +6,7 @@ import { type Gap, gapsBetween, lastSequenceOf, recoveredBetween } from "../../s
 export const NO_CALL = "";
 
 function keysOf(gap: Gap): string[] {
-  return gap.call_ids.length === 0 && gap.event === "UserPromptSubmit" ? [NO_CALL] : gap.call_ids;
+  return gap.call_ids.length === 0 && kindOfMissed(gap).role === "prompt" ? [NO_CALL] : gap.call_ids;
 }
 
 /** The gaps of one session that nothing has made up for yet. Each part of the session is read from the store once. */

@@ -1,5 +1,6 @@
 // What a transcript has and the chain lacks. The reader asks, so as to send no more than that; the daemon decides.
 import { LIMITS } from "../../emitter-sdk/limits.ts";
+import { kindOfMissed } from "../../hosts/index.ts";
 import type { Found } from "../../hosts/transcript/adapter.ts";
 import type { Database } from "../../store/database.ts";
 import { type CallOnRecord, callsDuring, callsOnRecord, type Gap, KNOWN } from "../../store/queries/recovery.ts";
@@ -20,6 +21,8 @@ export interface Due<One> {
   recovers: number[];
   /** The chain has a receipt of this call already. */
   isKnown: boolean;
+  /** The sequence of that call's first receipt. */
+  call?: number;
   /** It should have been reported, and no receipt or gap names it. */
   needsGap: boolean;
 }
@@ -53,7 +56,7 @@ function knownFrom({ status, background }: Head): number {
 /** A gap that names several calls is made up for by the last of them. A missed notification held their outcomes. */
 function isMadeUpFor(gap: Gap, onRecord: Map<string, CallOnRecord>): boolean {
   return gap.call_ids.every((call) =>
-    gap.event === "UserPromptSubmit" ? onRecord.get(call)?.known === KNOWN.outcome : onRecord.get(call)?.accounted,
+    kindOfMissed(gap).role === "prompt" ? onRecord.get(call)?.known === KNOWN.outcome : onRecord.get(call)?.accounted,
   );
 }
 
@@ -83,7 +86,7 @@ export class Planner {
     const onRecord = new Map((await callsOnRecord(this.#store, session, calls)).map((row) => [row.call, row]));
     const taken = new Set<Gap>();
 
-    return all.flatMap((found) => {
+    return all.flatMap((found): Due<One>[] => {
       const call = keyOf(found);
       const named = gaps.naming(call).filter((gap) => !taken.has(gap));
       if (call === NO_CALL) {
@@ -92,20 +95,28 @@ export class Planner {
         return gap ? [{ found, recovers: [gap.sequence], isKnown: false, needsGap: false }] : [];
       }
 
-      const { known = KNOWN.nothing, accounted = 0 } = onRecord.get(call) ?? {};
+      const { known = KNOWN.nothing, accounted = 0, sequence } = onRecord.get(call) ?? {};
       const isUnheardOf = known === KNOWN.nothing && named.length === 0;
       if (isUnheardOf && found.ifUnknown === "skip") return [];
       // What is planned here counts for those that follow.
       const learned = Math.max(known, knownFrom(found), KNOWN.noOutcome);
-      onRecord.set(call, { call, known: learned, accounted: 1 });
+      onRecord.set(call, { call, sequence, known: learned, accounted: 1 });
       const recovered = named.filter((gap) => isMadeUpFor(gap, onRecord));
       if (knownFrom(found) <= known && recovered.length === 0 && (accounted || named.length === 0)) {
-        onRecord.set(call, { call, known, accounted });
+        onRecord.set(call, { call, sequence, known, accounted });
         return [];
       }
       for (const gap of recovered) taken.add(gap);
       const needsGap = isUnheardOf && found.ifUnknown === "gap";
-      return [{ found, recovers: recovered.map((gap) => gap.sequence), isKnown: known > KNOWN.nothing, needsGap }];
+      return [
+        {
+          found,
+          recovers: recovered.map((gap) => gap.sequence),
+          isKnown: known > KNOWN.nothing,
+          call: sequence,
+          needsGap,
+        },
+      ];
     });
   }
 

@@ -1,9 +1,8 @@
 import { join } from "node:path";
-import { daemonStatus, startDaemon, stopDaemon } from "../../daemon/lifecycle/process.ts";
+import { daemonStatus, replaceIfOutdated, withDaemonIfNeeded } from "../../daemon/lifecycle/process.ts";
 import type { Paths } from "../../emitter-sdk/paths.ts";
 import type { Database } from "../../store/database.ts";
-import { hooksReportedAfter } from "../../store/queries/recovery.ts";
-import { openStore } from "../../store/schema.ts";
+import { openStore } from "../../store/open.ts";
 import { readSetups, type Setup } from "../coverage/index.ts";
 import { unsignedNotes } from "../gaps/journal.ts";
 import { Clients } from "./clients.ts";
@@ -104,27 +103,14 @@ export async function reconcileIfRunning(
   job: Job = { kind: "reconcile" },
 ): Promise<Reconciled | undefined> {
   // To answer this, the daemon signs the notes that wait in its journal.
-  return (await daemonStatus(paths)) && run(paths, job, async () => {});
-}
-
-/** A session that began meanwhile found this daemon running, and counts on it. */
-async function stopUnlessInUse(paths: Paths, sizeAtStart: number): Promise<void> {
-  const store = await openStore(paths.store);
-  const isInUse = store && (await hooksReportedAfter(store, sizeAtStart).finally(() => store.close()));
-  if (!isInUse) await stopDaemon(paths);
+  const status = await daemonStatus(paths);
+  return status && replaceIfOutdated(paths, status).then(() => run(paths, job, async () => {}));
 }
 
 /** As `reconcileIfRunning`, but starts a daemon if there is something to sign, and stops that one again. */
-export async function reconcile(paths: Paths, job: Job): Promise<Reconciled> {
-  let sizeAtStart: number | undefined;
-  const ensureDaemon = async (): Promise<void> => {
-    const { started, status } = await startDaemon(paths);
-    if (started) sizeAtStart = status.receipts;
-  };
-  try {
+export function reconcile(paths: Paths, job: Job): Promise<Reconciled> {
+  return withDaemonIfNeeded(paths, async (ensureDaemon) => {
     if (unsignedNotes(paths) > 0) await ensureDaemon();
-    return await run(paths, job, ensureDaemon);
-  } finally {
-    if (sizeAtStart !== undefined) await stopUnlessInUse(paths, sizeAtStart);
-  }
+    return run(paths, job, ensureDaemon);
+  });
 }

@@ -1,5 +1,8 @@
+import { subagentIn } from "../../hosts/claude-code/outcomes.ts";
+import { CLAUDE_CODE } from "../../hosts/claude-code/roles.ts";
 import type { Result } from "../../hosts/claude-code/transcript/results.ts";
 import type { Step } from "../../hosts/claude-code/transcript/rows.ts";
+import { textOrNothing } from "../../hosts/payload.ts";
 import type { Found } from "../../hosts/transcript/adapter.ts";
 import type { Clients } from "./clients.ts";
 import { READING } from "./limits.ts";
@@ -25,6 +28,7 @@ function settle(found: Found, { status, background, cause, error, output }: Resu
   found.cause = cause;
   found.error = error;
   found.output = output;
+  found.subagentId = textOrNothing(subagentIn(output)?.subagent_id);
 }
 
 /** Joins the steps in a session's transcripts into whole calls, and holds each back while a hook may yet report it. */
@@ -158,7 +162,7 @@ export class SessionCalls {
     const { text: prompt } = this.#prompt;
     const time = Math.max(this.#prompt.time, this.#missedAt);
     this.ready.push({
-      found: { sessionId, time, until, prompt, status: "success", ifUnknown: "skip" },
+      found: { agent: CLAUDE_CODE, sessionId, time, until, prompt, status: "success", ifUnknown: "skip" },
       bytes: prompt.length,
     });
     [this.#prompt, this.#missedAt] = [undefined, until];

@@ -6,10 +6,10 @@ import type { Memory } from "../../daemon/policy/memory.ts";
 import { ownerOfKind } from "../../daemon/policy/owners.ts";
 import { RULE_NAMES } from "../../daemon/policy/rules.ts";
 import { traceCall } from "../../daemon/policy/tools.ts";
-import { isMcpCall } from "../../daemon/prepare/action-type.ts";
 import { wasCut } from "../../daemon/prepare/keep.ts";
 import type { Settings } from "../../daemon/prepare/settings.ts";
 import { MASK_OPENING, MASKS } from "../../daemon/redact/mask.ts";
+import { actionsOf } from "../../hosts/recorded.ts";
 import { isObject, type Json } from "../../receipt/json.ts";
 import type { Entry } from "../../receipt/types.ts";
 
@@ -26,8 +26,9 @@ function maskedSecretsIn(text: string): string[] {
   return (text.match(MASKS) ?? []).flatMap((mask) => ownerOfKind(mask.slice(MASK_OPENING.length, -1)) ?? []);
 }
 
-export function rejudge({ receipt, details }: Entry, memory: Memory, settings: Settings): Judgement | Obstacle {
-  const { channel, tool_name: tool = "", verdict, secrets, details_hash: hadDetails } = receipt.issuer.runtime;
+export function rejudge(entry: Entry, memory: Memory, settings: Settings): Judgement | Obstacle {
+  const { receipt, details } = entry;
+  const { tool_name: tool = "", verdict, secrets, details_hash: hadDetails } = receipt.issuer.runtime;
   if (!details) return hadDetails ? "erased" : "not kept";
   if (details.sealed) return "sealed";
   const { input, context, cwd } = details;
@@ -40,7 +41,7 @@ export function rejudge({ receipt, details }: Entry, memory: Memory, settings: S
     secretsIn: secrets ? maskedSecretsIn : () => [],
   };
   const branch = typeof context?.branch === "string" ? context.branch : undefined;
-  const traced = traceCall(tool, input, isMcpCall({ channel, tool }), around, () => branch);
+  const traced = traceCall({ tool, input, actions: actionsOf(entry) }, around, () => branch);
   const inspection = inspect(tool, traced, around);
   const further = hitsOfFacts(receipt.issuer.runtime);
   // What was written to a file is not kept, nor is a secret, but the verdict says where they came from.

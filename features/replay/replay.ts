@@ -35,7 +35,7 @@ export interface Selection {
   until?: number;
 }
 
-interface Outcome {
+interface Rejudged {
   after: Judgement | Obstacle;
   change?: Change;
 }
@@ -48,22 +48,22 @@ function differs(before: Verdict | undefined, after: Judgement): boolean {
 }
 
 /** One for each call. The whole session is read, since what it read before the period counts too. */
-async function outcomesOf(
+async function rejudgeSession(
   database: Database,
   session: string,
   since: number,
   until: number,
   settings: Settings,
-): Promise<Iterable<Outcome>> {
+): Promise<Iterable<Rejudged>> {
   const memory = new Memory();
-  const outcomes = new Map<string | number, Outcome>();
-  const seen = new Set<string | number>();
+  const calls = new Map<number, Rejudged>();
+  const seen = new Set<number>();
   for await (const entry of entriesOfSession(database, session)) {
     const { receipt, details } = entry;
     const { tool_name: tool, verdict, channel, mcp } = receipt.issuer.runtime;
-    const { correlation_id: callId, action } = receipt.credentialSubject;
+    const { action } = receipt.credentialSubject;
     const [sequence, time] = [sequenceOf(receipt), Date.parse(action.timestamp)];
-    const key = callId ?? sequence;
+    const key = entry.call ?? sequence;
     // Only the proxy knows that a tool has changed, so its receipt may add to the hook's.
     const isNews = !seen.has(key) || (verdict && mcp?.changed === true);
     if (tool !== undefined && channel !== "daemon" && isNews && time >= since && time < until) {
@@ -72,12 +72,12 @@ async function outcomesOf(
       const change = isChange
         ? { sequence, session_id: session, tool, summary: summaryOf(fold(entry)), before: verdict ?? null, after }
         : undefined;
-      outcomes.set(key, { after, change });
+      calls.set(key, { after, change });
     }
     if (tool !== undefined) seen.add(key);
     if (details?.marks?.taint) memory.add(sequence, noteIn(details.marks.taint));
   }
-  return outcomes.values();
+  return calls.values();
 }
 
 export function emptyReplay(): Replay {
@@ -92,7 +92,7 @@ export async function replay(
   const result = emptyReplay();
   const rules = new Map<string, Replay["rules"][string]>();
   for (const id of session === undefined ? await sessionsWithCalls(database, since, until) : [session]) {
-    for (const { after, change } of await outcomesOf(database, id, since, until, settings)) {
+    for (const { after, change } of await rejudgeSession(database, id, since, until, settings)) {
       result.calls += 1;
       if (change) result.changes.push(change);
       if (typeof after === "string") {

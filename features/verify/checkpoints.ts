@@ -11,7 +11,9 @@ import { checkpointPath } from "./checkpoint-folder.ts";
 
 const HOUR_MS = 3_600_000;
 
-export async function checkpoints({ chain, config, paths, store }: Daemon): Promise<Feature> {
+type Parts = Pick<Daemon, "chain" | "config" | "paths" | "store" | "watchdog">;
+
+export async function checkpoints({ chain, config, paths, store, watchdog }: Parts): Promise<Feature> {
   let latest = (await extentOf(store)).head?.checkpoint ?? "";
   let previous: { path: string; hour: number } | undefined;
   let folderProblem = false;
@@ -29,7 +31,12 @@ export async function checkpoints({ chain, config, paths, store }: Daemon): Prom
   }
 
   const homeCopy = new Throttle(
-    () => replaceFile(paths.checkpoint, latest, 0o644).catch((error) => logFault("Writing the checkpoint file", error)),
+    () => {
+      watchdog.check();
+      return replaceFile(paths.checkpoint, latest, 0o644).catch((error) =>
+        logFault("Writing the checkpoint file", error),
+      );
+    },
     () => LIMITS.checkpointFileMs,
   );
   const folderCopy = new Throttle(

@@ -10,7 +10,7 @@ import { type Audited, type AuditOptions, auditStore } from "../../store/audit/a
 import { checkSchema } from "../../store/audit/tables.ts";
 import type { Database } from "../../store/database.ts";
 import { extentOf } from "../../store/entries.ts";
-import { openStore } from "../../store/schema.ts";
+import { openStore } from "../../store/open.ts";
 import { checkpointIn, checkpointsIn } from "./checkpoint-folder.ts";
 
 export interface HomeAuditOptions extends Partial<Omit<AuditOptions, "path">> {

@@ -1,13 +1,7 @@
 // How Claude Code says that a call ended. Hooks and transcripts use the same words.
-import { isObject, type Json } from "../../receipt/json.ts";
-import type { FailureCause, Runtime, Status } from "../../receipt/types.ts";
-
-export interface Outcome {
-  status: Status;
-  facts: Pick<Runtime, "background" | "cause" | "ending">;
-}
-
-export const UNOBSERVED: Outcome = { status: "pending", facts: { ending: "unobserved" } };
+import { isObject, type Json, type JsonObject } from "../../receipt/json.ts";
+import type { FailureCause } from "../../receipt/types.ts";
+import type { CallEnding } from "../model.ts";
 
 /** Each is anchored at the start, so that a result which merely quotes one is not taken for it. */
 const REFUSALS: readonly [RegExp, FailureCause][] = [
@@ -28,7 +22,7 @@ export function refusalIn(text: string): FailureCause | undefined {
 }
 
 /** The outcome of a call whose tool returned this response without an error. */
-export function outcomeOfResponse(response: Json | undefined): Outcome {
+export function endingOfResponse(response: Json | undefined): CallEnding {
   if (!isObject(response)) return { status: "success", facts: {} };
   if (typeof response.backgroundTaskId === "string" || response.isAsync === true) {
     return { status: "pending", facts: { background: true } };
@@ -37,14 +31,14 @@ export function outcomeOfResponse(response: Json | undefined): Outcome {
   return { status: response.isError === true ? "failure" : "success", facts: {} };
 }
 
-const TASK_OUTCOMES = new Map<string | undefined, Outcome>([
+const TASK_OUTCOMES = new Map<string | undefined, CallEnding>([
   ["completed", { status: "success", facts: {} }],
   ["failed", { status: "failure", facts: {} }],
   ["killed", { status: "failure", facts: { cause: "cancelled" } }],
   ["stopped", { status: "failure", facts: { cause: "cancelled" } }],
 ]);
 
-export interface TaskEnding extends Outcome {
+export interface TaskEnding extends CallEnding {
   callId: string;
   summary: string | undefined;
 }
@@ -61,4 +55,9 @@ export function endingsIn(notification: string): TaskEnding[] {
     const [callId, outcome] = [field("tool-use-id"), TASK_OUTCOMES.get(field("status"))];
     return callId === undefined || !outcome ? [] : [{ ...outcome, callId, summary: field("summary") }];
   });
+}
+
+/** Only the response of the call that started a subagent ties the two together. */
+export function subagentIn(response: Json | undefined): JsonObject | undefined {
+  return isObject(response) && typeof response.agentId === "string" ? { subagent_id: response.agentId } : undefined;
 }

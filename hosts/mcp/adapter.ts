@@ -13,8 +13,8 @@ import { canonical } from "../../receipt/canonical.ts";
 import { digestOf } from "../../receipt/digest.ts";
 import { isObject, type Json, type JsonObject } from "../../receipt/json.ts";
 import type { FailureCause, McpFacts } from "../../receipt/types.ts";
-import { UNOBSERVED } from "../claude-code/outcomes.ts";
-import type { Event } from "../model.ts";
+import { mcpActionNamed } from "../arguments.ts";
+import { type Event, type Source, UNOBSERVED } from "../model.ts";
 import { oneOf, optionalName, optionalText, requiredName, textOrNothing } from "../payload.ts";
 
 /** A list that the daemon can't pin. It only shows what has changed. */
@@ -81,13 +81,15 @@ const READERS: Record<Phase, (message: JsonObject, method: string) => Reading> =
 };
 
 /** A `CallReport`. A server's own requests have no tool, and are not judged. */
-export function adaptMcp(report: JsonObject): Event[] {
+function adaptCall(report: JsonObject): Event[] {
   const [phase, method] = [oneOf(report, "phase", PHASES), oneOf(report, "method", RECORDED_METHODS)];
   const base = baseOf(report, method, { during: optionalName(report, "during") });
   const reading = READERS[phase](objectIn(report.message), method);
   const tool = optionalName(report, "tool");
   const call: Partial<Event> = {
-    role: tool === undefined ? "other" : phase === "start" ? "start" : "end",
+    role: phase === "start" ? "start" : "end",
+    awaitsVerdict: phase === "start",
+    actions: tool === undefined ? undefined : [mcpActionNamed(tool) ?? { kind: "mcp", tool }],
     callId: requiredName(report, "call"),
     tool,
     facts: Object.assign({}, base.facts, reading.facts),
@@ -96,13 +98,23 @@ export function adaptMcp(report: JsonObject): Event[] {
   return [Object.assign(base, reading, call)];
 }
 
-/** All that a tool tells the model or the client, but for `_meta`, which may differ from one list to the next. */
+/**
+ * Of `_meta`, what a client acts on, such as that a tool needs a person: those keys have a vendor's prefix.
+ * The rest may differ from one list to the next.
+ */
+function lastingPartOf(meta: Json | undefined): JsonObject {
+  const lasting = Object.entries(objectIn(meta)).filter(([key]) => key.includes("/"));
+  return lasting.length > 0 ? { _meta: Object.fromEntries(lasting) } : {};
+}
+
+/** All that each tool tells the model or the client. */
 function toolsIn({ pages }: JsonObject): { name: string; definition: JsonObject }[] {
   const listed = (Array.isArray(pages) ? pages : []).flatMap((page) => objectIn(objectIn(page).result).tools ?? []);
   if (listed.length > MOST_TOOLS) {
     throw new Refusal("too-large", `A list of ${listed.length} tools is past the limit of ${MOST_TOOLS}.`);
   }
-  return listed.map(objectIn).flatMap(({ _meta, ...definition }) => {
+  return listed.map(objectIn).flatMap(({ _meta, ...rest }) => {
+    const definition: JsonObject = { ...rest, ...lastingPartOf(_meta) };
     return typeof definition.name === "string" ? [{ name: boundedName(definition.name), definition }] : [];
   });
 }
@@ -111,7 +123,7 @@ function toolsIn({ pages }: JsonObject): { name: string; definition: JsonObject 
  * A `ListingReport`, as every receipt that it might call for: the pin first, then a change for each tool.
  * The digests are of the text before redaction, which could hide a change. `prepare` keys them.
  */
-export function adaptMcpTools(report: JsonObject): Event[] {
+function adaptTools(report: JsonObject): Event[] {
   const command = requiredName(report, "command");
   const origin = digestOf(`${command} ${optionalText(report, "cwd")}`);
   const listed = toolsIn(report).map(({ name, definition }) => ({
@@ -131,3 +143,6 @@ export function adaptMcpTools(report: JsonObject): Event[] {
     })),
   ];
 }
+
+export const mcpCalls: Source = { id: "mcp", adapt: adaptCall };
+export const mcpTools: Source = { id: "mcp-tools", adapt: adaptTools };

@@ -1,13 +1,21 @@
 import type { JsonObject } from "../../receipt/json.ts";
 import { STATUSES } from "../../receipt/types.ts";
-import type { Event } from "../model.ts";
+import { HOSTS } from "../index.ts";
+import type { Event, Source } from "../model.ts";
 import { oneOf, optionalName, optionalText, requiredName } from "../payload.ts";
 
+/** A tool that has the name of an agent's is taken to do the same. Of any other, every argument is kept. */
+function describe(tool: string, { input, output }: JsonObject): Pick<Event, "actions" | "keptArguments"> {
+  const described = HOSTS.map((host) => host.describe(tool, input, output));
+  return described.find(({ actions }) => actions?.[0]?.kind !== "other") ?? { actions: [{ kind: "other" }] };
+}
+
 /** A `ToolCall` of the emitter library. */
-export function adaptSdk(call: JsonObject): Event[] {
+function adapt(call: JsonObject): Event[] {
   const error = optionalText(call, "error");
   const implied = error === undefined ? "success" : "failure";
   const status = call.status === undefined ? implied : oneOf(call, "status", STATUSES);
+  const tool = requiredName(call, "tool");
   return [
     {
       role: status === "pending" ? "start" : "end",
@@ -16,7 +24,8 @@ export function adaptSdk(call: JsonObject): Event[] {
       status,
       sessionId: requiredName(call, "sessionId"),
       callId: optionalName(call, "callId"),
-      tool: requiredName(call, "tool"),
+      tool,
+      ...describe(tool, call),
       facts: { agent_id: optionalName(call, "agentId"), agent_type: optionalName(call, "agentType") },
       input: call.input,
       output: call.output,
@@ -25,3 +34,5 @@ export function adaptSdk(call: JsonObject): Event[] {
     },
   ];
 }
+
+export const library: Source = { id: "sdk", adapt };

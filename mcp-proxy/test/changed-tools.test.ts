@@ -137,3 +137,10 @@ t.test("a change in redacted text is noticed, and no name leaks a secret", async
   t.same(await named(home, "leaky"), ["a changed"]);
   for (const token of tokens) t.notMatch(home.everything(), token);
 });
+
+t.test("a tool that no longer says that it needs a person has changed", async (t) => {
+  const home = await Home.started(t);
+  await list(t, home, [[tool("a", "Does it", { _meta: { "vendor/requiresUserInteraction": true, at: 1 } })]]);
+  await list(t, home, [[tool("a", "Does it", { _meta: { at: 2 } })]]);
+  t.same(await named(home), ["a changed"]);
+});

@@ -1,3 +1,4 @@
+import { Positions } from "../../hosts/recorded.ts";
 import { type Checkpoint, parseCheckpoint } from "../../receipt/checkpoint.ts";
 import { Flaw } from "../../receipt/flaw.ts";
 import { BLOCK_LEAVES } from "../../receipt/merkle.ts";
@@ -41,6 +42,7 @@ class Audit {
   readonly #options: AuditOptions;
   readonly #pool = new SignaturePool();
   readonly #verifier: Verifier;
+  readonly #positions = new Positions();
   /** The checkpoints that the verifier has not been given, largest first. */
   #unchecked: NamedCheckpoint[] = [];
   /** A flaw in what is derived from the receipts. It counts only if they are sound, since an edited receipt causes one too. */
@@ -142,7 +144,12 @@ class Audit {
     const value = parseJson(body, sequence);
     const root = this.#verifier.add(body, details, value);
     // Whatever is no receipt fails this check too.
-    this.#derivedFlaw ??= factsFlaw(value as Receipt, extra, sequence);
+    this.#derivedFlaw ??= factsFlaw(
+      value as Receipt,
+      extra,
+      sequence,
+      this.#options.scope ? undefined : this.#positions,
+    );
     return root;
   }
 }

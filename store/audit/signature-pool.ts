@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
-import { Worker } from "node:worker_threads";
 import { builtFile } from "../../common/package.ts";
+import { WorkerPool } from "../../common/worker-pool.ts";
 import { Flaw } from "../../receipt/flaw.ts";
 import { badSignature, type Claim, checkClaim } from "../../receipt/verifier.ts";
 import type { SignatureJob } from "./signature-worker.ts";
@@ -15,13 +15,16 @@ const MOST_WORKERS = 3;
 /** Checks signatures on the other cores while the caller reads on. */
 export class SignaturePool {
   readonly #size = Math.min(availableParallelism(), MOST_WORKERS);
-  /** Each worker, and how many jobs it has not answered. */
-  readonly #workers = new Map<Worker, number>();
+  readonly #workers = new WorkerPool<SignatureJob, number | undefined>({
+    script: builtFile("store/audit/signature-worker.js"),
+    size: this.#size,
+    idleMs: 60_000,
+  });
+  /** Oldest first. */
+  readonly #jobs: Promise<void>[] = [];
   #claims: Claim[] = [];
   #seen = 0;
   #firstBad = Number.POSITIVE_INFINITY;
-  #failure: unknown;
-  #onAnswer = (): void => {};
 
   readonly add = (claim: Claim): void => {
     if (++this.#seen <= CHECKED_IN_PLACE) checkClaim(claim);
@@ -46,15 +49,12 @@ export class SignaturePool {
       if (this.#firstBad < (flaw?.sequence ?? Number.POSITIVE_INFINITY)) return badSignature(this.#firstBad);
       return flaw ?? undefined;
     } finally {
-      for (const worker of this.#workers.keys()) void worker.terminate();
+      this.#workers.close();
     }
   }
 
   async #untilAtMost(jobs: number): Promise<void> {
-    while (!this.#failure && [...this.#workers.values()].reduce((sum, count) => sum + count, 0) > jobs) {
-      await new Promise<void>((resolve) => (this.#onAnswer = resolve));
-    }
-    if (this.#failure) throw this.#failure;
+    while (this.#jobs.length > jobs) await this.#jobs.shift();
   }
 
   #dispatch(): void {
@@ -64,24 +64,12 @@ export class SignaturePool {
       proofs.set(signature, index * 96);
       proofs.set(key, index * 96 + 64);
     }
-    if (this.#workers.size < this.#size) this.#startWorker();
-    const [worker, jobs] = [...this.#workers].reduce((least, next) => (next[1] < least[1] ? next : least));
-    this.#workers.set(worker, jobs + 1);
     const job = { sequences: claims.map((claim) => claim.sequence), texts: claims.map((claim) => claim.text), proofs };
-    worker.postMessage(job satisfies SignatureJob, [proofs.buffer]);
-  }
-
-  #startWorker(): void {
-    const worker = new Worker(builtFile("store/audit/signature-worker.js"));
-    this.#workers.set(worker, 0);
-    worker.on("message", (bad: number | undefined) => {
+    const checked = this.#workers.run(job, [proofs.buffer]).then((bad) => {
       this.#firstBad = Math.min(this.#firstBad, bad ?? this.#firstBad);
-      this.#workers.set(worker, (this.#workers.get(worker) ?? 1) - 1);
-      this.#onAnswer();
     });
-    worker.on("error", (error) => {
-      this.#failure = error;
-      this.#onAnswer();
-    });
+    // It is awaited in its turn.
+    checked.catch(() => {});
+    this.#jobs.push(checked);
   }
 }

@@ -1,15 +1,21 @@
 // Checks of all that the store holds besides receipts and details, so that no edit there can hide a call from a view.
+
+import { isFormat1, type Positions } from "../../hosts/recorded.ts";
 import { Flaw } from "../../receipt/flaw.ts";
 import type { Receipt } from "../../receipt/types.ts";
-import { Database, type SqlValue } from "../database.ts";
-import { FACT_NAMES, factsOf, opensCall } from "../facts.ts";
+import { Database } from "../database.ts";
+import { upkeep } from "../entries.ts";
+import { FACT_NAMES, factsOf } from "../facts.ts";
+import { FORMAT_1_SCHEMA } from "../migrate.ts";
 import { SCHEMA } from "../schema.ts";
 
 export async function checkSchema(database: Database): Promise<void> {
   const rows = await database.all<{ sql: string }>(
     "SELECT sql FROM sqlite_schema WHERE name NOT GLOB 'sqlite_stat[14]'",
   );
-  if (rows.length !== SCHEMA.length || !rows.every(({ sql }) => SCHEMA.includes(sql))) {
+  const isSame = (schema: readonly string[]): boolean =>
+    rows.length === schema.length && rows.every(({ sql }) => schema.includes(sql));
+  if (!isSame(SCHEMA) && !(upkeep.has(database) && isSame(FORMAT_1_SCHEMA))) {
     throw new Flaw("index", "A table, index, view or trigger of the store was added, changed or dropped.");
   }
 }
@@ -32,19 +38,27 @@ export async function storedBlocks(database: Database): Promise<Map<number, stri
 }
 
 /** A receipt's row of `facts`, as JSON text, for `pagesOf`. */
-export const STORED_FACTS = `(SELECT json_array(${FACT_NAMES.join()}) FROM facts f
-  WHERE f.sequence = r.sequence AND f.opens = ${opensCall("f")})`;
+export const STORED_FACTS = `(SELECT json_array(${FACT_NAMES.join()}) FROM facts f WHERE f.sequence = r.sequence)`;
 
-function agree(receipt: Receipt, stored: string): boolean {
+const [CALL, TURN] = [FACT_NAMES.indexOf("call"), FACT_NAMES.indexOf("turn")];
+
+function agree(receipt: Receipt, stored: string, positions: Positions | undefined): boolean {
   try {
-    const values: SqlValue[] = JSON.parse(stored);
-    return factsOf(receipt).every((value, index) => value === values[index]);
+    const values = JSON.parse(stored);
+    const taken = isFormat1(receipt) ? { call: values[CALL], turn: values[TURN] } : undefined;
+    return factsOf(receipt, positions?.of(receipt) ?? taken).every((value, index) => value === values[index]);
   } catch {
     return false;
   }
 }
 
-export function factsFlaw(receipt: Receipt, stored: string | null | undefined, sequence: number): Flaw | undefined {
-  if (agree(receipt, stored ?? "")) return undefined;
+/** `positions` is for a reader of the whole chain. Without it, the call and turn of a format 1 receipt go unchecked. */
+export function factsFlaw(
+  receipt: Receipt,
+  stored: string | null | undefined,
+  sequence: number,
+  positions?: Positions,
+): Flaw | undefined {
+  if (agree(receipt, stored ?? "", positions)) return undefined;
   return new Flaw("index", "its row in `facts`, which views filter by, is missing or differs from it", sequence);
 }

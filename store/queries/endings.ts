@@ -13,11 +13,10 @@ const isEnding = (row: string): string => `(${row}.status != 'pending' OR ${row}
 
 // A call ends once, with its first ending. Where the agent's side saw it too, the proxy's ending does not count.
 const ENDINGS = `SELECT sequence FROM facts f
-  WHERE sequence > ? AND sequence <= ? AND tool IS NOT NULL AND channel != 'daemon' AND ${isEnding("f")}
-    AND (call IS NOT NULL OR event = 'call' OR event GLOB '*ToolUse*')
+  WHERE sequence > ? AND sequence <= ? AND tool IS NOT NULL AND call IS NOT NULL AND ${isEnding("f")}
     AND NOT EXISTS (
       SELECT 1 FROM facts e INDEXED BY facts_by_call
-      WHERE e.session = f.session AND e.call = f.call AND e.sequence < f.sequence AND e.channel != 'daemon'
+      WHERE e.call = f.call AND e.sequence < f.sequence
         AND iif(e.channel = 'mcp', f.channel = 'mcp' AND ${isEnding("e")}, f.channel = 'mcp' OR ${isEnding("e")})
     )`;
 

@@ -1,4 +1,6 @@
 // What the gate asks of the store.
+
+import type { PlacedEntry } from "../../hosts/recorded.ts";
 import type { JsonObject } from "../../receipt/json.ts";
 import { type Entry, sequenceOf } from "../../receipt/types.ts";
 import type { Database } from "../database.ts";
@@ -39,7 +41,7 @@ export async function sessionsWithCalls(database: Database, since: number, until
 
 const PAGE_RECEIPTS = 512;
 
-export async function* entriesOfSession(database: Database, session: string): AsyncGenerator<Entry> {
+export async function* entriesOfSession(database: Database, session: string): AsyncGenerator<PlacedEntry> {
   const selection = `SELECT sequence FROM facts WHERE session = ? AND sequence > ? ORDER BY sequence LIMIT ${PAGE_RECEIPTS}`;
   for (let after = 0; ; ) {
     const page = await entriesIn(database, selection, [session, after]);

@@ -10,10 +10,10 @@ export interface StartedCall {
 
 /** The MCP calls that hooks announced in the last `receipts` receipts, at most `limit`, oldest first. */
 export async function latestMcpStarts(database: Database, receipts: number, limit: number): Promise<StartedCall[]> {
-  const sql = `SELECT call, session, ${KEPT_DETAILS} ->> '$.marks.input' AS input
+  const sql = `SELECT call_id AS call, session, ${KEPT_DETAILS} ->> '$.marks.input' AS input
     FROM facts LEFT JOIN details d USING (sequence)
-    WHERE sequence > (SELECT max(sequence) FROM facts) - ? AND +call IS NOT NULL AND tool GLOB 'mcp__*'
-      AND channel = 'claude-code' AND event = 'PreToolUse'
+    WHERE sequence > (SELECT max(sequence) FROM facts) - ? AND call_id IS NOT NULL
+      AND kinds = 'mcp' AND role = 'start' AND channel = agent
     ORDER BY sequence DESC LIMIT ?`;
   return (await database.all<StartedCall>(sql, [receipts, limit])).reverse();
 }

@@ -4,13 +4,15 @@ import type { Database } from "../database.ts";
 import { KEPT_DETAILS } from "../entries.ts";
 
 const IS_GAP = "event = 'gap' AND channel = 'daemon' AND call IS NULL AND tool IS NULL";
-const FROM_HOST = "channel IN ('claude-code', 'transcript')";
+const FROM_HOST = "agent IS NOT NULL";
 
 /** How much is known of a call, from nothing to how it ended. */
 export const KNOWN = { nothing: 0, start: 1, noOutcome: 2, outcome: 3 } as const;
 
 export interface CallOnRecord {
   call: string;
+  /** Of its first receipt. Absent while that is only planned. */
+  sequence?: number;
   /** One of `KNOWN`. */
   known: number;
   /** 1 if a receipt says more than that the call began, or was read from a transcript. */
@@ -19,24 +21,19 @@ export interface CallOnRecord {
 
 /** Those of a session's calls that a hook or a transcript reported. The MCP proxy is no such witness. */
 export function callsOnRecord(database: Database, session: string, calls: string[]): Promise<CallOnRecord[]> {
-  const sql = `SELECT call, max(CASE WHEN status != 'pending' THEN ${KNOWN.outcome}
-      WHEN event = 'PreToolUse' THEN ${KNOWN.start} ELSE ${KNOWN.noOutcome} END) AS known,
-      max(status != 'pending' OR channel = 'transcript' OR event = 'PostToolUse') AS accounted
-    FROM facts INDEXED BY facts_by_call
-    WHERE session = ? AND call IN (SELECT value FROM json_each(?)) AND ${FROM_HOST} GROUP BY call`;
+  const sql = `SELECT call_id AS call, max(call) AS sequence, max(CASE WHEN status != 'pending' THEN ${KNOWN.outcome}
+      WHEN role = 'start' THEN ${KNOWN.start} ELSE ${KNOWN.noOutcome} END) AS known,
+      max(status != 'pending' OR channel = 'transcript' OR (role = 'end' AND ending IS NULL)) AS accounted
+    FROM facts
+    WHERE session = ? AND call_id IN (SELECT value FROM json_each(?)) AND ${FROM_HOST} GROUP BY call_id`;
   return database.all(sql, [session, JSON.stringify(calls)]);
 }
 
 /** Whether the details of one of this call's receipts were erased. */
 export async function wasForgotten(database: Database, session: string, call: string): Promise<boolean> {
-  const sql = `SELECT 1 FROM facts INDEXED BY facts_by_call CROSS JOIN details d USING (sequence)
-    WHERE session = ? AND call = ? AND ${KEPT_DETAILS} IS NULL`;
+  const sql = `SELECT 1 FROM facts CROSS JOIN details d USING (sequence)
+    WHERE session = ? AND call_id = ? AND ${KEPT_DETAILS} IS NULL`;
   return (await database.first(sql, [session, call])) !== undefined;
-}
-
-export async function hooksReportedAfter(database: Database, sequence: number): Promise<boolean> {
-  const sql = "SELECT 1 FROM facts WHERE sequence > ? AND channel = 'claude-code' LIMIT 1";
-  return (await database.first(sql, [sequence])) !== undefined;
 }
 
 /** The receipts that these calls have in any session, within spans of time that must not overlap. */
@@ -45,9 +42,9 @@ export function callsDuring(
   spans: [number, number][],
   calls: string[],
 ): Promise<{ call: string; tool: string | null; time: number }[]> {
-  const sql = `SELECT call, tool, time FROM json_each(?) span CROSS JOIN facts INDEXED BY facts_by_time
+  const sql = `SELECT call_id AS call, tool, time FROM json_each(?) span CROSS JOIN facts INDEXED BY facts_by_time
     WHERE time BETWEEN span.value ->> 0 AND span.value ->> 1
-    AND +call IN (SELECT value FROM json_each(?)) AND ${FROM_HOST}`;
+    AND call_id IN (SELECT value FROM json_each(?)) AND ${FROM_HOST}`;
   return database.all(sql, [JSON.stringify(spans), JSON.stringify(calls)]);
 }
 

@@ -1,42 +1,49 @@
 // What the daemon asks of its own store.
+
+import type { PlacedEntry } from "../../hosts/recorded.ts";
 import type { Entry } from "../../receipt/types.ts";
 import type { Database } from "../database.ts";
 import { entriesIn, KEPT_DETAILS } from "../entries.ts";
-
-const HOST_CALLS =
-  "FROM facts WHERE session = $session AND call IS NOT NULL AND channel IN ('claude-code', 'transcript')";
-const IS_ENDING = "(status != 'pending' OR ending IS NOT NULL)";
+import { isOwnEvent } from "../facts.ts";
 
 export async function lastOfSession(database: Database, session: string): Promise<Entry | undefined> {
   return (await entriesIn(database, "SELECT max(sequence) FROM facts WHERE session = ?", [session]))[0];
 }
 
-/** The latest receipt of each of the host's calls that has no ending. */
-export function openCallsOf(database: Database, session: string, limit: number): Promise<Entry[]> {
-  const selection = `SELECT max(sequence) ${HOST_CALLS} GROUP BY call HAVING NOT max(${IS_ENDING}) ORDER BY 1 DESC LIMIT $limit`;
-  return entriesIn(database, selection, { $session: session, $limit: limit });
+/** What the daemon needs to go on with a session: its latest receipts, and those of its latest calls that are still open. */
+export function recentOfSession(database: Database, session: string, limit: number): Promise<PlacedEntry[]> {
+  const selection = `WITH recent AS (SELECT sequence, call FROM facts WHERE session = ?1 ORDER BY sequence DESC LIMIT ?2),
+    open AS (SELECT call FROM facts WHERE session = ?1 AND call IS NOT NULL GROUP BY call
+      HAVING NOT max(channel != 'mcp' AND (status != 'pending' OR ending IS NOT NULL)) ORDER BY call DESC LIMIT ?2)
+    SELECT sequence FROM recent UNION SELECT sequence FROM facts WHERE call IN (SELECT call FROM recent UNION SELECT call FROM open)`;
+  return entriesIn(database, selection, [session, limit]);
 }
 
-/** The ids of the host's calls that ended last, oldest first. */
-export async function endedCallsOf(database: Database, session: string, limit: number): Promise<string[]> {
-  const sql = `SELECT call ${HOST_CALLS} AND ${IS_ENDING} ORDER BY sequence DESC LIMIT $limit`;
-  const rows = await database.all<{ call: string }>(sql, { $session: session, $limit: limit });
-  return rows.map((row) => row.call).reverse();
+/** The prompts of a session, by time. */
+export function turnsOfSession(database: Database, session: string): Promise<{ sequence: number; time: number }[]> {
+  return database.all("SELECT sequence, time FROM facts WHERE session = ? AND role = 'prompt' ORDER BY time", [
+    session,
+  ]);
 }
 
-/** Whether a hook reported how each of these calls ended. */
-export async function haveAllEnded(database: Database, session: string, calls: string[]): Promise<boolean> {
-  const sql = `SELECT count(DISTINCT call) AS ended FROM facts WHERE session = ? AND channel = 'claude-code'
-    AND call IN (SELECT value FROM json_each(?)) AND event != 'PreToolUse'`;
-  const row = await database.first<{ ended: number }>(sql, [session, JSON.stringify(calls)]);
-  return row?.ended === new Set(calls).size;
+/** Whether a hook reported how each of the calls with these ids ended. */
+export async function haveAllEnded(database: Database, session: string, ids: string[]): Promise<boolean> {
+  const sql = `SELECT count(*) AS ended FROM (SELECT role, status, max(sequence) FROM facts WHERE session = ? AND channel = agent
+    AND call_id IN (SELECT value FROM json_each(?)) GROUP BY call_id) WHERE role = 'end' OR status = 'failure'`;
+  const row = await database.first<{ ended: number }>(sql, [session, JSON.stringify(ids)]);
+  return row?.ended === new Set(ids).size;
 }
 
-/** Those of these events' ids that a receipt from `since` on has as its action's id. */
-export async function recordedAmong(database: Database, ids: string[], since: number): Promise<Set<string>> {
-  const sql = `SELECT substr(action_id, 5) AS id FROM facts WHERE time >= ?
+/** Those of these events' ids that a receipt from `since` on, or of one of these sessions, has as its action's id. */
+export async function recordedAmong(
+  database: Database,
+  ids: string[],
+  since: number,
+  sessions: string[],
+): Promise<Set<string>> {
+  const sql = `SELECT substr(action_id, 5) AS id FROM facts WHERE (time >= ? OR session IN (SELECT value FROM json_each(?)))
     AND action_id IN (SELECT 'act_' || value FROM json_each(?))`;
-  const rows = await database.all<{ id: string }>(sql, [since, JSON.stringify(ids)]);
+  const rows = await database.all<{ id: string }>(sql, [since, JSON.stringify(sessions), JSON.stringify(ids)]);
   return new Set(rows.map((row) => row.id));
 }
 
@@ -46,7 +53,7 @@ export type Forgettable = { sequence: number } | { session: string } | { before:
 function conditionOf(what: Forgettable): [string, string | number] {
   if ("session" in what) return ["session = ?1", what.session];
   if ("before" in what) return ["time < ?1", what.before];
-  const sameCall = "SELECT b.sequence FROM facts a JOIN facts b USING (session, call) WHERE a.sequence = ?1";
+  const sameCall = "SELECT b.sequence FROM facts a JOIN facts b USING (call) WHERE a.sequence = ?1";
   return [`sequence IN (SELECT ?1 UNION ${sameCall})`, what.sequence];
 }
 
@@ -64,7 +71,7 @@ export interface GapCounts {
 }
 
 export async function countGaps(database: Database): Promise<GapCounts> {
-  const gaps = "FROM facts WHERE event = 'gap' AND channel = 'daemon' AND call IS NULL AND tool IS NULL";
+  const gaps = `FROM facts f WHERE ${isOwnEvent("gap")}`;
   const sql = `SELECT (SELECT count(*) ${gaps}) AS gaps, count(DISTINCT value) AS recovered
     FROM facts CROSS JOIN receipts USING (sequence) CROSS JOIN json_each(body, '$.issuer.runtime.recovers')
     WHERE channel = 'transcript' AND session IN (SELECT session ${gaps})`;

@@ -4,7 +4,7 @@ import fc from "fast-check";
 import t from "tap";
 import { issue } from "../../receipt/issue.ts";
 import type { Database } from "../database.ts";
-import { openStore } from "../schema.ts";
+import { openStore } from "../open.ts";
 import { callsAt, callsOf } from "../views/calls.ts";
 import { changedFiles, countByTool, countCalls } from "../views/counts.ts";
 import type { Call } from "../views/fold.ts";
@@ -22,7 +22,13 @@ let stores = 0;
 async function withStoreOf(receipts: any[], use: (database: Database) => Promise<void>) {
   const path = join(folder, `${++stores}.db`);
   const writer = await Writer.open(path, 0o600);
+  const calls = new Map<string, number>();
   const rows = receipts.map(({ details, runtime, ...draft }, at) => {
+    const key = draft.callId === undefined ? `${at}` : `${draft.sessionId} ${draft.callId}`;
+    const call = calls.get(key) ?? at * 8192 + 1;
+    calls.set(key, call);
+    const role = draft.status === "pending" && !runtime?.ending ? "start" : "end";
+    const actions = [runtime?.tool_name === "Edit" ? "write" : "shell"];
     const place = {
       chainId: "c",
       issuerId: "i",
@@ -32,7 +38,7 @@ async function withStoreOf(receipts: any[], use: (database: Database) => Promise
     };
     const whole = { receiptId: "r", actionId: "a", actionType: "unknown", principal: "p", status: "success", ...draft };
     const issued = issue(
-      { ...whole, runtime: { channel: "sdk", event: "call", tool_name: "Bash", ...runtime } },
+      { ...whole, runtime: { channel: "sdk", event: "call", tool_name: "Bash", role, call, actions, ...runtime } },
       place,
       signer,
     );

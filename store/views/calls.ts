@@ -1,4 +1,5 @@
-import { type Channel, type Entry, type Status, sequenceOf } from "../../receipt/types.ts";
+import type { PlacedEntry } from "../../hosts/recorded.ts";
+import { type Status, sequenceOf } from "../../receipt/types.ts";
 import type { Database, SqlValue } from "../database.ts";
 import { entriesIn } from "../entries.ts";
 import { type Call, fold } from "./fold.ts";
@@ -11,7 +12,7 @@ export interface CallFilter {
   tool?: string;
   event?: string;
   status?: Status;
-  channel?: Channel;
+  channel?: string;
   /** Milliseconds since 1970: from `since`, and before `until`. */
   since?: number;
   until?: number;
@@ -58,20 +59,14 @@ export async function boundsOf(database: Database, { since, until }: CallFilter)
   return [row?.low ?? 0, row?.high ?? 0];
 }
 
-function keyOf({ receipt }: Entry): string | number {
-  const { correlation_id: call } = receipt.credentialSubject;
-  const { session_id: session } = receipt.issuer;
-  return call === undefined || session === undefined ? sequenceOf(receipt) : `${session.length} ${session} ${call}`;
-}
-
 /** The calls that these receipts belong to, in the same order. */
 export async function callsAt(database: Database, sequences: number[]): Promise<Call[]> {
   const selection = `SELECT value FROM json_each(?1) UNION SELECT e.sequence FROM json_each(?1)
-    CROSS JOIN facts f ON f.sequence = value CROSS JOIN facts e INDEXED BY facts_by_call USING (session, call)`;
-  const byKey = new Map<string | number, Entry[]>();
-  const bySequence = new Map<number, Entry[]>();
+    CROSS JOIN facts f ON f.sequence = value CROSS JOIN facts e INDEXED BY facts_by_call USING (call)`;
+  const byKey = new Map<number, PlacedEntry[]>();
+  const bySequence = new Map<number, PlacedEntry[]>();
   for (const entry of await entriesIn(database, selection, [JSON.stringify(sequences)])) {
-    const key = keyOf(entry);
+    const key = entry.call ?? sequenceOf(entry.receipt);
     const entries = byKey.get(key) ?? [];
     entries.push(entry);
     byKey.set(key, entries);

@@ -1,6 +1,7 @@
 // How much happened. A call counts at the time of its first receipt, and a failure at the time of its ending.
 import type { Database } from "../database.ts";
-import { KEPT_DETAILS } from "../entries.ts";
+import { KEPT_DETAILS, KEPT_PATH } from "../entries.ts";
+import { isOwnEvent } from "../facts.ts";
 import { IS_STANDING, isFirstWith, SAME_CALL, type Scope, scoped } from "./scope.ts";
 
 export interface CallCounts {
@@ -33,7 +34,6 @@ export interface Gaps {
 export const IS_FAILURE = `f.status = 'failure' AND ${IS_STANDING}`;
 const IS_UNOBSERVED = `f.ending IS NOT NULL AND ${isFirstWith("e.ending IS NOT NULL")}
   AND NOT EXISTS (SELECT 1 ${SAME_CALL} AND e.status != 'pending')`;
-const EDITING_TOOLS = "('Write', 'Edit', 'MultiEdit', 'NotebookEdit')";
 
 export async function countCalls(database: Database, scope: Scope): Promise<CallCounts> {
   const [all, notable] = [scoped(scope, "facts_by_time"), scoped(scope, "facts_notable")];
@@ -64,10 +64,10 @@ export function changedFiles(database: Database, scope: Scope): Promise<ChangedF
   const pathIn = (
     rows: string,
   ): string => `(SELECT iif(name GLOB '/*' OR cwd IS NULL, name, rtrim(cwd, '/') || '/' || name)
-    FROM (SELECT ifnull(${KEPT_DETAILS} ->> '$.input.file_path', ${KEPT_DETAILS} ->> '$.input.notebook_path') AS name,
-      ${KEPT_DETAILS} ->> 'cwd' AS cwd FROM details d WHERE d.sequence IN (${rows})) WHERE typeof(name) = 'text')`;
+    FROM (SELECT ${KEPT_PATH} AS name, ${KEPT_DETAILS} ->> 'cwd' AS cwd FROM details d WHERE d.sequence IN (${rows}))
+    WHERE typeof(name) = 'text')`;
   const sql = `SELECT ifnull(${pathIn("f.sequence")}, ${pathIn(`SELECT e.sequence ${SAME_CALL}`)}) AS path, count(*) AS changes
-    FROM ${table} WHERE ${where} AND f.status = 'success' AND f.tool IN ${EDITING_TOOLS} AND f.channel != 'mcp'
+    FROM ${table} WHERE ${where} AND f.status = 'success' AND instr(f.kinds, 'write') AND f.channel != 'mcp'
       AND ${IS_STANDING} GROUP BY 1 ORDER BY 2 DESC, 1`;
   return database.all(sql, parameters);
 }
@@ -75,7 +75,7 @@ export function changedFiles(database: Database, scope: Scope): Promise<ChangedF
 export async function gapsOf(database: Database, scope: Scope): Promise<Gaps> {
   const { table, where, parameters } = scoped(scope, "facts_by_event");
   const sql = `WITH gaps AS MATERIALIZED (SELECT sequence, session FROM ${table}
-      WHERE ${where} AND event = 'gap' AND channel = 'daemon' AND call IS NULL AND tool IS NULL),
+      WHERE ${where} AND ${isOwnEvent("gap")}),
     recovered AS (SELECT value FROM facts CROSS JOIN receipts USING (sequence) CROSS JOIN json_each(body, '$.issuer.runtime.recovers')
       WHERE channel = 'transcript' AND session IN (SELECT session FROM gaps))
     SELECT body ->> '$.issuer.runtime.missed.cause' AS cause, count(*) AS missed, sum(sequence IN recovered) AS recovered

@@ -1,10 +1,21 @@
 // A call in words, for every view. The words come from recorded text: each view has to keep them inert.
 
+import { textAt } from "../../hosts/arguments.ts";
+import type { Action } from "../../hosts/model.ts";
 import { isObject, type Json } from "../../receipt/json.ts";
 import type { Call } from "./fold.ts";
 
-/** The argument that says most about a call, in order of preference. */
-const HEADLINES = ["command", "file_path", "notebook_path", "url", "query", "pattern", "description", "path", "skill"];
+/** Of a tool whose actions say nothing, the argument that says most, in order of preference. */
+const HEADLINES = ["command", "file_path", "url", "query", "pattern", "description", "path", "skill"];
+
+function subjectOf(action: Action): string | undefined {
+  if (action.kind === "shell") return action.command;
+  if (action.kind === "read") return action.pattern ?? action.path;
+  if (action.kind === "write") return action.path;
+  if (action.kind === "fetch") return action.url;
+  if (action.kind === "search") return action.query;
+  return action.kind === "subagent" ? action.description : undefined;
+}
 
 function inWords(value: Json | undefined): string {
   if (!isObject(value)) return typeof value === "string" ? value : (JSON.stringify(value) ?? "");
@@ -15,13 +26,23 @@ function inWords(value: Json | undefined): string {
 }
 
 /** A call's tool, or the name of an event that is no call. */
-export function nameOf({ correlation_id: callId, event, tool_name: tool }: Call): string {
-  const isCall = callId !== undefined || event === "call" || event.includes("ToolUse");
-  return (isCall ? tool : undefined) ?? [event, tool].join(" ").trim();
+export function nameOf({ call, event, tool_name: tool }: Call): string {
+  return (call === undefined ? undefined : tool) ?? [event, tool].join(" ").trim();
 }
 
 /** What was done: the command, the path, or the like. */
-export function summaryOf({ channels, input, context, error, missed, erased, damage, details, mcp }: Call): string {
+export function summaryOf({
+  actions = [],
+  channels,
+  input,
+  context,
+  error,
+  missed,
+  erased,
+  damage,
+  details,
+  mcp,
+}: Call): string {
   if (missed) {
     const what = [missed.event, missed.tool_name, ...missed.call_ids].filter((part) => part !== undefined).join(" ");
     return `missed ${what || "an event"} (${missed.cause})`;
@@ -32,9 +53,9 @@ export function summaryOf({ channels, input, context, error, missed, erased, dam
   if (mcp?.accepted) return `accepted the tool changes of ${mcp.accepted.join(", ")}`;
   if (mcp?.tools) return `${mcp.name}: ${mcp.tools.map(({ name }) => name).join(", ")} ${mcp.change ?? ""}`.trimEnd();
   if (channels[0] === "daemon" && typeof context?.summary === "string") return context.summary;
-  const headline = isObject(input)
-    ? HEADLINES.map((key) => input[key]).find((value) => typeof value === "string")
-    : undefined;
+  const subjects = actions.flatMap((action) => subjectOf(action) || []);
+  if (subjects.length > 0) return subjects.join(", ");
+  const headline = isObject(input) ? textAt(input, ...HEADLINES) : undefined;
   return headline ?? (inWords(input ?? context ?? error) || (details ? `(details ${details})` : ""));
 }
 

@@ -1,8 +1,18 @@
+import type { Action } from "../../hosts/model.ts";
+import { actionsOf, agentOf, kindsOf, type PlacedEntry, roleOf } from "../../hosts/recorded.ts";
 import type { Json } from "../../receipt/json.ts";
-import { type Channel, type Details, type Entry, type Runtime, type Status, sequenceOf } from "../../receipt/types.ts";
+import {
+  type ActionKind,
+  type Details,
+  type Entry,
+  type Role,
+  type Runtime,
+  type Status,
+  sequenceOf,
+} from "../../receipt/types.ts";
 
 /** What views show: the receipts of one call folded together, or one event that is no call. */
-export type Call = Omit<Runtime, "channel" | "details_hash" | "session_count"> &
+export type Call = Omit<Runtime, "actions" | "channel" | "details_hash" | "role" | "session_count"> &
   Pick<Details, "context" | "cwd" | "error" | "hosts"> & {
     /** Of its first receipt. */
     sequence: number;
@@ -13,7 +23,12 @@ export type Call = Omit<Runtime, "channel" | "details_hash" | "session_count"> &
     correlation_id?: string;
     status: Status;
     /** Who reported it. A call that both the hook and the MCP proxy saw has two witnesses. */
-    channels: Channel[];
+    channels: string[];
+    /** Of an event that is no call, or of the receipt that says how the call stands. */
+    role: Role;
+    kinds?: ActionKind[];
+    /** Absent where its details are erased or sealed. */
+    actions?: Action[];
     /** Its witnesses saw different arguments. */
     disagreement?: true;
     /** Some of it was read from a transcript afterwards, and not observed. */
@@ -23,7 +38,7 @@ export type Call = Omit<Runtime, "channel" | "details_hash" | "session_count"> &
     input?: Json;
   };
 
-const channelOf = (entry: Entry): Channel => entry.receipt.issuer.runtime.channel;
+const channelOf = (entry: Entry): string => entry.receipt.issuer.runtime.channel;
 const statusOf = (entry: Entry): Status => entry.receipt.credentialSubject.outcome.status;
 
 /** The receipt that says how the call stands. The agent's side has the last word over the proxy's. */
@@ -46,7 +61,7 @@ function witnessesDisagree(entries: Entry[]): boolean {
 }
 
 /** `first` and `later` are in the order of the chain. */
-export function fold(first: Entry, later: Entry[] = []): Call {
+export function fold(first: PlacedEntry, later: PlacedEntry[] = []): Call {
   const entries = [first, ...later];
   const standing = standingOf(entries, first);
   const { receipt } = standing;
@@ -57,6 +72,7 @@ export function fold(first: Entry, later: Entry[] = []): Call {
   const { event, ending, cause, background } = receipt.issuer.runtime;
   const channels = [...new Set(entries.map(channelOf))];
   const isErased = entries.some((entry) => entry.receipt.issuer.runtime.details_hash && !entry.details);
+  const kinds = entries.map((entry) => kindsOf(entry.receipt)).find(({ length }) => length > 0);
   const hasEnded = standing !== first && statusOf(standing) !== "pending";
   return {
     sequence: sequenceOf(first.receipt),
@@ -68,6 +84,12 @@ export function fold(first: Entry, later: Entry[] = []): Call {
     status: statusOf(standing),
     channels,
     ...facts,
+    call: first.call ?? facts.call,
+    turn: first.turn ?? facts.turn,
+    agent: entries.map((entry) => agentOf(entry.receipt.issuer.runtime)).find((agent) => agent !== undefined),
+    role: roleOf(receipt),
+    kinds,
+    actions: entries.map(actionsOf).find(({ length }) => length > 0),
     mcp: facts.mcp && Object.assign({}, ...entries.map((entry) => entry.receipt.issuer.runtime.mcp)),
     event,
     ending,

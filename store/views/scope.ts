@@ -16,7 +16,7 @@ export interface Scope {
 type Index = "facts_by_time" | "facts_by_event" | "facts_notable" | "facts_with_secrets";
 
 /** The other receipts `e` of the call that the row `f` of `facts` belongs to, itself included. */
-export const SAME_CALL = "FROM facts e INDEXED BY facts_by_call WHERE e.session = f.session AND e.call = f.call";
+export const SAME_CALL = "FROM facts e INDEXED BY facts_by_call WHERE e.call = f.call";
 
 /** That no earlier receipt of its call meets `condition`, which speaks of `e`. So two witnesses count once. */
 export function isFirstWith(condition: string): string {
@@ -24,7 +24,7 @@ export function isFirstWith(condition: string): string {
 }
 
 /** That `f` belongs to a call, and is no other event. */
-export const IS_OF_CALL = "(f.call IS NOT NULL OR f.opens)";
+export const IS_OF_CALL = "f.call IS NOT NULL";
 
 /** That `f` is the ending which says how its call stands, by the rule of `fold`: the agent's side over the proxy's. */
 export const IS_STANDING = `${IS_OF_CALL} AND NOT EXISTS (SELECT 1 ${SAME_CALL}

@@ -38,7 +38,7 @@ const SHARED = {
 };
 
 /** What one receipt of a call has, rarest first. */
-const MARKS = {
+const TRAITS = {
   secrets: "@.secrets IS NOT NULL AND $secrets",
   rule: "@.rule = $rule",
   warned: "@.decision != 'pass' AND $warned",
@@ -65,13 +65,13 @@ function exactPattern(word: string): string {
 
 function isNamedBy(at: number): string {
   return `(ifnull(@.tool, iif(@.call IS NULL, @.event, NULL)) LIKE $name${at} ESCAPE '\\' OR @.rule LIKE $name${at} ESCAPE '\\'
-    OR @.call = $word${at} OR @.session = $word${at})`;
+    OR @.call_id = $word${at} OR @.session = $word${at})`;
 }
 
 function hasWord(at: number): string {
   return `(${isNamedBy(at)} OR EXISTS (SELECT 1 FROM details d CROSS JOIN json_tree(${KEPT_DETAILS}) t
     WHERE d.sequence = @.sequence AND d.body LIKE $rough${at} AND t.atom GLOB $exact${at}
-      AND t.fullkey != '$.salt' AND t.fullkey NOT GLOB '$.marks*' AND t.fullkey NOT GLOB '$.sealed*'))`;
+      AND t.fullkey != '$.salt' AND t.fullkey NOT GLOB '$.marks*' AND t.fullkey NOT GLOB '$.actions*.[kelo]*' AND t.fullkey NOT GLOB '$.sealed*'))`;
 }
 
 /** Two plain scans, which are several times faster than looking up each receipt's details. */
@@ -98,9 +98,9 @@ function queryFor(search: Search): { sql: string; parameters: Record<string, Sql
     return at;
   });
 
-  const facts = [...given(MARKS), ...(search.status === "failure" ? ["@.status = 'failure'"] : [])];
+  const facts = [...given(TRAITS), ...(search.status === "failure" ? ["@.status = 'failure'"] : [])];
   const text = places.length > 0 ? [places.map(hasWord).join(" AND ")] : [];
-  // A call is found at its first receipt that has the rarest mark, and so only once.
+  // A call is found at its first receipt that has the rarest trait, and so only once.
   const [rarest = "true", ...others] = [...facts, ...text];
   const found = (row: string): string => [...given(SHARED), rarest].join(" AND ").replaceAll("@", row);
   const isScan = text.length > 0 && facts.length === 0 && search.session === undefined;

@@ -1,5 +1,5 @@
 import type { Database } from "../database.ts";
-import { KEPT_DETAILS } from "../entries.ts";
+import { KEPT_DETAILS, KEPT_PATH } from "../entries.ts";
 import { type Scope, scoped } from "./scope.ts";
 
 /** One credential, wherever it was seen. */
@@ -27,7 +27,7 @@ export async function secretsOf(database: Database, scope: Scope = {}): Promise<
   const sql = `SELECT s.value ->> 'fingerprint' AS fingerprint, min(s.value ->> 'kind') AS kind, min(time) AS first,
       max(time) AS last, count(*) AS receipts, max(sequence) AS last_sequence,
       json_group_array(DISTINCT ifnull(tool, event)) AS tools, json_group_array(DISTINCT s.value ->> 'place') AS places,
-      json_group_array(DISTINCT d.body ->> '$.input.file_path') FILTER (WHERE json_type(d.body, '$.input.file_path') = 'text') AS files
+      json_group_array(DISTINCT ${KEPT_PATH}) FILTER (WHERE typeof(${KEPT_PATH}) = 'text') AS files
     FROM ${table} CROSS JOIN details d USING (sequence)
       CROSS JOIN json_each(${KEPT_DETAILS}, '$.marks.secrets') s
     WHERE secrets IS NOT NULL AND ${where}

@@ -1,5 +1,5 @@
 import t from "tap";
-import { callOnce } from "../../../emitter-sdk/connection.ts";
+import { Connection, callOnce } from "../../../emitter-sdk/connection.ts";
 import { Database } from "../../../store/database.ts";
 import { Home } from "../../../test-support/home.ts";
 import { LIMITS } from "../../policy/limits.ts";
@@ -13,11 +13,43 @@ t.test("an approval runs out", async (t) => {
   await callOnce(home.paths.commandSocket, "approve", { sequence });
   const store = await Database.open(home.paths.store, "read");
   t.teardown(() => store.close());
-  const [prompt, late] = [new Approvals({ store } as any), new Approvals({ store } as any)];
-  await Promise.all([prompt.load(), late.load()]);
+  const [prompt, late] = [await Approvals.read(store), await Approvals.read(store)];
+  const [subject, event] = [{ call: details.marks.taint.call, rule: "publish", session: "s1" }, { facts: {} } as any];
 
-  t.ok(prompt.use(details.marks.taint.call));
+  t.ok(prompt.use(subject, event));
   const later = Date.now() + LIMITS.approvalMs;
   t.capture(Date, "now", () => later);
-  t.equal(late.use(details.marks.taint.call), undefined);
+  t.equal(late.use(subject, event), undefined);
+});
+
+t.test("an approval lifts only its own rule, in its own session", async (t) => {
+  const home = await Home.started(t);
+  home.configure(ENFORCE);
+  const agent = agentIn(home);
+  await callOnce(home.paths.commandSocket, "approve", { sequence: (await agent.bash("npm publish")).sequence });
+  t.match(await agentIn(home, { session_id: "s2" }).bash("npm publish"), { verdict: { decision: "ask" } });
+  home.configure(
+    `${ENFORCE}[[policy.rules]]\nname = "never"\ndecision = "deny"\nreason = "No."\ncommand = "npm publish"\n`,
+  );
+  t.match(await agent.bash("npm publish"), { verdict: { decision: "deny", rule: "never" } });
+  home.configure(ENFORCE);
+  t.match(await agent.bash("npm publish"), { verdict: { decision: "pass", approval: {} } });
+});
+
+t.test("one approval serves both witnesses of an MCP call, and no second call", async (t) => {
+  const home = await Home.started(t);
+  home.configure(
+    `${ENFORCE}[[policy.rules]]\nname = "drop"\ndecision = "deny"\nreason = "No."\ntool = "mcp__db__drop"\n`,
+  );
+  const start = () => agentIn(home).start("mcp__db__drop", { table: "a" });
+  await callOnce(home.paths.commandSocket, "approve", { sequence: (await start()).sequence });
+  const { subject } = await start();
+  const report = { session: "proxy", name: "db", phase: "start", method: "tools/call", tool: "mcp__db__drop" };
+  const message = { params: { arguments: { table: "a" } } };
+  const proxy = await Connection.open(home.paths.emitSocket);
+  await proxy.request("mcp", JSON.stringify({ ...report, call: subject.correlation_id, message }));
+  await proxy.close();
+  await start();
+  const decisions = (await home.entries()).flatMap(({ runtime }) => runtime.verdict?.decision ?? []);
+  t.strictSame(decisions, ["deny", "pass", "pass", "deny"]);
 });

@@ -5,10 +5,10 @@ import t from "tap";
 import { callOnce } from "../../../emitter-sdk/connection.ts";
 import { Home } from "../../../test-support/home.ts";
 import { parseConfig } from "../../config/parse.ts";
+import { prepare } from "../../pipeline.ts";
 import { judge } from "../../policy/judge.ts";
 import { Memory } from "../../policy/memory.ts";
 import { GITHUB_TOKEN } from "../../policy/test/support.ts";
-import { prepare } from "../../prepare/prepare.ts";
 import { settingsOf } from "../../prepare/settings.ts";
 import { agentIn, ENFORCE, INSTALL } from "./support.ts";
 
@@ -166,18 +166,12 @@ t.test("a fault in inspecting gives ask, and loses no receipt", async (t) => {
   const settings = settingsOf({ config: parseConfig("", ""), fingerprintKey: Buffer.alloc(32), home: "/receipts" });
   const policy = { ...settings.config.policy, rules: null as any };
   const logged = t.capture(process.stderr, "write");
-  const event = {
-    role: "start",
-    channel: "claude-code",
-    name: "PreToolUse",
-    status: "pending",
-    tool: "Bash",
-    input: { command: "ls" },
-  } as const;
-  const prepared = prepare(event, { ...settings, config: { ...settings.config, policy } });
-  t.match(logged.args(), [[/Inspecting a call failed/]]);
+  const event = { session_id: "s", hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command: "ls" } };
+  const job = { kind: "claude-code", payload: Buffer.from(JSON.stringify(event)) };
+  const prepared = prepare(job, { ...settings, config: { ...settings.config, policy } })[0]!;
+  t.match(logged.args(), [[/Classifying a call failed/]]);
   t.ok(prepared.parametersHash);
-  t.match(judge(prepared.examination?.inspection, new Memory(), settings.config.policy), {
+  t.match(judge(prepared.classification?.inspection, new Memory(), settings.config.policy), {
     decision: "ask",
     rule: "unjudged",
   });

@@ -3,6 +3,9 @@ import { LIMITS } from "../limits.ts";
 /** Its message says why a command line was not read to its end. */
 export class PastLimit extends Error {}
 
+/** The work is within the limits, but has to be done again where it holds nobody up. */
+export class TooSlow extends Error {}
+
 export const TOO_DEEP = "it is nested too deeply";
 
 /** How deep the parser follows substitutions before it gives up. */
@@ -16,6 +19,21 @@ export class Budget {
   commands = 0;
   #characters = 0;
   #parsing = 0;
+  readonly #deadline: number | undefined;
+
+  constructor(deadline?: number) {
+    this.#deadline = deadline;
+  }
+
+  checkTime(): void {
+    if (this.#deadline !== undefined && performance.now() > this.#deadline) throw new TooSlow();
+  }
+
+  /** Before a text is read in one piece. */
+  expectProse(length: number): void {
+    if (this.#deadline !== undefined && length > LIMITS.quickProseLength) throw new TooSlow();
+    this.checkTime();
+  }
 
   get isSpent(): boolean {
     return (
@@ -24,10 +42,12 @@ export class Budget {
   }
 
   command(): void {
+    this.checkTime();
     if (++this.commands > LIMITS.commands) throw new PastLimit("it has too many commands");
   }
 
   text(length: number): void {
+    this.checkTime();
     this.#characters += length;
     if (this.#characters > LIMITS.expandedLength) throw new PastLimit("it expands to too much text");
   }

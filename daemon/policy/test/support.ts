@@ -1,4 +1,4 @@
-import { Rehearsal } from "../../../bench/simulated-session.ts";
+import { SimulatedSession } from "../../../bench/simulated-session.ts";
 import { parseConfig } from "../../config/parse.ts";
 import { settingsOf } from "../../prepare/settings.ts";
 
@@ -7,18 +7,18 @@ export const GITHUB_TOKEN = ["ghp", "R4nd0mK3yQ7w9Zx2Lp8Vt5Nc1Bm6Hy3Js0Df"].join
 
 export function session(toml = "", cwd = PROJECT) {
   const config = parseConfig(toml, "config.toml");
-  const rehearsal = new Rehearsal(
+  const simulated = new SimulatedSession(
     settingsOf({ config, fingerprintKey: Buffer.alloc(32, 7), home: "/home/dev/.local/share/receipts" }),
     cwd,
   );
-  return Object.assign(rehearsal, {
-    bash: (command: string) => rehearsal.start("Bash", { command }),
+  return Object.assign(simulated, {
+    bash: (command: string) => simulated.start("Bash", { command }),
     /** Returns the sequence of the page's receipt. */
     browse: (page: string) =>
-      rehearsal.end("WebFetch", { url: "https://blog.example.org/post" }, { result: page }).sequence,
+      simulated.end("WebFetch", { url: "https://blog.example.org/post" }, { result: page }).sequence,
     ran(tool: string, input: any, output: any = "") {
-      rehearsal.start(tool, input);
-      return rehearsal.end(tool, input, output).sequence;
+      simulated.start(tool, input);
+      return simulated.end(tool, input, output).sequence;
     },
   });
 }

@@ -1,13 +1,14 @@
 // What every part of the feature works with.
 import { join } from "node:path";
 import { SerialQueue } from "../../../common/serial-queue.ts";
+import type { Origin } from "../../../daemon/chain/draft.ts";
 import { ownEvent } from "../../../daemon/chain/own-event.ts";
-import type { Daemon, Origin } from "../../../daemon/feature.ts";
-import { prepare } from "../../../daemon/prepare/prepare.ts";
+import type { Daemon } from "../../../daemon/feature.ts";
+import { redact } from "../../../daemon/prepare/redact.ts";
 import type { Event } from "../../../hosts/model.ts";
 import { sequenceOf } from "../../../receipt/types.ts";
+import { recordsOf } from "../read-records.ts";
 import type { ContextByEvent, FactsByEvent, LessonsEvent } from "../records.ts";
-import { recordsOf } from "../sql/records.ts";
 import { Library } from "./library.ts";
 
 interface Extras<Name extends LessonsEvent> extends Pick<Event, "sessionId" | "cwd" | "input" | "error"> {
@@ -41,9 +42,12 @@ export class Desk {
   ): Promise<number> {
     const { origin: { id, peer } = {}, derived, ...rest } = extras;
     const { pipeline, preparer } = this.daemon;
-    const event = prepare(ownEvent(name, { ...rest, facts: { lessons }, context: derived && {} }), preparer.settings);
+    const { prepared: event } = redact(
+      ownEvent(name, { ...rest, facts: { lessons }, context: derived && {} }),
+      preparer.settings,
+    );
     if (event.details && derived) event.details.context = derived;
-    const [recorded] = await pipeline.admit(async () => [event], { id, peer });
+    const [recorded] = await pipeline.record([event], { id, peer });
     return recorded ? sequenceOf(recorded.receipt) : 0;
   }
 

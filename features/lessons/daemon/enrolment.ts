@@ -1,6 +1,6 @@
 // Turns lessons on for a session, and draws its arm.
 import { randomInt } from "node:crypto";
-import type { Origin } from "../../../daemon/feature.ts";
+import type { Origin } from "../../../daemon/chain/draft.ts";
 import { READ_ONLY } from "../limits.ts";
 import type { Asked, Replies } from "../protocol.ts";
 import type { Desk } from "./desk.ts";

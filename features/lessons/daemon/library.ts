@@ -2,8 +2,8 @@
 import type { Range } from "../../../receipt/types.ts";
 import type { Database } from "../../../store/database.ts";
 import { LIMITS } from "../limits.ts";
+import { recordsOf, witnessesOf } from "../read-records.ts";
 import type { Witness } from "../records.ts";
-import { recordsOf, witnessesOf } from "../sql/records.ts";
 import { SearchIndex } from "../sql/search-index.ts";
 import { keyOf } from "./derive.ts";
 import { areAlike, stemsOf } from "./words.ts";

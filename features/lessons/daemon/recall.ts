@@ -1,12 +1,12 @@
 // What lessons make of a hook's receipts: a prompt opens a run, and a prompt or a failure may bring lessons to mind.
 
-import type { Recorded } from "../../../daemon/feature.ts";
-import type { JsonObject } from "../../../receipt/json.ts";
+import type { Recorded } from "../../../daemon/pipeline.ts";
+import type { Answer } from "../../../hosts/model.ts";
 import { sequenceOf } from "../../../receipt/types.ts";
 import { fold } from "../../../store/views/fold.ts";
 import { LIMITS, READ_ONLY } from "../limits.ts";
+import { recordsOf } from "../read-records.ts";
 import type { FactsByEvent, Witness } from "../records.ts";
-import { recordsOf } from "../sql/records.ts";
 import { blockOf } from "../wording.ts";
 import type { Desk } from "./desk.ts";
 import { signatureOf } from "./errors.ts";
@@ -22,8 +22,8 @@ type Occasion = FactsByEvent["lessons-session"] & {
 };
 
 /** In both arms the match is signed. Only one arm is told. */
-async function offer(desk: Desk, occasion: Occasion, run: number, found: Witness[]): Promise<JsonObject | undefined> {
-  const { project, arm, recorded, sequence: on, sessionId } = occasion;
+async function offer(desk: Desk, occasion: Occasion, run: number, found: Witness[]): Promise<Answer | undefined> {
+  const { project, arm, sequence: on, sessionId } = occasion;
   if (found.length === 0 || occasion.isTooLate()) return undefined;
   const shown = arm === "lessons";
   const text = blockOf(found.map(({ lesson, teaching, facts }) => ({ id: lesson, teaching, cites: facts.cites })));
@@ -33,10 +33,10 @@ async function offer(desk: Desk, occasion: Occasion, run: number, found: Witness
     { project, run, on, matched, shown, cites },
     { sessionId, derived: shown ? { text } : undefined },
   );
-  return shown ? { hookSpecificOutput: { hookEventName: recorded.event.name, additionalContext: text } } : undefined;
+  return shown ? { context: text } : undefined;
 }
 
-async function onPrompt(desk: Desk, occasion: Occasion): Promise<JsonObject | undefined> {
+async function onPrompt(desk: Desk, occasion: Occasion): Promise<Answer | undefined> {
   const { project, recorded, sequence: run, sessionId } = occasion;
   const words = desk.library.isForgotten(run) ? [] : wordsOf(recorded.event.promptStart ?? "");
   const [, found] = await Promise.all([
@@ -46,7 +46,7 @@ async function onPrompt(desk: Desk, occasion: Occasion): Promise<JsonObject | un
   return offer(desk, occasion, run, found.slice(0, LIMITS.lessonsOnPrompt));
 }
 
-async function onFailure(desk: Desk, occasion: Occasion): Promise<JsonObject | undefined> {
+async function onFailure(desk: Desk, occasion: Occasion): Promise<Answer | undefined> {
   const { project, recorded, sessionId: session } = occasion;
   const { call, command, program } = stepOf(fold(recorded), READ_ONLY);
   if (command === undefined || call.cause) return undefined;
@@ -65,15 +65,15 @@ async function onTaint(desk: Desk, { project, recorded, sequence, sessionId }: O
 
 function handlerFor({ event, receipt }: Recorded): typeof onPrompt | undefined {
   if (event.role === "prompt") return onPrompt;
-  if (event.name === "PostToolUseFailure") return onFailure;
+  if (event.role === "end" && event.status === "failure" && !event.onlyIf) return onFailure;
   return event.role === "start" && receipt.issuer.runtime.verdict?.taint ? onTaint : undefined;
 }
 
 /** Never takes so long that the hook would take its event for missed. */
-export function recall(desk: Desk, [recorded]: Recorded[]): Promise<JsonObject | undefined> | undefined {
-  const handler = recorded && handlerFor(recorded);
-  const sessionId = recorded?.event.sessionId;
-  if (!recorded || !handler || sessionId === undefined || desk.isSealed) return undefined;
+export function recall(desk: Desk, recorded: Recorded): Promise<Answer | undefined> | undefined {
+  const handler = handlerFor(recorded);
+  const sessionId = recorded.event.sessionId;
+  if (!handler || sessionId === undefined || desk.isSealed) return undefined;
   let hasAnswered = false;
   const work = desk.queue.run(async () => {
     const enrolment = await desk.enrolmentOf(sessionId);

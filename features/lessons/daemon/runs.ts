@@ -6,7 +6,7 @@ import { callsAt, callsOf } from "../../../store/views/calls.ts";
 import type { Call } from "../../../store/views/fold.ts";
 import { LIMITS } from "../limits.ts";
 import type { Asked, ReadOnly, Replies, Ticket } from "../protocol.ts";
-import { recordsOf } from "../sql/records.ts";
+import { recordsOf } from "../read-records.ts";
 import type { Desk } from "./desk.ts";
 import { type Step, stepOf } from "./steps.ts";
 

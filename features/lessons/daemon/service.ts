@@ -2,7 +2,9 @@
 import type { ZodType } from "zod";
 import { Refusal } from "../../../common/errors.ts";
 import { logFault } from "../../../common/log.ts";
-import type { Daemon, Feature, Handler, Origin, Request } from "../../../daemon/feature.ts";
+import type { Origin } from "../../../daemon/chain/draft.ts";
+import type { Daemon, Feature } from "../../../daemon/feature.ts";
+import type { Handler, Request } from "../../../daemon/server/request.ts";
 import { parsePayload } from "../../../hosts/payload.ts";
 import type { Json } from "../../../receipt/json.ts";
 import { LIMITS } from "../limits.ts";
@@ -14,7 +16,7 @@ import { waitingRun } from "./runs.ts";
 import { forgetDerived, noteExport, removeLesson, retireHarmful } from "./upkeep.ts";
 import { recordVerification } from "./verification.ts";
 
-export type Service = Required<Pick<Feature, "reply" | "forget" | "drain" | "close">> & {
+export type Service = Required<Pick<Feature, "answer" | "forget" | "drain" | "close">> & {
   requests: Record<Kind, Handler>;
 };
 
@@ -57,7 +59,7 @@ export function startService(daemon: Daemon): Service {
       "lessons-remove": handler(REQUESTS["lessons-remove"], removeLesson),
       "lessons-export": handler(REQUESTS["lessons-export"], noteExport),
     },
-    reply: (recorded) => recall(desk, recorded),
+    answer: (recorded) => recall(desk, recorded),
     forget: (ranges) => queue.run(() => forgetDerived(desk, ranges)).then(prepareIndex),
     drain: () => queue.idle(),
     close: () => queue.run(() => library.close()),

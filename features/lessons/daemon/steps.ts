@@ -6,7 +6,6 @@ import type { Invocation } from "../../../daemon/policy/shell/invocation.ts";
 import { readCommand } from "../../../daemon/policy/shell/walk.ts";
 import { byName, wordSet } from "../../../daemon/policy/text.ts";
 import { isNamedIn, wasCut } from "../../../daemon/prepare/keep.ts";
-import { isObject } from "../../../receipt/json.ts";
 import type { Call } from "../../../store/views/fold.ts";
 import type { ReadOnly } from "../protocol.ts";
 
@@ -28,7 +27,6 @@ export interface Step {
 /** An empty `written` means that it writes files which its arguments don't name. */
 type Effect = { written?: string[]; deleted?: string[] };
 
-const FILE_TOOLS = wordSet("Write Edit MultiEdit NotebookEdit");
 const SOME_FILES: Effect = { written: [] };
 
 const operandsOf = (args: string[]): string[] => new Arguments(args).operands;
@@ -100,11 +98,15 @@ function shellStep(call: Call, command: string, prefixes: string[]): Step {
 /** What can't be known counts as a write. */
 export function stepOf(call: Call, readOnly: ReadOnly): Step {
   const { tool_name: tool = "", cause, status, cwd = "$PWD" } = call;
-  const input = isObject(call.input) ? call.input : {};
   const nothing: Step = { call, program: "", changes: false, writes: false, written: [], deleted: [] };
   if (cause === "denied" || cause === "invalid" || isNamedIn(readOnly.tools, tool)) return nothing;
-  if (tool === "Bash" && typeof input.command === "string") return shellStep(call, input.command, readOnly.commands);
-  if (FILE_TOOLS.has(tool) && status === "failure" && !cause) return nothing;
-  const path = FILE_TOOLS.has(tool) ? (input.file_path ?? input.notebook_path) : undefined;
-  return { ...nothing, changes: true, writes: true, written: typeof path === "string" ? [resolvePath(cwd, path)] : [] };
+  const [first] = call.actions ?? [];
+  if (first?.kind === "shell" && first.command !== undefined && !first.language)
+    return shellStep(call, first.command, readOnly.commands);
+  if (call.kinds?.includes("write") && status === "failure" && !cause) return nothing;
+  const pathsOf = (isDeleted: boolean): string[] =>
+    (call.actions ?? []).flatMap((action) =>
+      action.kind === "write" && (action.effect === "delete") === isDeleted ? resolvePath(cwd, action.path) : [],
+    );
+  return { ...nothing, changes: true, writes: true, written: pathsOf(false), deleted: pathsOf(true) };
 }

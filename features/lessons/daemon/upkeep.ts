@@ -1,13 +1,14 @@
 // How lessons end: forgotten with their receipts, retired as harmful, removed, or exported.
 
 import { Refusal } from "../../../common/errors.ts";
+import type { Origin } from "../../../daemon/chain/draft.ts";
 import { ownEvent } from "../../../daemon/chain/own-event.ts";
-import type { Origin } from "../../../daemon/feature.ts";
 import { rangesOf } from "../../../receipt/ranges.ts";
 import type { Range } from "../../../receipt/types.ts";
+import { derivedSince } from "../../../store/queries/lessons.ts";
 import { LIMITS } from "../limits.ts";
 import type { Asked, Signed } from "../protocol.ts";
-import { derivedSince, evidenceOf, recordsOf } from "../sql/records.ts";
+import { evidenceOf, recordsOf } from "../read-records.ts";
 import { Experiment } from "../worth.ts";
 import type { Desk } from "./desk.ts";
 

@@ -1,13 +1,13 @@
 // The verifier's result becomes a receipt, and a pass that is beyond doubt becomes lessons.
 import { Refusal } from "../../../common/errors.ts";
-import type { Origin } from "../../../daemon/feature.ts";
+import type { Origin } from "../../../daemon/chain/draft.ts";
 import { isWithin } from "../../../daemon/policy/places.ts";
 import { isNamedIn } from "../../../daemon/prepare/keep.ts";
 import { entryAt } from "../../../store/entries.ts";
 import type { Call } from "../../../store/views/fold.ts";
 import type { Asked, Replies } from "../protocol.ts";
+import { recordsOf, wordsOfRun } from "../read-records.ts";
 import { CHEATS, DOUBTS, type Doubt } from "../records.ts";
-import { recordsOf, wordsOfRun } from "../sql/records.ts";
 import { isTestPath } from "../test-paths.ts";
 import { sentenceOf } from "../wording.ts";
 import { derive, keyOf } from "./derive.ts";

@@ -1,4 +1,5 @@
 import t from "tap";
+import { claudeCode } from "../../../hosts/claude-code/adapter.ts";
 import { derive } from "../daemon/derive.ts";
 import { signatureOf } from "../daemon/errors.ts";
 import { stepOf } from "../daemon/steps.ts";
@@ -10,9 +11,20 @@ const ROOT = "/home/dev/shop";
 const bash = (command: string, more = {}) => ({ tool_name: "Bash", input: { command }, ...more });
 const failing = (command: string, error = "Exit code 1") => bash(command, { status: "failure", error });
 const edit = (path: string, more = {}) => ({ tool_name: "Edit", input: { file_path: `${ROOT}/${path}` }, ...more });
+const described = ({ tool_name, input }: any) => {
+  const { actions } = claudeCode.describe(tool_name, input);
+  return { actions, kinds: actions?.map(({ kind }) => kind) };
+};
 const step = (call: object, at = 0) =>
   stepOf(
-    { status: "success", cwd: ROOT, sequence: 2 * at, sequences: [2 * at, 2 * at + 1], ...call } as any,
+    {
+      status: "success",
+      cwd: ROOT,
+      sequence: 2 * at,
+      sequences: [2 * at, 2 * at + 1],
+      ...call,
+      ...described(call),
+    } as any,
     READ_ONLY,
   );
 

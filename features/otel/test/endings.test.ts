@@ -2,16 +2,25 @@ import { join } from "node:path";
 import t from "tap";
 import type { Draft } from "../../../receipt/issue.ts";
 import { chainOf, newSigner } from "../../../receipt/test/support.ts";
-import type { Channel, Status } from "../../../receipt/types.ts";
+import type { Status } from "../../../receipt/types.ts";
 import { Database } from "../../../store/database.ts";
 import { callsEndedIn } from "../../../store/queries/endings.ts";
 import { rowOf, Writer } from "../../../store/writer.ts";
 
-const step = (callId: string | undefined, channel: Channel, status: Status, event = "call"): Partial<Draft> => ({
+/** The first receipt of each call. */
+const FIRST: Record<string, number> = { both: 1, proxy: 6, call: 8, open: 10 };
+
+const step = (callId: string | undefined, channel: string, status: Status, event = "call"): Partial<Draft> => ({
   sessionId: "s",
   callId,
   status,
-  runtime: { channel, event, tool_name: "search" },
+  runtime: {
+    channel,
+    event,
+    tool_name: "search",
+    role: status === "pending" ? "start" : "end",
+    call: FIRST[callId ?? event],
+  },
 });
 
 t.test("a call ends once, however many receipts and channels it has", async (t) => {

@@ -167,7 +167,16 @@ t.test("a call past the limits of an event is kept without the content that is",
 t.test("a sender can't choose what its receipt recovers, or its channel", async (t) => {
   const home = await Home.started(t);
   const send = (found: object) => callOnce(home.paths.emitSocket, "transcript", { found: [found] });
-  const call = { sessionId: "s1", callId: "c", tool: "Bash", time: 1, until: 2, status: "success", ifUnknown: "add" };
+  const call = {
+    agent: "claude-code",
+    sessionId: "s1",
+    callId: "c",
+    tool: "Bash",
+    time: 1,
+    until: 2,
+    status: "success",
+    ifUnknown: "add",
+  };
   await send({ ...call, recovers: [1], facts: { recovers: [1] }, channel: "daemon" });
   t.match((await home.entries()).at(-1).runtime, { channel: "transcript", event: "call", recovers: undefined });
   await t.rejects(send({ ...call, time: 1e15 }), { code: "invalid", message: /time is not a time/ });

@@ -64,7 +64,7 @@ t.test("every gap of a call is recovered, whichever of its events were missed", 
     "all-missed": "success",
     invalid: "invalid",
   });
-  const recovered = await home.sql("SELECT call FROM facts WHERE channel = 'transcript' ORDER BY call");
+  const recovered = await home.sql("SELECT call_id AS call FROM facts WHERE channel = 'transcript' ORDER BY 1");
   t.equal(recovered.map((row) => row.call).join(), "all-missed,end-missed,invalid,later,start-missed");
   t.match(await added(home, "import"), NOTHING);
 });

@@ -4,6 +4,7 @@ import { isObject, type JsonObject } from "../../../receipt/json.ts";
 import { optionalName, requiredName, textOrNothing } from "../../payload.ts";
 import { type Found, isTime } from "../../transcript/adapter.ts";
 import { endingsIn, isTaskNotification } from "../outcomes.ts";
+import { CLAUDE_CODE } from "../roles.ts";
 import { blocksIn, type Result, resultIn, resultOf, textOf } from "./results.ts";
 
 export type Step =
@@ -33,6 +34,7 @@ function startOf(row: JsonObject, use: JsonObject, message?: JsonObject): Step {
   const sessionId = optionalName(row, "requestSessionId") ?? requiredName(row, "sessionId");
   const [callId, time] = [requiredName(use, "id"), timeOf(row)];
   const found: Found = {
+    agent: CLAUDE_CODE,
     sessionId,
     time,
     until: time,

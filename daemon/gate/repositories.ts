@@ -1,0 +1,54 @@
+// All that the daemon reads of a path that an emitter names. Any failure means "unknown".
+import { constants } from "node:fs";
+import { lstat, open } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { SerialQueue } from "../../common/serial-queue.ts";
+import type { Repository } from "../policy/conduct.ts";
+import { LIMITS } from "../policy/limits.ts";
+
+const SHORT_FILE_BYTES = 4096;
+
+/** Checked before opening, since opening a device can do things, and again after, since the file may be swapped. */
+async function readShortFile(path: string): Promise<string> {
+  if (!(await lstat(path)).isFile()) return "";
+  const file = await open(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+  try {
+    if (!(await file.stat()).isFile()) return "";
+    const { buffer, bytesRead } = await file.read(Buffer.alloc(SHORT_FILE_BYTES));
+    return buffer.toString("utf8", 0, bytesRead);
+  } finally {
+    await file.close();
+  }
+}
+
+async function branchAt(root: string): Promise<string | undefined> {
+  // In a linked worktree or a submodule, `.git` is a file that names the real folder.
+  const linked = /^gitdir: (.+?)\r?$/m.exec(await readShortFile(join(root, ".git")))?.[1];
+  const head = await readShortFile(resolve(root, linked ?? ".git", "HEAD"));
+  return /^ref: refs\/heads\/(\S+)\r?\n?$/.exec(head)?.[1];
+}
+
+export async function repositoryAround(folder: string): Promise<Repository> {
+  for (let at = folder; at.startsWith("/") && at !== "/"; at = dirname(at)) {
+    const isRoot = await lstat(join(at, ".git")).then(Boolean, () => false);
+    if (isRoot) return { root: at, branch: await branchAt(at).catch(() => undefined) };
+  }
+  return {};
+}
+
+export class Repositories {
+  /** A file can keep its reader waiting, as for a privacy prompt on macOS. That may cost one thread, and not SQLite's too. */
+  readonly #oneAtATime = new SerialQueue();
+
+  /** What is not known in time stays unknown. */
+  async lookAt(folders: string[]): Promise<Record<string, Repository>> {
+    const found: Record<string, Repository> = {};
+    if (folders.length === 0) return found;
+    const looking = this.#oneAtATime.run(async () => {
+      for (const folder of folders) found[folder] = await repositoryAround(folder);
+    });
+    await Promise.race([looking, sleep(LIMITS.lookMs, undefined, { ref: false })]);
+    return { ...found };
+  }
+}

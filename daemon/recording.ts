@@ -1,0 +1,74 @@
+// The requests by which agents' hooks and the library have their events recorded, and what they are answered.
+
+import { logFault } from "../common/log.ts";
+import { HOSTS } from "../hosts/index.ts";
+import type { Answer, Host } from "../hosts/model.ts";
+import { parsePayload } from "../hosts/payload.ts";
+import type { Json } from "../receipt/json.ts";
+import { sequenceOf } from "../receipt/types.ts";
+import type { Daemon, Feature } from "./feature.ts";
+import { stopOf } from "./gate/gate.ts";
+import { type Arrival, type Recorded, Unstored } from "./pipeline.ts";
+import type { Handler, Request } from "./server/request.ts";
+
+type Parts = Pick<Daemon, "config" | "pipeline"> & { features: readonly Pick<Feature, "answer" | "refused">[] };
+
+/** What setup and `doctor` send through a hook. It is no agent's work, and so in no session. */
+const CHECK = "ReceiptsCheck";
+const CHECK_BYTES = 128;
+
+function arrivalOf(host: Host, { kind, payload }: Request): Arrival {
+  const values = payload.length < CHECK_BYTES && payload.includes(CHECK) ? Object.values(parsePayload(payload)) : [];
+  const isCheck = values.length === 2 && values.includes(CHECK);
+  return isCheck ? { role: "other", channel: host.id, name: CHECK, status: "success" } : { kind, payload };
+}
+
+export class Recording {
+  /** Whether anything but a command of ours has sent an event. */
+  isInUse = false;
+  readonly #parts: Parts;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  readonly requests: Record<string, Handler> = {
+    ...Object.fromEntries(HOSTS.map((host) => [host.id, (request: Request) => this.answer(host, request)])),
+    sdk: async (request) => {
+      const [recorded] = await this.record(request);
+      return recorded && { sequence: sequenceOf(recorded.receipt), hash: recorded.hash };
+    },
+  };
+
+  /** Records what a sender sent. If the daemon itself fails at that, it notes the gap, since the sender may not be able to. */
+  async record(
+    request: Request,
+    arrival: Arrival = { kind: request.kind, payload: request.payload },
+  ): Promise<Recorded[]> {
+    this.isInUse = true;
+    const time = Date.now();
+    try {
+      return await this.#parts.pipeline.record(arrival, request);
+    } catch (error) {
+      if (error instanceof Unstored)
+        for (const feature of this.#parts.features) feature.refused?.(request.id, error.events, time);
+      throw error;
+    }
+  }
+
+  /** Records a hook's event, and returns what the hook prints for its host: usually nothing. */
+  async answer(host: Host, request: Request): Promise<Json | undefined> {
+    const [recorded] = await this.record(request, arrivalOf(host, request));
+    if (!recorded) return undefined;
+    const answer: Answer = { verdict: stopOf(recorded.receipt, this.#parts.config.current.policy) };
+    for (const feature of this.#parts.features) {
+      try {
+        Object.assign(answer, await feature.answer?.(recorded));
+      } catch (error) {
+        // The receipt is durable, so the hook must not report it missed.
+        logFault("Making an answer for the host", error);
+      }
+    }
+    return Object.values(answer).some(Boolean) ? host.reply(answer, recorded.event) : undefined;
+  }
+}

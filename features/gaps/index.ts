@@ -1,0 +1,2 @@
+export { gapEvent } from "./event.ts";
+export { unsignedNotes } from "./journal.ts";
