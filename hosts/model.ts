@@ -12,7 +12,8 @@ export type Action =
   | { kind: "read"; path: string; pattern?: string; only?: "matches" | "names" }
   /** `text` is the new content, or what an edit adds. It is judged, and never kept. */
   | { kind: "write"; path: string; effect: "create" | "replace" | "edit" | "delete"; text?: string }
-  | { kind: "fetch"; url: string }
+  /** `body` is what else it sends, and is never kept. `path` is a file that it sends. `url` is empty if not known. */
+  | { kind: "fetch"; url: string; body?: string; path?: string }
   /** Of the web. */
   | { kind: "search"; query: string }
   /** What the call does is the server's business. Its input is the tool's arguments. */
@@ -67,7 +68,9 @@ export interface Event extends EventHead {
   keptArguments?: ReadonlySet<string>;
   output?: Json;
   error?: string;
+  /** What the user typed, and at a turn's end what the agent answered. Digested, and kept only as content. */
   prompt?: string;
+  reply?: string;
   cwd?: string;
   permissionMode?: string;
   /** Redacted, cut and kept as `details.context`. */

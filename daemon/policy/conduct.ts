@@ -44,6 +44,11 @@ export interface Conduct {
 export interface Repository {
   root?: string;
   branch?: string;
+  /**
+   * What git could not bring back, as paths relative to `root`, where a folder ends in a slash. Only the workspace
+   * recorder knows. `changed` are tracked files that differ from `HEAD`.
+   */
+  unsaved?: Record<"changed" | "untracked" | "ignored", string[]>;
 }
 
 /** All that judging knows of the world outside a call. */

@@ -64,7 +64,7 @@ export function keptActions(event: Event, input: Json | undefined, { redactor }:
     if (member === "kind" || member === "effect" || member === "only") return text;
     const argument = Object.keys(given).find((key) => given[key] === text);
     const isInInput = argument === "command" && (event.keptArguments?.has(argument) ?? true);
-    if (member === "text" || (member === "command" && isInInput)) return undefined;
+    if (member === "text" || member === "body" || (member === "command" && isInInput)) return undefined;
     const masked = (argument !== undefined && textAt(redacted, argument)) || redactor.text(text);
     return cutText(masked, member === "command" ? LIMITS.keptCommandLength : LIMITS.keptArgumentLength);
   };

@@ -91,7 +91,7 @@ const ADAPTERS = new Map<string, Adapter>(
     SubagentStart: lifecycle(),
     SubagentStop: lifecycle(),
     ConfigChange: lifecycle("source", "file_path"),
-    Stop: lifecycle(),
+    Stop: (payload, base) => [{ ...base, reply: textOrNothing(payload.last_assistant_message) }],
     SessionEnd: lifecycle("reason"),
   } satisfies Record<keyof typeof EVENTS, Adapter>),
 );
