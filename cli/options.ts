@@ -2,6 +2,7 @@
 import type { Options } from "yargs";
 import { InputError } from "../common/errors.ts";
 import { parseTime } from "../common/time.ts";
+import { LAYERS, type Layer } from "../receipt/layers.ts";
 import type { Database } from "../store/database.ts";
 import { sessionsStartingWith } from "../store/views/calls.ts";
 
@@ -24,6 +25,15 @@ export const JSON_OPTION = { type: "boolean", describe: "Print JSON" } satisfies
 export const SESSION_OPTION = textOption("A session's id, or the start of it");
 
 export const POLICY_OPTION = textOption("A candidate config.toml to take the [policy] section from");
+
+export const LAYER_OPTIONS = {
+  details: { type: "boolean", describe: "Include details: redacted commands, paths and errors" },
+  content: { type: "boolean", describe: "Include details and content: redacted prompts, replies, diffs and output" },
+} satisfies Record<string, Options>;
+
+export function layersIn({ details, content }: { details?: boolean; content?: boolean }): readonly Layer[] {
+  return content ? LAYERS : details ? ["details"] : [];
+}
 
 export const PERIOD_OPTIONS = {
   since: {

@@ -46,7 +46,7 @@ export class Intake {
       for (const feature of features) feature.route?.(first);
       const event = "payload" in arrival && mayNeedLookups(first) ? await this.#complete(arrival, index, first) : first;
       const { recipient } = preparer.settings.config.details;
-      if (recipient !== undefined) await (await import("./prepare/seal.ts")).sealDetails(event, recipient);
+      if (recipient !== undefined) await (await import("./prepare/seal.ts")).sealLayers(event, recipient);
 
       const { sessionId } = event;
       let session: Session | undefined;
@@ -64,7 +64,7 @@ export class Intake {
       mayEcho(event) && sessionId !== undefined ? (await sessions.load(sessionId)).secretsOf(event) : undefined;
     // A restart has lost the secrets that this result may repeat, so it is only digested.
     if (secrets === "lost")
-      return { ...event, details: details && { ...details, error: undefined, output: undefined } };
+      return { ...event, content: undefined, details: details && { ...details, error: undefined, output: undefined } };
     if (!secrets && !unknownFolders) return event;
     const job = { ...payload, secrets, repositories: await repositories.lookAt(unknownFolders ?? []) };
     const again = (await preparer.run(job))[index];
@@ -74,8 +74,8 @@ export class Intake {
 }
 
 /** An ending that does not repeat its call's arguments can't tell which words of its result were secrets in them. */
-function mayEcho({ role, inputKey, details }: Prepared): boolean {
-  return role === "end" && inputKey === undefined && (details?.error !== undefined || details?.output !== undefined);
+function mayEcho({ role, inputKey, details, content }: Prepared): boolean {
+  return role === "end" && inputKey === undefined && (details?.error ?? details?.output ?? content) !== undefined;
 }
 
 function mayNeedLookups(event: Prepared): boolean {

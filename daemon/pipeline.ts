@@ -79,12 +79,11 @@ export class Pipeline {
   #judgeAndSign(event: Prepared, session: Session | undefined, origin: Origin, effects?: SignOptions): Recorded {
     const { gate, chain } = this.#parts;
     if (session) gate.judge(event, session, chain.nextSequence);
-    const details = event.details && canonical(event.details);
-    const { receipt, hash } = chain.sign(
-      draftOf(event, origin, session && session.count + 1, details),
-      details,
-      effects,
-    );
+    const layers = {
+      details: event.details && canonical(event.details),
+      content: event.content && canonical(event.content),
+    };
+    const { receipt, hash } = chain.sign(draftOf(event, origin, session && session.count + 1, layers), layers, effects);
     const recorded = { event, receipt, details: event.details ?? null, hash };
     session?.remember(recorded, event);
     return recorded;

@@ -62,6 +62,8 @@ export const LIMITS = {
   keptArgumentLength: 4 * KB,
   /** All that is kept of one input, result or context, whatever its shape. */
   keptValueLength: 96 * KB,
+  /** Of a prompt, a reply, or any other member of a receipt's content. */
+  keptContentLength: 256 * KB,
   keptErrorLength: 2 * KB,
   keptSecrets: 64,
   keptActions: 256,

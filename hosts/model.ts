@@ -68,9 +68,11 @@ export interface Event extends EventHead {
   keptArguments?: ReadonlySet<string>;
   output?: Json;
   error?: string;
-  /** What the user typed, and at a turn's end what the agent answered. Digested, and kept only as content. */
+  /** What the user typed, and at a turn's end what the agent answered. Both are kept only as content. */
   prompt?: string;
   reply?: string;
+  /** Further members of its content, such as a diff. They are redacted and cut. */
+  content?: JsonObject;
   cwd?: string;
   permissionMode?: string;
   /** Redacted, cut and kept as `details.context`. */

@@ -2,7 +2,7 @@ import { type ChildProcessByStdio, spawn } from "node:child_process";
 import type { Writable } from "node:stream";
 import { builtFile } from "../common/package.ts";
 
-const GAP_WRITER = builtFile("mcp-proxy/last-word.js");
+const GAP_WRITER = builtFile("mcp-proxy/write-killed-gap.js");
 
 /** Each line is the whole state, with 0 for "none". The last one counts. */
 const SCRIPT = `group=0 since=0

@@ -5,12 +5,13 @@ import { claimedSequence, type EntryText, entryText } from "./entry.ts";
 import { Flaw } from "./flaw.ts";
 import { rootByProof } from "./inclusion.ts";
 import { isObject, type Json } from "./json.ts";
+import { checkLayers } from "./layers.ts";
 import { leafHash } from "./merkle.ts";
 import { type ParsedReceipt, parseReceipt } from "./parse.ts";
 import { didOf, keyFromDid, sameKey } from "./public-key.ts";
 import { keyAfterRotation } from "./rotation.ts";
 import { isSignedBy } from "./signed-note.ts";
-import { checkDetails, Tally } from "./tally.ts";
+import { Tally } from "./tally.ts";
 import { checkClaim, type Verification, type VerifierOptions, withFlaw } from "./verifier.ts";
 
 /** Takes a bundle's receipts one at a time. `addItem` and `finish` throw a `Flaw`; hand that to `result`. */
@@ -125,15 +126,15 @@ export class BundleVerifier {
   }
 
   /** Checks that a receipt stands in the checkpoint's tree byte for byte, and that its details are its own. */
-  #checkInclusion({ receipt, inclusion, details }: ProvedReceipt): { parsed: ParsedReceipt; entry: EntryText } {
+  #checkInclusion({ receipt, inclusion, ...layers }: ProvedReceipt): { parsed: ParsedReceipt; entry: EntryText } {
     const { size, root } = this.#head.checkpoint;
     const sequence = claimedSequence(receipt);
     if (sequence === undefined) throw new Flaw("malformed", "The bundle holds a receipt that has no sequence.");
-    const entry = entryText(sequence, receipt, details);
+    const entry = entryText(sequence, receipt, layers);
     if (rootByProof(leafHash(entry.body), sequence - 1, size, inclusion) !== root) {
       throw new Flaw("checkpoint", "the checkpoint does not cover it: it or its proof was edited or added", sequence);
     }
-    checkDetails(entry.body, entry.details ?? null, sequence);
+    checkLayers(entry.body, entry, sequence);
     return { parsed: parseReceipt(receipt, sequence), entry };
   }
 

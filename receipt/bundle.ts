@@ -1,5 +1,6 @@
 // The file that shows one session to a stranger, and how it is read. `bundle-verifier.ts` checks it.
 import { type Checkpoint, parseCheckpoint } from "./checkpoint.ts";
+import type { LayerValues } from "./entry.ts";
 import { Flaw } from "./flaw.ts";
 import { isObject, type Json, type JsonObject } from "./json.ts";
 import { MAX_NOTE_LENGTH, parseStatement, type Statement } from "./statement.ts";
@@ -9,12 +10,10 @@ export const BUNDLE_FORMAT = `${FORMAT_FAMILY}v1`;
 /** The members besides `receipts`. They are written first, so that the receipts can be checked as they are read. */
 export const BUNDLE_HEAD = ["format", "checkpoint", "statement", "rotations"];
 
-export interface ProvedReceipt {
+export interface ProvedReceipt extends LayerValues {
   receipt: Json;
   /** Its RFC 6962 audit path to the checkpoint's root, in hex. */
   inclusion: string[];
-  /** Absent where they are withheld, and `null` where there are none. */
-  details?: Json;
 }
 
 export interface BundleHead {
@@ -51,12 +50,12 @@ function isHash(value: Json): value is string {
 }
 
 export function parseProvedReceipt(item: Json): ProvedReceipt {
-  const { receipt, inclusion, details, ...others }: JsonObject = isObject(item) ? item : {};
+  const { receipt, inclusion, details, content, ...others }: JsonObject = isObject(item) ? item : {};
   if (receipt === undefined || !Array.isArray(inclusion) || !inclusion.every(isHash)) {
     throw malformed("one of its items is not a receipt with an inclusion proof");
   }
   refuseOthers(others);
-  return { receipt, inclusion, details };
+  return { receipt, inclusion, details, content };
 }
 
 export function parseBundleHead(head: JsonObject): BundleHead {

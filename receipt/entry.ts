@@ -1,23 +1,32 @@
-// One item of a file of evidence: a receipt, or `{receipt, details}`.
+// One item of a file of evidence: a receipt, or `{receipt, details, content}`.
 import { canonical } from "./canonical.ts";
 import { isObject, type Json } from "./json.ts";
+import type { Layer, LayerTexts } from "./layers.ts";
 
 /** An entry as RFC 8785 text, which is what signatures and hashes cover, and what the store keeps. */
-export interface EntryText {
+export interface EntryText extends LayerTexts {
   sequence: number;
   body: string;
-  /** `null` where there are none or they were erased, and `undefined` where the file leaves them out. */
-  details: string | null | undefined;
 }
 
-export function entryIn(value: Json): { receipt: Json; details: Json | undefined } {
+export type LayerValues = Partial<Record<Layer, Json>>;
+
+export function entryIn(value: Json): LayerValues & { receipt: Json } {
   const isEntry = isObject(value) && value.proof === undefined && value.receipt !== undefined;
-  return isEntry ? { receipt: value.receipt ?? null, details: value.details } : { receipt: value, details: undefined };
+  return isEntry
+    ? { receipt: value.receipt ?? null, details: value.details, content: value.content }
+    : { receipt: value };
 }
 
-export function entryText(sequence: number, receipt: Json, details: Json | undefined): EntryText {
-  const detailsText = details === undefined || details === null ? details : canonical(details);
-  return { sequence, body: canonical(receipt), details: detailsText };
+export function entryText(sequence: number, receipt: Json, { details, content }: LayerValues): EntryText {
+  const textOf = (value: Json | undefined): string | null | undefined =>
+    value === undefined || value === null ? value : canonical(value);
+  return {
+    sequence,
+    body: canonical(receipt),
+    details: textOf(details),
+    ...(content !== undefined && { content: textOf(content) }),
+  };
 }
 
 /** The sequence that a receipt claims for itself, to name it by before anything else is known of it. */

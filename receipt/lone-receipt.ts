@@ -3,11 +3,11 @@ import { type EntryText, entryIn, entryText } from "./entry.ts";
 import { Flaw } from "./flaw.ts";
 import { ISSUER_NAME } from "./issue.ts";
 import type { Json } from "./json.ts";
+import { checkLayers } from "./layers.ts";
 import { checkOwnProof } from "./links.ts";
 import { parseReceipt } from "./parse.ts";
 import { verifySignature } from "./primitives.ts";
 import { didOf, keyFromDid } from "./public-key.ts";
-import { checkDetails } from "./tally.ts";
 import { type Verification, withFlaw } from "./verifier.ts";
 
 /** For one receipt from the middle of a chain, of which only its signature and its details can be checked. */
@@ -24,7 +24,7 @@ export class LoneReceiptVerifier {
 
   addItem(item: Json): EntryText {
     const sequence = this.#sequence;
-    const { receipt, details } = entryIn(item);
+    const { receipt, ...layers } = entryIn(item);
     const parsed = parseReceipt(receipt, sequence);
     this.#key ??= keyFromDid(parsed.issuerId);
     if (!this.#key) throw new Flaw("signer", "The receipt does not spell out its key. Give the signer's PEM key.");
@@ -34,8 +34,8 @@ export class LoneReceiptVerifier {
       throw new Flaw("signature", `its signature does not match: ${causes}`, sequence);
     }
     if (parsed.issuer.name === ISSUER_NAME) checkOwnProof(parsed, sequence);
-    const entry = entryText(sequence, receipt, details);
-    checkDetails(entry.body, entry.details ?? null, sequence);
+    const entry = entryText(sequence, receipt, layers);
+    checkLayers(entry.body, entry, sequence);
     return entry;
   }
 

@@ -1,22 +1,36 @@
-import { digestOf } from "./digest.ts";
 import { Flaw } from "./flaw.ts";
-import { isObject, type JsonObject } from "./json.ts";
+import { isObject, type Json, type JsonObject } from "./json.ts";
+import { checkLayers, isMissing, LAYERS, type LayerTexts } from "./layers.ts";
 
-const DETAILS_HASH = 'details_hash":"';
-const DIGEST_LENGTH = "sha256:".length + 64;
+/** Receipts that lack a layer, until a later receipt accounts for that. A byte each, since there may be millions. */
+class Unexplained {
+  #flags = new Uint8Array(1024);
 
-/** Read without parsing. In canonical text a quote inside a string is escaped, so this can only match the member. */
-export function commitmentIn(body: string): string | undefined {
-  const at = body.indexOf(DETAILS_HASH) + DETAILS_HASH.length;
-  return at < DETAILS_HASH.length ? undefined : body.slice(at, at + DIGEST_LENGTH);
-}
+  get first(): number | undefined {
+    const sequence = this.#flags.indexOf(1);
+    return sequence < 0 ? undefined : sequence;
+  }
 
-/** Whether the details are there and match. Throws if they are there and do not. */
-export function checkDetails(body: string, details: string | null, sequence: number): "kept" | "missing" | "none" {
-  const commitment = commitmentIn(body);
-  if (details === null) return commitment === undefined ? "none" : "missing";
-  if (digestOf(details) !== commitment) throw new Flaw("details", "its details are not those it commits to", sequence);
-  return "kept";
+  add(sequence: number): void {
+    if (sequence >= this.#flags.length) {
+      const grown = new Uint8Array(sequence * 2);
+      grown.set(this.#flags);
+      this.#flags = grown;
+    }
+    this.#flags[sequence] = 1;
+  }
+
+  /** Returns how many this accounts for. */
+  explain(ranges: Json | undefined): number {
+    let count = 0;
+    for (const range of Array.isArray(ranges) ? ranges : []) {
+      if (!Array.isArray(range)) continue;
+      const flags = this.#flags.subarray(Number(range[0]), Number(range[1]) + 1);
+      count += flags.reduce((sum, one) => sum + one, 0);
+      flags.fill(0);
+    }
+    return count;
+  }
 }
 
 /** What a chain says about itself: its gaps, erasures and breaks. */
@@ -26,27 +40,25 @@ export class Tally {
   /** Starts of the daemon that followed no stop. */
   uncleanStops = 0;
   readonly #recovered = new Set<number>();
-  /** 1 at the sequence of each receipt whose details are gone and not accounted for yet. */
-  #missing = new Uint8Array(1024);
+  readonly #gone = { details: new Unexplained(), content: new Unexplained() };
 
   get recovered(): number {
     return this.#recovered.size;
   }
 
-  /** The first receipt whose details vanished with no `forget` receipt for them. */
-  get firstUnexplained(): number | undefined {
-    const sequence = this.#missing.indexOf(1);
-    return sequence < 0 ? undefined : sequence;
+  /** For details or content that vanished with no receipt to account for it. */
+  get unexplained(): Flaw | undefined {
+    const [details, content] = [this.#gone.details.first, this.#gone.content.first];
+    const what = details === undefined ? "its content is" : "its details are";
+    const sequence = details ?? content;
+    return sequence === undefined
+      ? undefined
+      : new Flaw("details", `${what} gone, and no \`forget\` receipt accounts for that`, sequence);
   }
 
-  addDetails(body: string, details: string | null, sequence: number): void {
-    if (checkDetails(body, details, sequence) !== "missing") return;
-    if (sequence >= this.#missing.length) {
-      const grown = new Uint8Array(sequence * 2);
-      grown.set(this.#missing);
-      this.#missing = grown;
-    }
-    this.#missing[sequence] = 1;
+  addLayers(body: string, texts: LayerTexts, sequence: number): void {
+    checkLayers(body, texts, sequence);
+    for (const layer of LAYERS) if (isMissing(body, texts, layer)) this.#gone[layer].add(sequence);
   }
 
   addRuntime(runtime: JsonObject, sequence: number): void {
@@ -68,12 +80,7 @@ export class Tally {
         Number(tampered[0]),
       );
     }
-    if (!Array.isArray(runtime.erased)) return;
-    for (const range of runtime.erased) {
-      if (!Array.isArray(range)) continue;
-      const missing = this.#missing.subarray(Number(range[0]), Number(range[1]) + 1);
-      this.erased += missing.reduce((sum, one) => sum + one, 0);
-      missing.fill(0);
-    }
+    this.erased += this.#gone.details.explain(runtime.erased);
+    for (const ranges of [runtime.erased, runtime.expired]) this.#gone.content.explain(ranges);
   }
 }

@@ -76,6 +76,8 @@ export type Runtime = {
   agent?: string;
   /** The digest of this receipt's details. Absent where there are none. */
   details_hash?: string;
+  /** The same, of its content. */
+  content_hash?: string;
   /** This receipt's place among those of its session, from 1. */
   session_count?: number;
   tool_name?: string;
@@ -94,6 +96,8 @@ export type Runtime = {
   recovers?: number[];
   /** The receipts whose details a `forget` receipt erased. */
   erased?: Range[];
+  /** The receipts whose content an `expire` receipt erased. A `forget` receipt erases content too. */
+  expired?: Range[];
   /** Those of them whose details were found edited, which erasing must not hide. */
   tampered?: Range[];
   /** What a `break` receipt found wrong with the store. */
@@ -182,6 +186,15 @@ export type Details = {
   /** With a recipient key configured, this envelope holds every member but `marks`, under a salt of its own. */
   sealed?: JsonObject;
 };
+
+/** Redacted text that says why and what. It is kept only where `[content]` is on, and only for a while. */
+export type Content = {
+  salt: string;
+  prompt?: string;
+  reply?: string;
+  /** With a recipient key configured, this envelope holds every other member, under a salt of its own. */
+  sealed?: JsonObject;
+} & JsonObject;
 
 export type Entry = { receipt: Receipt; details: Details | null };
 

@@ -2,6 +2,7 @@ import { type Checkpoint, isCheckpointSignedBy } from "./checkpoint.ts";
 import { type EntryText, entryIn, entryText } from "./entry.ts";
 import { Flaw, type FlawCode } from "./flaw.ts";
 import { isObject, type Json } from "./json.ts";
+import type { LayerTexts } from "./layers.ts";
 import { Links } from "./links.ts";
 import { BLOCK_LEAVES, leafHash, MerkleTree } from "./merkle.ts";
 import { type ParsedReceipt, parseJson, parseReceipt, withoutProof } from "./parse.ts";
@@ -103,16 +104,16 @@ export class Verifier {
   }
 
   /**
-   * `body` and `details` are canonical text; details are `null` where there are none, `undefined` where they are withheld.
+   * `body` is canonical text.
    * `value` is the parsed body, if the caller has it. Returns the root of the block that this receipt completes.
    */
-  add(body: string, details: string | null | undefined, value?: Json): string | undefined {
+  add(body: string, layers: LayerTexts, value?: Json): string | undefined {
     const sequence = this.size + 1;
     if (this.#options.full || sequence === 1 || concernsTheChain(body)) {
       this.#read(parseReceipt(value ?? parseJson(body, sequence), sequence), body, sequence);
     }
-    if (details === undefined) this.#detailsWithheld = true;
-    else this.tally.addDetails(body, details, sequence);
+    if (layers.details === undefined) this.#detailsWithheld = true;
+    this.tally.addLayers(body, layers, sequence);
 
     const block = this.#tree.append(leafHash(body));
     for (let next = this.#ahead.at(-1); next && next.checkpoint.size <= sequence; next = this.#ahead.at(-1)) {
@@ -124,9 +125,9 @@ export class Verifier {
 
   /** `add`, for an item of a file. */
   addItem(item: Json): EntryText {
-    const { receipt, details } = entryIn(item);
-    const entry = entryText(this.size + 1, receipt, details);
-    this.add(entry.body, entry.details, receipt);
+    const { receipt, ...layers } = entryIn(item);
+    const entry = entryText(this.size + 1, receipt, layers);
+    this.add(entry.body, entry, receipt);
     return entry;
   }
 
@@ -148,10 +149,8 @@ export class Verifier {
     if (!this.#options.full && this.#coveredSize < this.size) {
       throw new Flaw("checkpoint", "no checkpoint covers it", this.#coveredSize + 1);
     }
-    const unexplained = this.tally.firstUnexplained;
-    if (unexplained !== undefined) {
-      throw new Flaw("details", "its details are gone, and no `forget` receipt accounts for that", unexplained);
-    }
+    const { unexplained } = this.tally;
+    if (unexplained) throw unexplained;
   }
 
   result(flaw?: Flaw): Verification {

@@ -12,7 +12,7 @@ const PROGRAMS = [
   "emitter-sdk/connection.ts",
   "daemon/prepare/worker.ts",
   "store/audit/signature-worker.ts",
-  "mcp-proxy/last-word.ts",
+  "mcp-proxy/write-killed-gap.ts",
   "dashboard/checker.ts",
 ];
 

@@ -9,6 +9,8 @@ export interface StoredRow {
   sequence: number;
   body: string;
   details: string | null;
+  /** Only after `withContent`. */
+  content?: string | null;
   /** The further column that `pagesOf` was asked for. */
   extra?: string | null;
 }
@@ -94,7 +96,7 @@ export const upkeep = new WeakMap<Database, () => Promise<void>>();
 /** Read in one statement, so that the parts agree even while the daemon writes. */
 export async function extentOf(database: Database): Promise<Extent> {
   const edge = (pick: string, none: number): string =>
-    `${pick}(${["receipts", "facts", "details", "blocks"].map((table) => `ifnull((SELECT ${pick}(sequence) FROM ${table}), ${none})`).join()})`;
+    `${pick}(${["receipts", "facts", "details", "content", "blocks"].map((table) => `ifnull((SELECT ${pick}(sequence) FROM ${table}), ${none})`).join()})`;
   const row = await database.first<{ low: number; high: number } & (Head | { checkpoint: null })>(
     `SELECT ${edge("min", 1)} AS low, ${edge("max", 0)} AS high, head.* FROM (SELECT 1) LEFT JOIN head ON id = 1`,
   );

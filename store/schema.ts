@@ -34,7 +34,11 @@ export const EVIDENCE_TABLES: readonly string[] = [
 ];
 
 /** What format 1 lacks or has otherwise, but for the indexes. */
-export const NEW_TABLES: readonly string[] = [FACTS_TABLE];
+export const NEW_TABLES: readonly string[] = [
+  FACTS_TABLE,
+  // Erased as details are.
+  "CREATE TABLE content (sequence INTEGER PRIMARY KEY, body TEXT NOT NULL) STRICT",
+];
 
 /** As SQLite keeps them in `sqlite_schema`, which verification compares with this list. */
 export const SCHEMA: readonly string[] = [...EVIDENCE_TABLES, ...NEW_TABLES, ...INDEXES];

@@ -1,6 +1,7 @@
 // Every write to the store, but for a migration, is in this file.
 import { closeSync, openSync } from "node:fs";
 import type { Issued } from "../receipt/issue.ts";
+import { LAYERS, type Layer, type LayerTexts } from "../receipt/layers.ts";
 import { type Range, sequenceOf } from "../receipt/types.ts";
 import { Database, type SqlValue } from "./database.ts";
 import { FACT_NAMES, factsOf } from "./facts.ts";
@@ -9,23 +10,27 @@ import { formatOf, PAGE_BYTES, SCHEMA, STORE_FORMAT } from "./schema.ts";
 
 /** What a receipt does to the store besides being added, in the same transaction. */
 export interface Effects {
+  /** Details and content. */
   erase?: Range[];
+  /** Content alone. */
+  expire?: Range[];
   /** Moves rows that stand at or past this receipt's place to `strays`. */
   setAside?: boolean;
 }
 
 /** Text only, so that a receipt's objects can be collected while it waits for the disk. */
-export type Row = readonly [body: string, details: string | null, small: string];
+export type Row = readonly [body: string, details: string | null, content: string | null, small: string];
 
 /** `block` is the root of the block that this receipt completes. */
 export function rowOf(
   { receipt, body }: Issued,
-  details: string | undefined,
+  { details = null, content = null }: LayerTexts,
   block: string | undefined,
-  { erase, setAside }: Effects,
+  { erase, expire, setAside }: Effects,
 ): Row {
-  const rare = erase || setAside ? JSON.stringify({ erase, setAside }) : null;
-  return [body, details ?? null, JSON.stringify([sequenceOf(receipt), block, rare, ...factsOf(receipt)])];
+  const rare =
+    erase || expire || setAside ? JSON.stringify({ details: erase, content: erase ?? expire, setAside }) : null;
+  return [body, details, content, JSON.stringify([sequenceOf(receipt), block, rare, ...factsOf(receipt)])];
 }
 
 export interface Head {
@@ -38,7 +43,16 @@ export interface Head {
 
 /** These cross to SQLite as one JSON array, since the driver takes far longer to bind them one by one. */
 const SMALL_COLUMNS = ["sequence", "block", "rare", ...FACT_NAMES];
-const COLUMNS = ["body", "details", ...SMALL_COLUMNS, "checkpoint", "frontier"];
+const COLUMNS = ["body", "details", "content", ...SMALL_COLUMNS, "checkpoint", "frontier"];
+
+const erasing = (layer: Layer): string => `
+  UPDATE ${layer} SET body = format('%*s', octet_length(body), '') WHERE sequence IN (
+    SELECT sequence FROM json_each(NEW.work, '$.${layer}') CROSS JOIN ${layer}
+    WHERE sequence BETWEEN value ->> 0 AND value ->> 1
+  );`;
+
+/** More rows than lie on the few neighbouring pages that a DELETE moves. */
+const ERASED_ROWS_LEFT = 2048;
 
 // A batch is one INSERT into a view of this connection, which these triggers spread over the tables. So a
 // commit is atomic without BEGIN and COMMIT, and costs one trip to the driver's thread instead of seven.
@@ -50,18 +64,14 @@ const INTAKE = `
     INSERT INTO receipts VALUES (NEW.sequence, NEW.body);
     INSERT INTO facts VALUES (NEW.sequence, ${FACT_NAMES.map((name) => `NEW.${name}`).join()});
     INSERT INTO details SELECT NEW.sequence, NEW.details WHERE NEW.details IS NOT NULL;
+    INSERT INTO content SELECT NEW.sequence, NEW.content WHERE NEW.content IS NOT NULL;
     INSERT INTO blocks SELECT NEW.sequence, NEW.block WHERE NEW.block IS NOT NULL;
     INSERT OR REPLACE INTO head SELECT 1, NEW.checkpoint, NEW.frontier, NEW.body WHERE NEW.checkpoint IS NOT NULL;
   END;
-  CREATE TEMP TRIGGER erase INSTEAD OF INSERT ON rare WHEN NEW.work -> 'erase' IS NOT NULL BEGIN
-    UPDATE details SET body = format('%*s', octet_length(body), '') WHERE sequence IN (
-      SELECT sequence FROM json_each(NEW.work, '$.erase') CROSS JOIN details
-      WHERE sequence BETWEEN value ->> 0 AND value ->> 1
-    );
-  END;
+  CREATE TEMP TRIGGER erase INSTEAD OF INSERT ON rare BEGIN ${LAYERS.map(erasing).join("")} END;
   CREATE TEMP TRIGGER set_aside INSTEAD OF INSERT ON rare WHEN NEW.work ->> 'setAside' BEGIN
     INSERT INTO strays SELECT sequence, body FROM receipts WHERE sequence >= NEW.sequence;
-    ${["receipts", "details", "facts", "blocks"].map((table) => `DELETE FROM ${table} WHERE sequence >= NEW.sequence;`).join("")}
+    ${["receipts", ...LAYERS, "facts", "blocks"].map((table) => `DELETE FROM ${table} WHERE sequence >= NEW.sequence;`).join("")}
   END;`;
 
 /** The WAL is moved into the database at about this size. */
@@ -71,14 +81,14 @@ const PAGES_OF_COMMIT = 7;
 
 const insertions = new Map<number, string>();
 
-const FROM_SMALL = SMALL_COLUMNS.map((_, index) => `json_extract(column3, '$[${index}]')`).join();
+const FROM_SMALL = SMALL_COLUMNS.map((_, index) => `json_extract(column4, '$[${index}]')`).join();
 
 function insertionOf(rows: number): string {
   const sql =
     insertions.get(rows) ??
     `WITH tip (size, checkpoint, frontier) AS (VALUES (?, ?, ?))
-      INSERT INTO intake SELECT column1, column2, ${FROM_SMALL}, checkpoint, frontier
-      FROM (VALUES ${Array(rows).fill("(?, ?, ?)").join()}) LEFT JOIN tip ON size = column3 ->> 0 WHERE column1 IS NOT NULL`;
+      INSERT INTO intake SELECT column1, column2, column3, ${FROM_SMALL}, checkpoint, frontier
+      FROM (VALUES ${Array(rows).fill("(?, ?, ?, ?)").join()}) LEFT JOIN tip ON size = column4 ->> 0 WHERE column1 IS NOT NULL`;
   insertions.set(rows, sql);
   return sql;
 }
@@ -119,8 +129,8 @@ export class Writer {
     const sql = insertionOf(2 ** Math.ceil(Math.log2(rows.length)));
     const tip: SqlValue[] = [size, checkpoint, frontier];
     await this.#database.all(sql, tip.concat(...rows));
-    for (const [body, details, small] of rows)
-      this.#walPages += (body.length + 2 * small.length + (details?.length ?? 0)) / PAGE_BYTES;
+    for (const [body, details, content, small] of rows)
+      this.#walPages += (body.length + 2 * small.length + (details?.length ?? 0) + (content?.length ?? 0)) / PAGE_BYTES;
     this.#walPages += PAGES_OF_COMMIT;
   }
 
@@ -139,6 +149,16 @@ export class Writer {
     // Commits wait behind this statement, so it must not wait long for a reader.
     const rows = await this.#database.withoutWaiting<{ busy: number }>("PRAGMA wal_checkpoint(TRUNCATE)");
     return rows[0]?.busy === 0;
+  }
+
+  /**
+   * Frees the room of the oldest content that is erased. The rows that are next to a kept one stay, since moving that
+   * would leave a copy which no erasure reaches.
+   */
+  freeErasedContent(): Promise<void> {
+    return this.#database.exec(`DELETE FROM content WHERE sequence < (SELECT sequence FROM content
+      WHERE sequence < ifnull((SELECT sequence FROM content WHERE body >= '!' LIMIT 1), ${Number.MAX_SAFE_INTEGER})
+      ORDER BY sequence DESC LIMIT 1 OFFSET ${ERASED_ROWS_LEFT})`);
   }
 
   dropCache(): Promise<void> {

@@ -4,7 +4,7 @@ import { writeBundle } from "../../features/bundles/index.ts";
 import { lastOfSession } from "../../store/queries/sessions.ts";
 import { defineCommand, withStore } from "../command.ts";
 import type { Group } from "../help.ts";
-import { resolveSession, SESSION_OPTION, textOption } from "../options.ts";
+import { LAYER_OPTIONS, layersIn, resolveSession, SESSION_OPTION, textOption } from "../options.ts";
 
 export const group: Group = "prove";
 
@@ -16,18 +16,19 @@ export default defineCommand({
       .options({
         session: { ...SESSION_OPTION, demandOption: true },
         output: { ...textOption("The file to write. Default: SESSION.bundle.json"), alias: "o" },
-        details: { type: "boolean", default: false, describe: "Include details: redacted commands, paths and errors" },
+        ...LAYER_OPTIONS,
       })
       .example("$0 bundle --session 3f2a --output session.json", "Then: receipts verify session.json --key signer.pem"),
-  handler: ({ session: typed, output, details: withDetails }) =>
+  handler: ({ session: typed, output, ...options }) =>
     withStore(async (database, paths) => {
       const session = await resolveSession(database, typed);
       if (!(await lastOfSession(database, session))) {
         throw new InputError(`No session's id starts with ${typed}. See \`receipts list\`.`);
       }
       const path = output ?? `${session.replace(/^-|[^\w-]/g, "_").slice(0, 80)}.bundle.json`;
-      const receipts = await writeBundle(database, paths, { session, withDetails, output: path });
-      const what = `${counted(receipts, "receipt")} of session ${session}, ${withDetails ? "with" : "without"} details`;
+      const layers = layersIn(options);
+      const receipts = await writeBundle(database, paths, { session, layers, output: path });
+      const what = `${counted(receipts, "receipt")} of session ${session}, ${layers.length > 0 ? `with ${layers.join(" and ")}` : "without details"}`;
       await print(
         printable(`Wrote ${what}, to ${path}.`),
         "Give its reader your key by another route: `receipts key show`.",

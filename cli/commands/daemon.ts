@@ -50,6 +50,13 @@ const ACTIONS = {
   async stop(): Promise<void> {
     const wasRunning = await (await starting()).stopForGood(homePaths());
     await print(wasRunning ? "The daemon has stopped." : "The daemon is not running.");
+    const { undeliveredIn } = await import("../../features/outbox/index.ts");
+    for (const { section, receipts } of wasRunning ? await undeliveredIn(homePaths()) : []) {
+      await print(
+        `[${section}] still lacks ${counted(receipts, "receipt")}. Run \`receipts daemon start\` to go on sending.`,
+      );
+      process.exitCode = 1;
+    }
   },
   async status({ json }: Flags): Promise<void> {
     const paths = homePaths();

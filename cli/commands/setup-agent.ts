@@ -16,6 +16,11 @@ export const AGENT_OPTIONS = {
   },
   print: { type: "boolean", describe: "Print the hooks, and change nothing", conflicts: "remove", global: false },
   remove: { type: "boolean", describe: "Take the hooks out again. Receipts are kept", global: false },
+  content: {
+    type: "boolean",
+    describe: "Keep prompts, replies and diffs for 30 days. Default: in a new home",
+    global: false,
+  },
   enforce: {
     type: "boolean",
     describe: "Stop the calls that the policy objects to, until --no-enforce",

@@ -28,7 +28,7 @@ export default defineCommand({
       .example("sudo $0 setup --system", "Keep the key and the store out of the agent's reach"),
   async handler({ system, ...options }) {
     const foreign = system
-      ? (["project", "print", "enforce", "lessons", "http"] as const)
+      ? (["project", "print", "content", "enforce", "lessons", "http"] as const)
       : (["user", "root"] as const);
     const misplaced = foreign.find((name) => options[name] !== undefined);
     if (misplaced) throw new InputError(`--${misplaced} ${system ? "does not go with" : "needs"} --system.`);

@@ -2,8 +2,9 @@ import { readNamedFile } from "../../common/files.ts";
 import { columns, jsonBlock, print, printable } from "../../common/terminal.ts";
 import { localTime } from "../../common/time.ts";
 import { canonical } from "../../receipt/canonical.ts";
-import { checkDetails } from "../../receipt/tally.ts";
-import { type Details, type Entry, sequenceOf } from "../../receipt/types.ts";
+import { checkLayers } from "../../receipt/layers.ts";
+import { type Content, type Details, type Entry, sequenceOf } from "../../receipt/types.ts";
+import { contentOf } from "../../store/content.ts";
 import { entryAt } from "../../store/entries.ts";
 import { callsAt } from "../../store/views/calls.ts";
 import { remarksOn, standingOf, summaryOf } from "../../store/views/describe.ts";
@@ -12,13 +13,18 @@ import { defineCommand, withStore } from "../command.ts";
 import type { Group } from "../help.ts";
 import { JSON_OPTION, textOption, wholeNumber } from "../options.ts";
 
-async function opened(details: Details | null, keyFile: string | undefined): Promise<Details | null> {
-  if (!details?.sealed || keyFile === undefined) return details;
+async function opened<Layer extends Details | Content>(layer: Layer, keyFile: string | undefined): Promise<Layer> {
+  if (!layer.sealed || keyFile === undefined) return layer;
   const [{ unseal }, pem] = [await import("../../daemon/prepare/seal.ts"), readNamedFile(keyFile)];
-  const text = await unseal(details.sealed, pem).catch(() => {
+  const text = await unseal(layer.sealed, pem).catch(() => {
     throw new Error(`${keyFile} is not the private key that these details were sealed for.`);
   });
-  return { ...JSON.parse(text), marks: details.marks };
+  return { ...JSON.parse(text), marks: layer.marks };
+}
+
+function describeContent({ receipt }: Entry, content: Content | undefined): string[] {
+  if (!content) return receipt.issuer.runtime.content_hash ? ["", "Its content has expired, or was erased."] : [];
+  return content.sealed ? [] : ["", jsonBlock({ ...content, salt: undefined })];
 }
 
 function describeDetails({ receipt, details }: Entry): string[] {
@@ -62,9 +68,12 @@ export default defineCommand({
     withStore(async (database) => {
       const stored = await entryAt(database, sequence);
       if (!stored) throw new Error(`There is no receipt ${sequence}. See \`receipts list\`.`);
-      checkDetails(canonical(stored.receipt), stored.details && canonical(stored.details), sequence);
-      const entry = { receipt: stored.receipt, details: await opened(stored.details, key) };
-      if (json) await print(jsonBlock(entry));
-      else await print(...describeReceipt(entry, (await callsAt(database, [sequence]))[0]), ...describeDetails(entry));
+      checkLayers(canonical(stored.receipt), { details: stored.details && canonical(stored.details) }, sequence);
+      const entry = { receipt: stored.receipt, details: stored.details && (await opened(stored.details, key)) };
+      const kept = (await contentOf(database, [stored.receipt])).get(sequence);
+      const content = kept && (await opened(kept, key));
+      if (json) return print(jsonBlock({ ...entry, content }));
+      const [call] = await callsAt(database, [sequence]);
+      await print(...describeReceipt(entry, call), ...describeDetails(entry), ...describeContent(entry, content));
     }),
 });

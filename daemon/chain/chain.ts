@@ -4,6 +4,7 @@ import { codeOf } from "../../emitter-sdk/errors.ts";
 import { LIMITS } from "../../emitter-sdk/limits.ts";
 import { signCheckpoint } from "../../receipt/checkpoint.ts";
 import { type Draft, type Issued, issue } from "../../receipt/issue.ts";
+import type { LayerTexts } from "../../receipt/layers.ts";
 import { leafHash, MerkleTree } from "../../receipt/merkle.ts";
 import type { Signer } from "../../receipt/public-key.ts";
 import { type Effects, type Row, rowOf, type Writer } from "../../store/writer.ts";
@@ -101,7 +102,7 @@ export class Chain extends EventEmitter<ChainEvents> {
   }
 
   /** `flushed` says when the receipt is on disk. */
-  sign(draft: Draft, details: string | undefined, options: SignOptions = {}): Issued {
+  sign(draft: Draft, layers: LayerTexts, options: SignOptions = {}): Issued {
     const before = this.#tip;
     const { chainId, issuerId, previousHash } = before;
     const place = { chainId, issuerId, previousHash, sequence: this.nextSequence, time: timeNow() };
@@ -114,8 +115,8 @@ export class Chain extends EventEmitter<ChainEvents> {
     this.#tip = { chainId, issuerId, signer, size: tree.size, frontier: tree.frontier, previousHash: hash };
 
     const batch = this.#openBatch();
-    batch.rows.push(rowOf(issued, details, block, options));
-    batch.bytes += body.length + (details?.length ?? 0);
+    batch.rows.push(rowOf(issued, layers, block, options));
+    batch.bytes += body.length + (layers.details?.length ?? 0) + (layers.content?.length ?? 0);
     batch.before = before;
     batch.after = this.#tip;
     if (!this.#isWriting) void this.#writeAll();

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { SerialQueue } from "../../common/serial-queue.ts";
 import { digestOf } from "../../receipt/digest.ts";
 import { blankRuntime, type Draft } from "../../receipt/issue.ts";
+import type { LayerTexts } from "../../receipt/layers.ts";
 import type { PeerCredential } from "../../receipt/types.ts";
 import type { Prepared } from "../prepare/job.ts";
 
@@ -16,8 +17,12 @@ export interface Origin {
 
 const OWN_UID = process.getuid?.() ?? 0;
 
-/** `details` is the canonical text that will be stored beside the receipt. */
-export function draftOf(event: Prepared, origin: Origin, sessionCount?: number, details?: string): Draft {
+export function draftOf(
+  event: Prepared,
+  origin: Origin,
+  sessionCount: number | undefined,
+  { details, content }: LayerTexts,
+): Draft {
   return {
     receiptId: randomUUID(),
     actionId: origin.id ?? randomUUID(),
@@ -27,7 +32,8 @@ export function draftOf(event: Prepared, origin: Origin, sessionCount?: number, 
     principal: `urn:tool-receipts:uid:${origin.peer?.uid ?? OWN_UID}`,
     runtime: Object.assign(blankRuntime(), event.facts, {
       channel: event.channel,
-      details_hash: details === undefined ? undefined : digestOf(details),
+      content_hash: content ? digestOf(content) : undefined,
+      details_hash: details ? digestOf(details) : undefined,
       event: event.name,
       role: event.role,
       session_count: sessionCount,

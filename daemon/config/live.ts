@@ -34,10 +34,9 @@ export class LiveConfig extends EventEmitter<ConfigEvents> {
     this.#path = paths.config;
     this.#lastGoodPath = paths.lastGoodConfig;
     const lastGood = readIfPresent(this.#lastGoodPath);
-    // With nothing to fall back on, the defaults would record what the user's own patterns are there to remove.
-    if (lastGood === undefined) parseConfig(readIfPresent(this.#path) ?? "", this.#path);
-    this.#text = lastGood ?? "";
-    this.current = parseConfig(this.#text, this.#lastGoodPath);
+    // A new home has nothing to fall back on: the defaults would record what the user's own patterns are there to remove.
+    this.#text = lastGood ?? readIfPresent(this.#path) ?? "";
+    this.current = parseConfig(this.#text, lastGood === undefined ? this.#path : this.#lastGoodPath);
   }
 
   /** Resolves once the copy of the last good file is on disk. */

@@ -26,6 +26,9 @@ export const configSchema = z.strictObject({
         .optional(),
     })
     .prefault({}),
+  content: z
+    .strictObject({ keep: z.boolean().default(false), retention_days: z.number().positive().default(30) })
+    .prefault({}),
   policy: policySchema,
   checkpoints: z
     .strictObject({

@@ -20,6 +20,7 @@ const BY_DAEMON_EVENT = new Map<string, ActionType>([
   ["gap", "dev.tool-receipts.chain.gap"],
   ["break", "dev.tool-receipts.chain.break"],
   ["forget", "dev.tool-receipts.details.forget"],
+  ["expire", "dev.tool-receipts.details.forget"],
   ["key-rotation", "dev.tool-receipts.key.rotate"],
   ["policy-change", "system.settings.modify"],
 ]);

@@ -1,7 +1,7 @@
 import type { EventHead } from "../../hosts/model.ts";
 import type { Payload } from "../../hosts/sources.ts";
 import type { ActionType } from "../../receipt/taxonomy.ts";
-import type { Details, Runtime } from "../../receipt/types.ts";
+import type { Content, Details, Runtime } from "../../receipt/types.ts";
 import type { Classification } from "../policy/classification.ts";
 import type { Repository } from "../policy/conduct.ts";
 
@@ -31,8 +31,9 @@ export interface Prepared extends EventHead {
   parametersHash?: string;
   responseHash?: string;
   promptHash?: string;
-  /** Absent where the event had no content at all. */
+  /** Absent where the event said nothing of what happened. */
   details?: Details;
+  content?: Content;
 
   // None of the rest is stored.
   /** Its call, by the sequence of the first receipt, where its sender knows better than its id tells. */

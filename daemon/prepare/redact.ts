@@ -1,11 +1,14 @@
 // Removes an event's secrets, digests what is left, and cuts it to what is kept.
+
 import { randomFillSync } from "node:crypto";
+import { DAY_MS } from "../../common/time.ts";
 import { LIMITS } from "../../emitter-sdk/limits.ts";
 import type { Event } from "../../hosts/model.ts";
 import { canonical } from "../../receipt/canonical.ts";
 import { saltedDigest } from "../../receipt/digest.ts";
 import type { Json } from "../../receipt/json.ts";
-import type { McpFacts } from "../../receipt/types.ts";
+import type { Content, McpFacts } from "../../receipt/types.ts";
+import type { Config } from "../config/schema.ts";
 import { actionTypeOf } from "./action-type.ts";
 import { EventSecrets } from "./event-secrets.ts";
 import type { Lookups, Prepared } from "./job.ts";
@@ -42,6 +45,25 @@ function fitToSign(facts: McpFacts, { name, usualName, fingerprint }: Settings):
   };
 }
 
+/** `prompt` is the event's, redacted. What an import brings too late to be kept is not stored in the first place. */
+function contentOf(
+  { role, reply, content, time }: Event,
+  prompt: string | undefined,
+  secrets: EventSecrets,
+  { keep, retention_days: days }: Config["content"],
+): Content | undefined {
+  if (!keep || (time !== undefined && Date.parse(time) < Date.now() - days * DAY_MS)) return undefined;
+  const members = Object.entries({ ...content, reply }).flatMap(([name, value]): [string, Json][] =>
+    value === undefined ? [] : [[name, secrets.withoutEchoes(secrets.removeFrom(name, value))]],
+  );
+  if (role === "prompt" && prompt) members.push(["prompt", prompt]);
+  if (members.length === 0) return undefined;
+  return {
+    ...Object.fromEntries(members.map(([name, value]) => [name, cut(value, LIMITS.keptContentLength)])),
+    salt: newSalt(),
+  };
+}
+
 export interface Redacted {
   prepared: Prepared;
   /** The whole redacted input, in canonical form. */
@@ -61,15 +83,17 @@ export function redact(event: Event, settings: Settings, { secrets: known }: Loo
     Object.entries(members).map(([key, value = null]) => [key, cut(secrets.removeFrom(key, value))]),
   );
 
+  const content = contentOf(event, prompt, secrets, config.content);
+
   const salt = newSalt();
   const digest = (value: Json): string => saltedDigest(salt, canonical(value));
   const inputText = ifPresent(input, canonical);
   const inputKey = event.tool === undefined ? undefined : ifPresent(inputText, settings.fingerprint);
   const kinds = event.actions && [...new Set(event.actions.map(({ kind }) => kind))];
   const storedKey = event.callId === undefined || kinds?.includes("mcp") ? inputKey : undefined;
-  const keepsContent = event.tool !== undefined && isNamedIn(config.details.keep_content, event.tool);
+  const keepsWhole = event.tool !== undefined && isNamedIn(config.details.keep_content, event.tool);
   const { sightings } = secrets;
-  const hasContent = [input, output, error, prompt, context, cwd].some((part) => part !== undefined);
+  const hasDetails = [input, output, error, prompt, context, cwd, content].some((part) => part !== undefined);
 
   const prepared: Prepared = {
     role: event.role,
@@ -101,16 +125,17 @@ export function redact(event: Event, settings: Settings, { secrets: known }: Loo
     inputKey,
     secrets: inInput,
     promptStart: event.role === "prompt" ? prompt?.slice(0, LIMITS.keptArgumentLength) : undefined,
-    details: hasContent
+    content,
+    details: hasDetails
       ? {
           actions: keptActions(event, input, settings),
           context: ifPresent(context, Object.fromEntries),
           cwd,
           error: ifPresent(error, keptError),
           hosts: undefined,
-          input: ifPresent(input, (value) => keptInput(event, value, keepsContent)),
+          input: ifPresent(input, (value) => keptInput(event, value, keepsWhole)),
           marks: storedKey || sightings ? { input: storedKey, secrets: sightings } : undefined,
-          output: keepsContent
+          output: keepsWhole
             ? ifPresent(output, (value) => cut(secrets.withoutEchoes(value), LIMITS.keptValueLength))
             : undefined,
           permission_mode: ifPresent(event.permissionMode, (mode) => cutText(name(mode))),

@@ -48,8 +48,9 @@ export async function unseal({ recipients, ct }: JsonObject, pem: string): Promi
 }
 
 /** Keyed fingerprints stay outside the seal, since the daemon has to read them. */
-export async function sealDetails(event: Prepared, recipient: string): Promise<void> {
+export async function sealLayers(event: Prepared, recipient: string): Promise<void> {
+  if (event.content) event.content = { salt: newSalt(), sealed: await seal(event.content, recipient) };
   if (!event.details) return;
-  const { marks, ...content } = event.details;
-  event.details = { marks, salt: newSalt(), sealed: await seal(content, recipient) };
+  const { marks, ...details } = event.details;
+  event.details = { marks, salt: newSalt(), sealed: await seal(details, recipient) };
 }

@@ -74,7 +74,7 @@ export class Session {
     event.facts.call = call.sequence;
     event.facts.turn = call.turn;
     // It would bring back what the user has erased.
-    if (call.isForgotten) event.details = undefined;
+    if (call.isForgotten) event.details = event.content = undefined;
     return event;
   }
 

@@ -8,6 +8,8 @@ import { callOnce } from "../../emitter-sdk/connection.ts";
 import { codeOf } from "../../emitter-sdk/errors.ts";
 import type { Paths } from "../../emitter-sdk/paths.ts";
 import { BUNDLE_FORMAT } from "../../receipt/bundle.ts";
+import { type Layer, membersOf } from "../../receipt/layers.ts";
+import { withContent } from "../../store/content.ts";
 import type { Database } from "../../store/database.ts";
 import { provedRows, sequencesOfRotations, sequencesOfSession } from "../../store/queries/bundles.ts";
 import { verifyFile } from "../verify/index.ts";
@@ -18,31 +20,31 @@ const STATEMENT_TIMEOUT_MS = 30 * 60_000;
 
 export interface BundleRequest {
   session: string;
-  withDetails: boolean;
+  layers: readonly Layer[];
   output: string;
 }
 
 /** The bundle's text, with one receipt on each line. The receipts come last, so that a reader need not hold them. */
 async function* textOf(
   database: Database,
-  { session, withDetails }: BundleRequest,
+  { session, layers }: BundleRequest,
   { size, checkpoint, statement }: SignedCount,
 ): AsyncGenerator<string> {
-  async function* listOf(sequences: number[], hasDetails: boolean): AsyncGenerator<string> {
+  async function* listOf(sequences: number[], shown: readonly Layer[]): AsyncGenerator<string> {
     let separator = "\n";
     for await (const rows of provedRows(database, sequences, size)) {
-      const lines = rows.map(({ body, inclusion, details }) => {
-        const more = hasDetails ? `,"details":${details}` : "";
-        return `{"receipt":${body},"inclusion":${JSON.stringify(inclusion)}${more}}`;
-      });
+      if (shown.includes("content")) await withContent(database, rows);
+      const lines = rows.map(
+        (row) => `{"receipt":${row.body},"inclusion":${JSON.stringify(row.inclusion)}${membersOf(row, shown)}}`,
+      );
       yield separator + lines.join(",\n");
       separator = ",\n";
     }
   }
   yield `${JSON.stringify({ format: BUNDLE_FORMAT, checkpoint, statement }, null, 2).slice(0, -2)},\n  "rotations": [`;
-  yield* listOf(await sequencesOfRotations(database, size), false);
+  yield* listOf(await sequencesOfRotations(database, size), []);
   yield '\n  ],\n  "receipts": [';
-  yield* listOf(await sequencesOfSession(database, session, size), withDetails);
+  yield* listOf(await sequencesOfSession(database, session, size), layers);
   yield "\n  ]\n}\n";
 }
 

@@ -1,2 +1,2 @@
-export { eraseDetails } from "./erase.ts";
+export { erase } from "./erase.ts";
 export { type Forgotten, forgetting } from "./feature.ts";

@@ -44,6 +44,6 @@ export function countersOf({ counted }: Machine, { issuer, subject }: ParsedRece
 }
 
 export function isBreak({ issuer }: ParsedReceipt): boolean {
-  const { channel, event } = objectIn(issuer.runtime);
-  return channel === "daemon" && event === "break";
+  const { channel, event, tampered } = objectIn(issuer.runtime);
+  return channel === "daemon" && (event === "break" || tampered !== undefined);
 }

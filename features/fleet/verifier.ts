@@ -5,6 +5,7 @@ import { isCheckpointSignedBy, parseCheckpoint } from "../../receipt/checkpoint.
 import { digestOf, signedText } from "../../receipt/digest.ts";
 import { claimedSequence, entryIn } from "../../receipt/entry.ts";
 import type { Json } from "../../receipt/json.ts";
+import { checkLayers } from "../../receipt/layers.ts";
 import { checkOwnProof } from "../../receipt/links.ts";
 import { leafHash, MerkleTree } from "../../receipt/merkle.ts";
 import { type ParsedReceipt, parseReceipt } from "../../receipt/parse.ts";
@@ -13,7 +14,6 @@ import { didOf, keyFromDid } from "../../receipt/public-key.ts";
 import { keyAfterRotation } from "../../receipt/rotation.ts";
 import { isSignedBy } from "../../receipt/signed-note.ts";
 import { parseStatement } from "../../receipt/statement.ts";
-import { checkDetails } from "../../receipt/tally.ts";
 import { FLEET } from "./limits.ts";
 import type { Machine, Piece } from "./machine.ts";
 import type { MessageHead } from "./message.ts";
@@ -41,7 +41,8 @@ function keyOf(did: string): Uint8Array {
 function soundDetails(body: string, details: Json, sequence: number): string | undefined {
   try {
     const text = canonical(details);
-    return checkDetails(body, text, sequence) === "kept" ? text : undefined;
+    checkLayers(body, { details: text }, sequence);
+    return text;
   } catch {
     return undefined;
   }

@@ -7,7 +7,7 @@ import { parseConfig } from "../../daemon/config/parse.ts";
 import type { Config } from "../../daemon/config/schema.ts";
 import { isObject, type JsonObject } from "../../receipt/json.ts";
 
-type Value = string | number;
+type Value = string | number | boolean;
 
 const withoutBom = (text: string): string => text.replace(/^\uFEFF/, "");
 const membersOf = (table: unknown): JsonObject => (isObject(table) ? table : {});

@@ -16,7 +16,7 @@ import { say } from "../say.ts";
 import { availableService } from "../service/service.ts";
 import { ensureDaemon } from "../service/start.ts";
 import { adviceFor, warningsFor } from "./advice.ts";
-import { type Choices, configure, isEnforcing } from "./choices.ts";
+import { type Choices, configure, describeContent, isEnforcing, isNewHome } from "./choices.ts";
 import { ConfigFile } from "./config-file.ts";
 import { haveGitIgnore } from "./git-ignore.ts";
 import { type Plan, planFor, projectOf } from "./plan.ts";
@@ -109,7 +109,8 @@ export async function setUpAgents(paths: Paths, options: SetupOptions): Promise<
 
   // Whatever is wrong with the user's files shows before anything is written.
   const config = new ConfigFile(paths.config, { readOnly: isSystemHome(paths) });
-  await configure(config, options);
+  const { content = isNewHome(paths) || undefined } = options;
+  await configure(config, { ...options, content });
   const plan = (): Plan[] =>
     agents.map((agent) => planFor(paths, agent, config.values, { ...options, project, hooksStartDaemon }));
   const drafts = plan();
@@ -131,6 +132,7 @@ export async function setUpAgents(paths: Paths, options: SetupOptions): Promise<
   await rewireOthers(paths, config.values, starts ? hooksStartDaemon : undefined);
   if (options.lessons) await say(...setUpLessons(paths, project ?? process.cwd(), agents));
   await sendTestEvents(paths, plans);
+  if (content) await say(describeContent(config.values));
   if (enforces) await say("The policy is enforced: no call runs while the daemon is down. --no-enforce ends that.");
   await say("Next: work as usual, then run `receipts list`. `receipts import` adds your past work.");
 }

@@ -19,6 +19,7 @@ t.test("the manual, on a phone", needsSiteAnd("chrome"), async (t) => {
     await page.waitForSelector(".pagefind-ui__result-link");
     return page.$eval(".pagefind-ui__result", (hit) => `${hit.querySelector("a")!.pathname} ${hit.textContent}`);
   };
+  t.match(await firstHit("uninstall"), /^\/setup\/.*--remove/s);
   t.match(await firstHit("restore"), /^\/backup\//);
   t.same(problems, []);
 });

@@ -6,6 +6,7 @@ import { parseJson } from "../../receipt/parse.ts";
 import { counted } from "../../receipt/text.ts";
 import type { Receipt } from "../../receipt/types.ts";
 import { type NamedCheckpoint, type Verification, Verifier, withFlaw } from "../../receipt/verifier.ts";
+import { withContent } from "../content.ts";
 import type { Database } from "../database.ts";
 import { extentOf, pagesOf, type StoredRow } from "../entries.ts";
 import { treeOf } from "../head.ts";
@@ -60,7 +61,7 @@ class Audit {
   async run(): Promise<Audited> {
     const flaw = await this.#pool.firstFlawOf(async () => {
       // Details that were forgotten while this ran are accounted for by a receipt past the checkpoint that it began with.
-      while ((await this.#readToCheckpoint()) && this.#verifier.tally.firstUnexplained !== undefined);
+      while ((await this.#readToCheckpoint()) && this.#verifier.tally.unexplained !== undefined);
       this.#verifier.finish();
     });
     const verification = this.#verifier.result(flaw ?? this.#derivedFlaw);
@@ -128,9 +129,9 @@ class Audit {
     const missing = (): Flaw => new Flaw("sequence", "it is missing from the store", verifier.size + 1);
     const withFacts = this.#options.full === true || this.#options.scope !== undefined;
     for await (const page of pagesOf(this.#database, verifier.size + 1, last, withFacts ? STORED_FACTS : undefined)) {
-      for (const row of page) {
+      for (const row of await withContent(this.#database, page)) {
         if (row.sequence !== verifier.size + 1) throw missing();
-        const root = withFacts ? this.#addWithFacts(row) : verifier.add(row.body, row.details);
+        const root = withFacts ? this.#addWithFacts(row) : verifier.add(row.body, row);
         if (root !== roots.get(row.sequence)) this.#derivedFlaw ??= badRoot(row.sequence);
       }
       this.#checked += page.length;
@@ -140,9 +141,10 @@ class Audit {
     if (verifier.size < last) throw missing();
   }
 
-  #addWithFacts({ sequence, body, details, extra }: StoredRow): string | undefined {
+  #addWithFacts(row: StoredRow): string | undefined {
+    const { sequence, body, extra } = row;
     const value = parseJson(body, sequence);
-    const root = this.#verifier.add(body, details, value);
+    const root = this.#verifier.add(body, row, value);
     // Whatever is no receipt fails this check too.
     this.#derivedFlaw ??= factsFlaw(
       value as Receipt,

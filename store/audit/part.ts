@@ -18,8 +18,8 @@ export async function blocksNeeded(database: Database, scope: Scope, sizes: numb
 
   const erasures = await database.all<{ sequence: number; first: number; last: number }>(
     `SELECT sequence, min(value ->> 0) AS first, max(value ->> 1) AS last
-      FROM receipts, json_each(iif(json_valid(body), body, NULL), '$.issuer.runtime.erased')
-      WHERE sequence IN (SELECT sequence ${OWN_EVENTS} AND event = 'forget') GROUP BY 1 ORDER BY 1`,
+      FROM (SELECT sequence, iif(event = 'forget', 'erased', 'expired') AS field ${OWN_EVENTS} AND event IN ('forget', 'expire'))
+      CROSS JOIN receipts USING (sequence), json_each(iif(json_valid(body), body, NULL), '$.issuer.runtime.' || field) GROUP BY 1 ORDER BY 1`,
   );
   // An erasure lies after what it erased, so one pass in order also finds those that its own block calls for.
   for (const { sequence, first, last } of erasures) {

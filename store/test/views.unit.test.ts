@@ -42,7 +42,7 @@ async function withStoreOf(receipts: any[], use: (database: Database) => Promise
       place,
       signer,
     );
-    return rowOf(issued, JSON.stringify({ salt: "saltsalt", ...details }), undefined, {});
+    return rowOf(issued, { details: JSON.stringify({ salt: "saltsalt", ...details }) }, undefined, {});
   });
   await writer.commit(rows, 0, { checkpoint: "", frontier: "" });
   const database = (await openStore(path))!;

@@ -3,6 +3,7 @@
 import { textAt } from "../../hosts/arguments.ts";
 import type { Action } from "../../hosts/model.ts";
 import { isObject, type Json } from "../../receipt/json.ts";
+import type { Range } from "../../receipt/types.ts";
 import type { Call } from "./fold.ts";
 
 /** Of a tool whose actions say nothing, the argument that says most, in order of preference. */
@@ -16,6 +17,9 @@ function subjectOf(action: Action): string | undefined {
   if (action.kind === "search") return action.query;
   return action.kind === "subagent" ? action.description : undefined;
 }
+
+const listed = (ranges: Range[]): string =>
+  ranges.map(([from, to]) => (from === to ? from : `${from}-${to}`)).join(", ");
 
 function inWords(value: Json | undefined): string {
   if (!isObject(value)) return typeof value === "string" ? value : (JSON.stringify(value) ?? "");
@@ -39,6 +43,8 @@ export function summaryOf({
   error,
   missed,
   erased,
+  expired,
+  tampered,
   damage,
   details,
   mcp,
@@ -47,8 +53,9 @@ export function summaryOf({
     const what = [missed.event, missed.tool_name, ...missed.call_ids].filter((part) => part !== undefined).join(" ");
     return `missed ${what || "an event"} (${missed.cause})`;
   }
-  if (erased)
-    return `erased the details of ${erased.map(([from, to]) => (from === to ? from : `${from}-${to}`)).join(", ")}`;
+  const edited = tampered ? `, of which ${listed(tampered)} had been edited` : "";
+  if (erased) return `erased the details of ${listed(erased)}${edited}`;
+  if (expired) return `erased the old content of ${listed(expired)}${edited}`;
   if (damage !== undefined) return `the store was tampered with or damaged (${damage})`;
   if (mcp?.accepted) return `accepted the tool changes of ${mcp.accepted.join(", ")}`;
   if (mcp?.tools) return `${mcp.name}: ${mcp.tools.map(({ name }) => name).join(", ")} ${mcp.change ?? ""}`.trimEnd();

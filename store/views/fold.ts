@@ -12,7 +12,7 @@ import {
 } from "../../receipt/types.ts";
 
 /** What views show: the receipts of one call folded together, or one event that is no call. */
-export type Call = Omit<Runtime, "actions" | "channel" | "details_hash" | "role" | "session_count"> &
+export type Call = Omit<Runtime, "actions" | "channel" | "content_hash" | "details_hash" | "role" | "session_count"> &
   Pick<Details, "context" | "cwd" | "error" | "hosts"> & {
     /** Of its first receipt. */
     sequence: number;
@@ -68,7 +68,7 @@ export function fold(first: PlacedEntry, later: PlacedEntry[] = []): Call {
   // Where several receipts say the same thing, the earliest is shown: what was about to run, and how that was judged.
   const runtime: Runtime = Object.assign({}, ...entries.map((entry) => entry.receipt.issuer.runtime).reverse());
   const details: Partial<Details> = Object.assign({}, ...entries.map((entry) => entry.details).reverse());
-  const { channel: _channel, details_hash: _hash, session_count: _count, ...facts } = runtime;
+  const { channel: _channel, content_hash: _content, details_hash: _hash, session_count: _count, ...facts } = runtime;
   const { event, ending, cause, background } = receipt.issuer.runtime;
   const channels = [...new Set(entries.map(channelOf))];
   const isErased = entries.some((entry) => entry.receipt.issuer.runtime.details_hash && !entry.details);

@@ -119,7 +119,7 @@ t.test("an export verifies although details are forgotten while it is read", asy
     { afterLine: 1, sequence: 1200 },
     { afterLine: 1300, sequence: 2400 },
   ];
-  for await (const page of exportedLines(store, true)) {
+  for await (const page of exportedLines(store, ["details"])) {
     if (lines.push(...page) < (erasures[0]?.afterLine ?? Number.POSITIVE_INFINITY)) continue;
     await emit(1200);
     await callOnce(home.paths.commandSocket, "forget", { sequence: erasures.shift()!.sequence });

@@ -2,10 +2,10 @@
 
 import { Refusal } from "../../../common/errors.ts";
 import type { Origin } from "../../../daemon/chain/draft.ts";
-import { ownEvent } from "../../../daemon/chain/own-event.ts";
 import { rangesOf } from "../../../receipt/ranges.ts";
 import type { Range } from "../../../receipt/types.ts";
 import { derivedSince } from "../../../store/queries/lessons.ts";
+import { erase } from "../../erasure/index.ts";
 import { LIMITS } from "../limits.ts";
 import type { Asked, Signed } from "../protocol.ts";
 import { evidenceOf, recordsOf } from "../read-records.ts";
@@ -27,8 +27,7 @@ export async function forgetDerived({ daemon: { store, pipeline }, library }: De
   if (touchesIndex) await library.discard();
   // The latest go first: after a crash, what is left still leads back to the receipts that were named.
   for (const due = [...derived]; due.length > 0; ) {
-    const erase = rangesOf(due.splice(-LIMITS.erasuresPerReceipt));
-    await pipeline.record(ownEvent("forget", { facts: { erased: erase } }), {}, { erase });
+    await erase({ pipeline, store }, "forget", rangesOf(due.splice(-LIMITS.erasuresPerReceipt)));
   }
 }
 

@@ -38,7 +38,7 @@ t.test("a call ends once, however many receipts and channels it has", async (t) 
   ]);
   const path = join(t.testdir(), "receipts.db");
   const writer = await Writer.open(path, 0o600);
-  const rows = bodies.map((body) => rowOf({ receipt: JSON.parse(body), body, hash: "" }, undefined, undefined, {}));
+  const rows = bodies.map((body) => rowOf({ receipt: JSON.parse(body), body, hash: "" }, {}, undefined, {}));
   await writer.commit(rows, 0, { checkpoint: "", frontier: "" });
   const store = await Database.open(path, "read");
   const ended = [...(await callsEndedIn(store, 0, 3)), ...(await callsEndedIn(store, 3, 10))];

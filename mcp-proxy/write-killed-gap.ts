@@ -1,4 +1,4 @@
-// `node last-word.js JOURNAL SESSION SINCE`: the watchdog runs this for a proxy that was killed with receipts pending.
+// `node write-killed-gap.js JOURNAL SESSION SINCE`: the watchdog runs this for a proxy that was killed with receipts pending.
 import { randomUUID } from "node:crypto";
 import { writeGapNote } from "../emitter-sdk/gap-journal.ts";
 

@@ -1,0 +1,39 @@
+// A receipt commits to what is kept beside it by a salted hash for each layer, so that each can be shown or erased alone.
+import { digestOf } from "./digest.ts";
+import { Flaw } from "./flaw.ts";
+
+export const LAYERS = ["details", "content"] as const;
+export type Layer = (typeof LAYERS)[number];
+
+/** As RFC 8785 text: `null` where there is none or it was erased, and `undefined` where it is left out. */
+export type LayerTexts = Partial<Record<Layer, string | null>>;
+
+const MEMBERS: Record<Layer, string> = { details: 'details_hash":"', content: 'content_hash":"' };
+const DIGEST_LENGTH = "sha256:".length + 64;
+
+/** Read without parsing. In canonical text a quote inside a string is escaped, so this can only match the member. */
+export function commitmentIn(body: string, layer: Layer): string | undefined {
+  const at = body.indexOf(MEMBERS[layer]) + MEMBERS[layer].length;
+  return at < MEMBERS[layer].length ? undefined : body.slice(at, at + DIGEST_LENGTH);
+}
+
+/** Throws if a layer is there, and is not the one that the receipt commits to. */
+export function checkLayers(body: string, texts: LayerTexts, sequence: number): void {
+  for (const layer of LAYERS) {
+    const text = texts[layer];
+    if (text === undefined || text === null || digestOf(text) === commitmentIn(body, layer)) continue;
+    const problem =
+      layer === "details" ? "its details are not those it commits to" : "its content is not what it commits to";
+    throw new Flaw("details", problem, sequence);
+  }
+}
+
+/** Whether the receipt commits to a layer that is not there. One that is merely left out does not count. */
+export function isMissing(body: string, texts: LayerTexts, layer: Layer): boolean {
+  return texts[layer] === null && commitmentIn(body, layer) !== undefined;
+}
+
+/** The members that follow `receipt` in an item of an export or a bundle. */
+export function membersOf(texts: LayerTexts, layers: readonly Layer[]): string {
+  return layers.map((layer) => `,"${layer}":${texts[layer] ?? null}`).join("");
+}
