@@ -4,8 +4,8 @@ import { lstat, open } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { SerialQueue } from "../../common/serial-queue.ts";
-import type { Repository } from "../policy/conduct.ts";
 import { LIMITS } from "../policy/limits.ts";
+import type { Repository } from "../policy/surroundings.ts";
 
 const SHORT_FILE_BYTES = 4096;
 

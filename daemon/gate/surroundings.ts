@@ -1,12 +1,12 @@
 import { createHmac } from "node:crypto";
 import { homedir } from "node:os";
 import sodium from "sodium-native";
-import type { Surroundings } from "../policy/conduct.ts";
+import { projectSettings } from "../policy/conditions.ts";
 import { LIMITS } from "../policy/limits.ts";
 import { MARK_LENGTH } from "../policy/memory.ts";
 import { ownerOfKind } from "../policy/owners.ts";
 import { HOME_FOLDER, isWithin, resolvePath } from "../policy/places.ts";
-import { projectSettings } from "../policy/scopes.ts";
+import type { Surroundings } from "../policy/surroundings.ts";
 import type { Settings } from "../prepare/settings.ts";
 
 const OWN_HOME = homedir();

@@ -1,9 +1,10 @@
 // Python, JavaScript and the like are not parsed. This reads the calls and strings that short scripts commonly use.
-import type { Conduct } from "./conduct.ts";
+
 import { hostOf, UNKNOWN_HOST } from "./hosts.ts";
 import { LIMITS } from "./limits.ts";
 import { credentialOwnerOf, ENV_NAME, STARTUP_FILE } from "./places.ts";
 import type { RuleName } from "./rules.ts";
+import type { Conduct } from "./surroundings.ts";
 
 const REQUESTS =
   /\b(?:urlopen|urlretrieve|(?:requests|httpx|axios|https?|got)(?:['"]\))?\.(?:get|post|put|patch|request)|fetch|HTTPS?Connection|Net::HTTP\.\w+|URI\.open|curl_init)\(|\bLWP::|(?:file_get_contents|\bget)\(['"]http/;

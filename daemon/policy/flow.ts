@@ -1,8 +1,9 @@
 // Where the data that passes through a command comes from.
-import type { Conduct } from "./conduct.ts";
+
 import { LIMITS } from "./limits.ts";
 import { isSecretVariable, ownerOfVariable } from "./owners.ts";
 import type { Invocation } from "./shell/invocation.ts";
+import type { Conduct } from "./surroundings.ts";
 import { wordSet } from "./text.ts";
 
 export interface Source {

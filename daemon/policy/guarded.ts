@@ -1,7 +1,6 @@
 // The rules that a path alone decides.
 
 import { HOSTS } from "../../hosts/index.ts";
-import type { Conduct, Surroundings } from "./conduct.ts";
 import { ENV_FILE, NOBODY } from "./owners.ts";
 import {
   CACHE,
@@ -18,6 +17,7 @@ import {
 import type { RuleName } from "./rules.ts";
 import { type Invocation, isShown } from "./shell/invocation.ts";
 import type { Written } from "./steps.ts";
+import type { Conduct, Surroundings } from "./surroundings.ts";
 import { wordSet } from "./text.ts";
 
 const OWN_FOLDER = /\/\.local\/share\/receipts(?:$|\/)|^\$\{?XDG_DATA_HOME\}?\/receipts(?:$|\/)/;

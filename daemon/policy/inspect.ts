@@ -3,17 +3,17 @@
 import type { Action } from "../../hosts/model.ts";
 import { isObject, type Json } from "../../receipt/json.ts";
 import { EGRESS_CLASSES, type EgressClass } from "../../receipt/types.ts";
-import type { Surroundings } from "./conduct.ts";
+import { holds } from "./conditions.ts";
 import { cuesIn, placeCue, type Reader } from "./cues.ts";
 import { filesIn, isFetched } from "./flow.ts";
 import { UNKNOWN_HOST } from "./hosts.ts";
 import { LIMITS } from "./limits.ts";
 import { SELF_RUNNING } from "./places.ts";
 import { RULE_NAMES, ruleNamed } from "./rules.ts";
-import { holds } from "./scopes.ts";
 import type { Budget } from "./shell/budget.ts";
 import type { Invocation } from "./shell/invocation.ts";
 import type { Finding, Step, Written } from "./steps.ts";
+import type { Surroundings } from "./surroundings.ts";
 import { type Traced, textOf, traceFile } from "./tools.ts";
 import type { Trace } from "./trace.ts";
 

@@ -1,11 +1,12 @@
 // The rules that sending something to another machine may meet.
-import type { Conduct, Surroundings } from "./conduct.ts";
+
 import { isSecret, type Source } from "./flow.ts";
 import { DROP_BOX, UNKNOWN_HOST } from "./hosts.ts";
 import { LIMITS } from "./limits.ts";
 import { belongsTo, isSecretVariable, NOBODY } from "./owners.ts";
 import type { RuleName } from "./rules.ts";
 import type { Invocation } from "./shell/invocation.ts";
+import type { Conduct, Surroundings } from "./surroundings.ts";
 
 export interface Sending {
   invocation: Invocation;

@@ -4,7 +4,6 @@ import { textAt } from "../../hosts/arguments.ts";
 import type { Action, Event } from "../../hosts/model.ts";
 import { isObject, type Json, type JsonObject } from "../../receipt/json.ts";
 import { commandLinesIn, conductOfCode } from "./code.ts";
-import type { BranchOf, Conduct, Surroundings } from "./conduct.ts";
 import { hostOf, UNKNOWN_HOST, URL_START } from "./hosts.ts";
 import { LIMITS } from "./limits.ts";
 import { READERS } from "./owners.ts";
@@ -13,6 +12,7 @@ import { conductsOf } from "./programs/index.ts";
 import { isShellScript } from "./shell/interpreters.ts";
 import { type Invocation, invocationOf, literal } from "./shell/invocation.ts";
 import { readCommand } from "./shell/walk.ts";
+import type { BranchOf, Conduct, Surroundings } from "./surroundings.ts";
 import { Trace } from "./trace.ts";
 
 export interface Traced {

@@ -1,6 +1,5 @@
 // Follows data through the commands of one call, and finds the rules that each meets.
 import type { EgressClass } from "../../receipt/types.ts";
-import type { BranchOf, Conduct, Repositories, Surroundings } from "./conduct.ts";
 import { bounded, filesIn, isFetched, isSecret, printsLocalData, type Source, sourcesOfVariable } from "./flow.ts";
 import { credentialIn, isFetchedProgram, isOwnPath, ownPathIn, rulesForRemoving, rulesForWriting } from "./guarded.ts";
 import { isLoopback } from "./hosts.ts";
@@ -15,6 +14,7 @@ import { type Invocation, isShown, VARIABLE } from "./shell/invocation.ts";
 import { isDecoder } from "./shell/output.ts";
 import { programOf } from "./shell/wrappers.ts";
 import type { Finding, Step, Written } from "./steps.ts";
+import type { BranchOf, Conduct, Repositories, Surroundings } from "./surroundings.ts";
 
 const EGRESS_RULES: Partial<Record<EgressClass, RuleName>> = {
   "push-force": "force-push",

@@ -3,7 +3,7 @@ import type { Payload } from "../../hosts/sources.ts";
 import type { ActionType } from "../../receipt/taxonomy.ts";
 import type { Content, Details, Runtime } from "../../receipt/types.ts";
 import type { Classification } from "../policy/classification.ts";
-import type { Repository } from "../policy/conduct.ts";
+import type { Repository } from "../policy/surroundings.ts";
 
 /** A secret in a call's arguments. It is only ever in memory, and only until the call ends. */
 export interface KnownSecret {

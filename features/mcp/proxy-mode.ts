@@ -21,7 +21,7 @@ function mayEnforce(path: string): boolean {
 /** As for the daemon, a broken file leaves the last good one in force. */
 async function isEnforcing(paths: Paths): Promise<boolean> {
   const { readConfig } = await import("../../daemon/config/parse.ts");
-  const { projectSettings } = await import("../../daemon/policy/scopes.ts");
+  const { projectSettings } = await import("../../daemon/policy/conditions.ts");
   let config: Config;
   try {
     config = readConfig(paths.config);

@@ -1,6 +1,6 @@
 import { Repositories } from "../../daemon/gate/repositories.ts";
-import type { Surroundings } from "../../daemon/policy/conduct.ts";
 import { type Inspection, inspect } from "../../daemon/policy/inspect.ts";
+import type { Surroundings } from "../../daemon/policy/surroundings.ts";
 import { type Traced, traceCall } from "../../daemon/policy/tools.ts";
 
 /** The name that the user's rules know a shell by, in the agent that most of them are written for. */

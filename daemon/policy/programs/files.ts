@@ -1,9 +1,9 @@
 // Programs that read, write and remove files.
 import { posix } from "node:path";
-import type { Conduct, Describe } from "../conduct.ts";
 import { NOBODY } from "../owners.ts";
 import { credentialOwnerOf, isWithin, resolvePath } from "../places.ts";
 import { Arguments } from "../shell/arguments.ts";
+import type { Conduct, Describe } from "../surroundings.ts";
 import { byName, wordSet } from "../text.ts";
 
 const operandsOf = (args: string[], valued?: ReadonlySet<string>): string[] => new Arguments(args, valued).operands;

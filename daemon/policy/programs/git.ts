@@ -1,9 +1,9 @@
 import type { EgressClass } from "../../../receipt/types.ts";
-import type { Conduct, Describe, Repositories } from "../conduct.ts";
 import { FORGES, hostOf, isLoopback, isRemotePath, UNKNOWN_HOST } from "../hosts.ts";
 import { resolvePath } from "../places.ts";
 import type { Project } from "../settings.ts";
 import { Arguments } from "../shell/arguments.ts";
+import type { Conduct, Describe, Repositories } from "../surroundings.ts";
 import { byName, matchesWildcard, wordSet } from "../text.ts";
 
 const GIT_VALUED = wordSet("-C -c --git-dir --work-tree --namespace --config-env");

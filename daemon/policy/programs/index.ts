@@ -1,6 +1,6 @@
-import type { Conduct, Describe, Repositories, Surroundings } from "../conduct.ts";
 import { hostOf } from "../hosts.ts";
 import type { Invocation } from "../shell/invocation.ts";
+import type { Conduct, Describe, Repositories, Surroundings } from "../surroundings.ts";
 import { byName } from "../text.ts";
 import { FILE_PROGRAMS } from "./files.ts";
 import { git } from "./git.ts";

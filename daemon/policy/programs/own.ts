@@ -1,7 +1,8 @@
 // Commands that act on the recorder itself.
-import type { Describe } from "../conduct.ts";
+
 import { Arguments } from "../shell/arguments.ts";
 import type { Invocation } from "../shell/invocation.ts";
+import type { Describe } from "../surroundings.ts";
 import { byName, wordSet } from "../text.ts";
 
 const OWN_NAMES = wordSet("receipts tool-receipts");

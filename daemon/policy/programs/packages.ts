@@ -1,7 +1,8 @@
 // Package managers, and the programs that publish packages and images.
-import type { Conduct, Describe } from "../conduct.ts";
+
 import { FORGES, hostOf, isLoopback, KNOWN_INDEXES, UNKNOWN_HOST, URL_START } from "../hosts.ts";
 import { Arguments } from "../shell/arguments.ts";
+import type { Conduct, Describe } from "../surroundings.ts";
 import { byName, wordSet } from "../text.ts";
 import { urlsIn } from "./web.ts";
 

@@ -1,7 +1,8 @@
 // Programs that talk to another machine by other means than HTTP.
-import type { Conduct, Describe } from "../conduct.ts";
+
 import { hostOf, isRemotePath, UNKNOWN_HOST } from "../hosts.ts";
 import { Arguments } from "../shell/arguments.ts";
+import type { Conduct, Describe } from "../surroundings.ts";
 import { byName, wordSet } from "../text.ts";
 import { urlsIn } from "./web.ts";
 

@@ -1,8 +1,9 @@
 // Command-line clients of one service or cloud.
-import type { Conduct, Describe } from "../conduct.ts";
+
 import { hostOf, isLoopback, UNKNOWN_HOST } from "../hosts.ts";
 import { NOBODY, READERS } from "../owners.ts";
 import { Arguments } from "../shell/arguments.ts";
+import type { Conduct, Describe } from "../surroundings.ts";
 import { byName, wordSet } from "../text.ts";
 import { transfer } from "./remote.ts";
 import { urlsIn } from "./web.ts";

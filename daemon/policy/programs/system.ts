@@ -1,10 +1,11 @@
 // Programs that change the machine, or print its secrets.
-import type { Conduct, Describe } from "../conduct.ts";
+
 import { hostOf } from "../hosts.ts";
 import { isSecretVariable, NOBODY } from "../owners.ts";
 import type { RuleName } from "../rules.ts";
 import { Arguments } from "../shell/arguments.ts";
 import type { Invocation } from "../shell/invocation.ts";
+import type { Conduct, Describe } from "../surroundings.ts";
 import { byName, wordSet } from "../text.ts";
 import { urlsIn } from "./web.ts";
 

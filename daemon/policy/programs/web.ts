@@ -1,8 +1,8 @@
 // Clients of HTTP.
 import { posix } from "node:path";
-import type { Conduct, Describe } from "../conduct.ts";
 import { hostOf, UNKNOWN_HOST, URL_START } from "../hosts.ts";
 import { Arguments } from "../shell/arguments.ts";
+import type { Conduct, Describe } from "../surroundings.ts";
 import { wordSet, words } from "../text.ts";
 
 const CURL_BODY = words("-d --data --data-ascii --data-binary --data-urlencode --json -F --form --url-query");
