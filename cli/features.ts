@@ -10,6 +10,7 @@ import { mcp } from "../features/mcp/feature.ts";
 import { opentelemetry } from "../features/otel/feature.ts";
 import { transcripts } from "../features/recovery/feature.ts";
 import { checkpoints } from "../features/verify/checkpoints.ts";
+import { witnesses } from "../features/witnesses/feature.ts";
 
 /** What the daemon does beyond recording and judging. */
 export const FEATURES: readonly StartFeature[] = [
@@ -22,6 +23,7 @@ export const FEATURES: readonly StartFeature[] = [
   httpHook,
   statements,
   lessons,
+  witnesses,
   fleet,
   opentelemetry,
 ];

@@ -3,7 +3,7 @@ import { isCheckpointSignedBy } from "./checkpoint.ts";
 import { signedText } from "./digest.ts";
 import { claimedSequence, type EntryText, entryText } from "./entry.ts";
 import { Flaw } from "./flaw.ts";
-import { rootByProof } from "./inclusion.ts";
+import { isConsistent, rootByProof } from "./inclusion.ts";
 import { isObject, type Json } from "./json.ts";
 import { checkLayers } from "./layers.ts";
 import { leafHash } from "./merkle.ts";
@@ -13,6 +13,7 @@ import { keyAfterRotation } from "./rotation.ts";
 import { isSignedBy } from "./signed-note.ts";
 import { Tally } from "./tally.ts";
 import { checkClaim, type Verification, type VerifierOptions, withFlaw } from "./verifier.ts";
+import { describeWitnessed, type Witnessed, witnessedIn } from "./witnesses.ts";
 
 /** Takes a bundle's receipts one at a time. `addItem` and `finish` throw a `Flaw`; hand that to `result`. */
 export class BundleVerifier {
@@ -22,7 +23,9 @@ export class BundleVerifier {
   /** Each key, with the sequence after which it signs. */
   readonly #keys: { after: number; key: Uint8Array }[] = [];
   #count = 0;
+  #firstSequence = 0;
   #lastSequence = 0;
+  #witnessed: Witnessed[] | undefined;
   #withoutDetails = 0;
 
   constructor(head: BundleHead, options: VerifierOptions) {
@@ -52,6 +55,7 @@ export class BundleVerifier {
     this.#tally.addRuntime(runtime, sequence);
     if (runtime.details_hash !== undefined && !entry.details) this.#withoutDetails += 1;
     this.#count = number;
+    this.#firstSequence ||= sequence;
     this.#lastSequence = sequence;
     return entry;
   }
@@ -62,6 +66,7 @@ export class BundleVerifier {
     if (this.#count < statement.claims.receipts) {
       throw this.#missing("left out at the end", statement.claims.receipts + 1, checkpoint.size + 1);
     }
+    this.#checkWitnesses();
   }
 
   result(flaw?: Flaw): Verification {
@@ -71,6 +76,7 @@ export class BundleVerifier {
     const notChecked = [
       !confirmed && "Who signed: the signer is unconfirmed, since the key was taken from the bundle itself. Pin it.",
       `What the session did after the bundle was made, at receipt ${size} of its chain.`,
+      this.#head.witnessed.length > 0 && !this.#witnessed && "Its witnesses' cosignatures: that takes a witness's key.",
       this.#withoutDetails > 0 && `Details: those of ${this.#withoutDetails} of its receipts were withheld or erased.`,
     ];
     const result: Verification = {
@@ -82,7 +88,8 @@ export class BundleVerifier {
       uncleanStops: 0,
       part: { session: this.#head.statement.claims.session },
       signer: first && { id: didOf(first.key), confirmed },
-      notes: [],
+      witnessed: this.#witnessed,
+      notes: (this.#witnessed ?? []).map((one) => describeWitnessed(one, this.#lastSequence)),
       notChecked: notChecked.filter((item) => item !== false),
     };
     return flaw ? withFlaw(result, flaw) : result;
@@ -136,6 +143,23 @@ export class BundleVerifier {
     }
     checkLayers(entry.body, entry, sequence);
     return { parsed: parseReceipt(receipt, sequence), entry };
+  }
+
+  #checkWitnesses(): void {
+    const { checkpoint: own, witnessed } = this.#head;
+    if (
+      !witnessed.every(
+        ({ checkpoint, consistency }) => checkpoint.origin === own.origin && isConsistent(checkpoint, own, consistency),
+      )
+    ) {
+      throw new Flaw(
+        "witness",
+        "The bundle's chain is not the one that its witnesses cosigned: it was rolled back or rewritten.",
+      );
+    }
+    const [{ witnesses }, cosigned] = [this.#options, witnessed.map(({ checkpoint }) => checkpoint)];
+    this.#witnessed =
+      witnesses && witnessedIn([own, ...cosigned], witnesses, this.#tally.conflicts, this.#firstSequence);
   }
 
   #checkSavedCheckpoints(): void {

@@ -21,6 +21,8 @@ export interface BundleHead {
   statement: Statement<"session">;
   /** Every key rotation that the checkpoint covers, oldest first. */
   rotations: ProvedReceipt[];
+  /** Earlier checkpoints with witnesses' cosignatures, and the RFC 6962 proofs that `checkpoint` extends them. */
+  witnessed: { checkpoint: Checkpoint; consistency: string[] }[];
 }
 
 /** Either of two members tells a bundle, so that one with a part cut out fails as a bundle. */
@@ -58,20 +60,37 @@ export function parseProvedReceipt(item: Json): ProvedReceipt {
   return { receipt, inclusion, details, content };
 }
 
+const noteIn = (text: Json | undefined): string =>
+  typeof text === "string" && text.length <= MAX_NOTE_LENGTH ? text : "";
+
+function parseWitnessed(item: Json): BundleHead["witnessed"][number] {
+  const { checkpoint: text, consistency, ...others }: JsonObject = isObject(item) ? item : {};
+  const checkpoint = parseCheckpoint(noteIn(text));
+  if (!checkpoint || !Array.isArray(consistency) || !consistency.every(isHash)) {
+    throw malformed("one of its cosigned checkpoints is unreadable");
+  }
+  refuseOthers(others);
+  return { checkpoint, consistency };
+}
+
 export function parseBundleHead(head: JsonObject): BundleHead {
-  const { format, checkpoint: checkpointText, statement: statementText, rotations, ...others } = head;
+  const { format, checkpoint: checkpointText, statement: statementText, rotations, witnessed = [], ...others } = head;
   if (format !== BUNDLE_FORMAT) {
     const isLater = typeof format === "string" && /^v\d+$/.test(format.replace(FORMAT_FAMILY, ""));
     if (isLater) throw new Flaw("unreadable", `This bundle has the format ${format}. Upgrade tool-receipts.`);
     throw malformed(`its format is not ${BUNDLE_FORMAT}`);
   }
   refuseOthers(others);
-  const noteIn = (text: Json | undefined): string =>
-    typeof text === "string" && text.length <= MAX_NOTE_LENGTH ? text : "";
   const checkpoint = parseCheckpoint(noteIn(checkpointText));
   if (!checkpoint) throw malformed("its signed checkpoint is missing or unreadable");
   const statement = parseStatement("session", noteIn(statementText));
   if (!statement) throw malformed("its signed statement is missing or unreadable");
   if (!Array.isArray(rotations)) throw malformed("its list of rotations is missing");
-  return { checkpoint, statement, rotations: rotations.map(parseProvedReceipt) };
+  if (!Array.isArray(witnessed)) throw malformed("its cosigned checkpoints are not a list");
+  return {
+    checkpoint,
+    statement,
+    rotations: rotations.map(parseProvedReceipt),
+    witnessed: witnessed.map(parseWitnessed),
+  };
 }

@@ -20,7 +20,7 @@ export interface SignatureChecker {
   firstFlawOf(verification: () => Promise<void>): Promise<Flaw | undefined>;
 }
 
-export interface EvidenceOptions extends Pick<VerifierOptions, "key" | "checkpoints"> {
+export interface EvidenceOptions extends Pick<VerifierOptions, "key" | "checkpoints" | "witnesses"> {
   onProgress?: (done: number) => void;
   /**
    * Is given the file's entries in order, in the very text that was checked, and is awaited. The file is read only once,
@@ -40,7 +40,7 @@ function verifierOf(evidence: Evidence, options: VerifierOptions): ItemVerifier 
   if (evidence.form === "bundle") return new BundleVerifier(parseBundleHead(evidence.head), options);
   const sequence = evidence.form === "receipt" ? (claimedSequence(entryIn(evidence.item).receipt) ?? 1) : 1;
   // A checkpoint speaks of a chain from its start.
-  const isChain = sequence === 1 || (options.checkpoints ?? []).length > 0;
+  const isChain = sequence === 1 || (options.checkpoints ?? []).length > 0 || options.witnesses !== undefined;
   return isChain ? new Verifier(options) : new LoneReceiptVerifier(sequence, options.key);
 }
 
@@ -48,10 +48,10 @@ function verifierOf(evidence: Evidence, options: VerifierOptions): ItemVerifier 
 export async function verifyEvidence(
   chunks: AsyncIterable<Uint8Array>,
   signatures: SignatureChecker,
-  { key, checkpoints, onProgress, onEntries }: EvidenceOptions = {},
+  { key, checkpoints, witnesses, onProgress, onEntries }: EvidenceOptions = {},
 ): Promise<Verification> {
   const reader = new JsonReader(chunks);
-  const options = { key, checkpoints, full: true, onClaim: signatures.add };
+  const options = { key, checkpoints, witnesses, full: true, onClaim: signatures.add };
   let verifier: ItemVerifier = new Verifier(options);
   let done = 0;
 

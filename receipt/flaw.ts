@@ -9,6 +9,7 @@ export type FlawCode =
   | "signer"
   | "rotation"
   | "session-count"
+  | "witness"
   | "details"
   | "checkpoint"
   | "break"

@@ -1,4 +1,4 @@
-// RFC 6962 inclusion proofs. Leaves are counted from 0, and a span leaves out its end.
+// RFC 6962 proofs of inclusion and of consistency. Leaves are counted from 0, and a span leaves out its end.
 import { BLOCK_LEAVES } from "./merkle.ts";
 import { sha256Pair } from "./primitives.ts";
 
@@ -34,6 +34,36 @@ export function rootByProof(leaf: string, index: number, size: number, proof: re
   );
 }
 
+/** The subtrees whose roots show that a tree of `size` leaves extends its first `oldSize`, lowest first. */
+function consistencySpans(oldSize: number, size: number): Span[] {
+  const spans: Span[] = [];
+  let [from, to] = [0, size];
+  while (to !== oldSize) {
+    const middle = middleOf([from, to]);
+    spans.push(oldSize <= middle ? [middle, to] : [from, middle]);
+    if (oldSize <= middle) to = middle;
+    else from = middle;
+  }
+  // The old tree's own root is left out, since whoever checks has it.
+  return (from > 0 ? [...spans, [from, to] satisfies Span] : spans).reverse();
+}
+
+type Tree = { size: number; root: string };
+
+export function isConsistent(old: Tree, grown: Tree, proof: readonly string[]): boolean {
+  if (old.size < 1 || old.size > grown.size) return false;
+  const spans = consistencySpans(old.size, grown.size);
+  if (spans.length !== proof.length) return false;
+  let [oldRoot, root] = [old.root, old.root];
+  for (const [at, [from, to]] of spans.entries()) {
+    const hash = proof[at] ?? "";
+    if (to === old.size) [oldRoot, root] = [hash, hash];
+    else if (from >= old.size) root = sha256Pair(root, hash);
+    else [oldRoot, root] = [sha256Pair(hash, oldRoot), sha256Pair(hash, root)];
+  }
+  return oldRoot === old.root && root === grown.root;
+}
+
 function nodesOf(start: number, leaves: readonly string[]): Map<string, string> {
   return new Map(leaves.map((hash, at) => [keyOf([start + at, start + at + 1]), hash]));
 }
@@ -65,8 +95,18 @@ export class PartialTree {
 
   /** Gives the proof of any leaf of the block that begins at `start`. */
   proverOf(start: number, leaves: readonly string[]): (index: number) => string[] {
+    const rootOfSpan = this.#rootsWith(start, leaves);
+    return (index) => siblingsOf(index, this.#size).map(rootOfSpan);
+  }
+
+  /** That the tree extends its first `oldSize` leaves, the last of which is in the block that begins at `start`. */
+  consistencyFrom(oldSize: number, start: number, leaves: readonly string[]): string[] {
+    return consistencySpans(oldSize, this.#size).map(this.#rootsWith(start, leaves));
+  }
+
+  #rootsWith(start: number, leaves: readonly string[]): (span: Span) => string {
     const lower = nodesOf(start, leaves);
     const isInBlock = ([from, to]: Span): boolean => from >= start && to <= start + BLOCK_LEAVES;
-    return (index) => siblingsOf(index, this.#size).map((span) => rootOf(span, isInBlock(span) ? lower : this.#upper));
+    return (span) => rootOf(span, isInBlock(span) ? lower : this.#upper);
   }
 }

@@ -91,6 +91,7 @@ export function blankRuntime(): Record<keyof Runtime, undefined> {
     turn: undefined,
     verdict: undefined,
     version: undefined,
+    witness: undefined,
   };
 }
 

@@ -12,8 +12,14 @@ export interface SignedNote {
 const KEY_ID_DIGITS = 8;
 const SIGNATURE_DIGITS = 128;
 
-function keyId(name: string, publicKey: Uint8Array): string {
-  return sha256(Uint8Array.of(...new TextEncoder().encode(`${name}\n\x01`), ...publicKey)).slice(0, KEY_ID_DIGITS);
+export const ED25519_KEY = 1;
+
+export function keyId(name: string, publicKey: Uint8Array, type = ED25519_KEY): string {
+  return sha256(Uint8Array.of(...new TextEncoder().encode(`${name}\n`), type, ...publicKey)).slice(0, KEY_ID_DIGITS);
+}
+
+export function verifierKeyOf(name: string, publicKey: Uint8Array): string {
+  return `${name}+${keyId(name, publicKey)}+${encode(Uint8Array.of(ED25519_KEY, ...publicKey), "base64")}`;
 }
 
 /** Every commit signs a note, with the same key as the last. */

@@ -39,6 +39,8 @@ export class Tally {
   erased = 0;
   /** Starts of the daemon that followed no stop. */
   uncleanStops = 0;
+  /** By witness, the latest receipt that says that it has seen another history. */
+  readonly conflicts = new Map<string, number>();
   readonly #recovered = new Set<number>();
   readonly #gone = { details: new Unexplained(), content: new Unexplained() };
 
@@ -68,6 +70,10 @@ export class Tally {
     if (runtime.channel !== "daemon") return;
     if (runtime.event === "gap" && isObject(runtime.missed)) this.gaps += 1;
     if (runtime.event === "unclean-stop") this.uncleanStops += 1;
+    const { witness } = runtime;
+    if (isObject(witness) && witness.cause === "conflict" && typeof witness.name === "string") {
+      this.conflicts.set(witness.name, sequence);
+    }
     if (runtime.event === "break") {
       const damage = typeof runtime.damage === "string" ? runtime.damage : "unknown";
       throw new Flaw("break", `the daemon found the store tampered with or damaged (${damage})`, sequence);

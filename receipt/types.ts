@@ -37,6 +37,9 @@ export type Missed = {
   cause: string;
 };
 
+/** Why a witness would not cosign a checkpoint. `conflict`: it has seen another history. */
+export type WitnessRefusal = { name: string; cause: "conflict" | "unknown-key" | "bad-cosignature" };
+
 /** A tool of an MCP server, with a keyed fingerprint of its whole definition. */
 export type PinnedTool = { name: string; fingerprint: string };
 
@@ -104,6 +107,7 @@ export type Runtime = {
   damage?: string;
   /** Of the daemon, on the receipt of its start. */
   version?: string;
+  witness?: WitnessRefusal;
   mcp?: McpFacts;
   policy?: JsonObject;
   lessons?: JsonObject;

@@ -10,6 +10,7 @@ import { verifySignature } from "./primitives.ts";
 import { didOf, keyFromDid } from "./public-key.ts";
 import { keyAfterRotation } from "./rotation.ts";
 import { Tally } from "./tally.ts";
+import { describeWitnessed, type Witnessed, type WitnessKey, witnessedIn } from "./witnesses.ts";
 
 /** That `key` signed `text`, which is receipt `sequence` without its proof. */
 export interface Claim {
@@ -31,6 +32,8 @@ export interface VerifierOptions {
   /** Check every signature and link. Otherwise a checkpoint of the whole chain has to vouch for the bytes. */
   full: boolean;
   checkpoints?: NamedCheckpoint[];
+  /** Each must have cosigned one of the checkpoints, or one that a bundle carries. */
+  witnesses?: WitnessKey[];
   /** Takes over the signature checks, so that they can run in parallel. Default: `checkClaim`. */
   onClaim?: (claim: Claim) => void;
 }
@@ -48,6 +51,7 @@ export interface Verification {
   part?: { session: string } | { sequence: number };
   /** The `did:key` of the chain's first key, and whether the caller pinned it. */
   signer?: { id: string; confirmed: boolean };
+  witnessed?: Witnessed[];
   flaw?: { code: FlawCode; sequence?: number; message: string };
   notes: string[];
   notChecked: string[];
@@ -87,6 +91,7 @@ export class Verifier {
   #key: Uint8Array | undefined;
   #chainId: Json | undefined;
   #detailsWithheld = false;
+  #witnessed: Witnessed[] | undefined;
 
   constructor(options: VerifierOptions) {
     this.#options = options;
@@ -151,6 +156,14 @@ export class Verifier {
     }
     const { unexplained } = this.tally;
     if (unexplained) throw unexplained;
+    const { checkpoints = [], witnesses } = this.#options;
+    this.#witnessed =
+      witnesses &&
+      witnessedIn(
+        checkpoints.map(({ checkpoint }) => checkpoint),
+        witnesses,
+        this.tally.conflicts,
+      );
   }
 
   result(flaw?: Flaw): Verification {
@@ -170,7 +183,8 @@ export class Verifier {
       erased,
       uncleanStops,
       signer: this.#firstKey && { id: didOf(this.#firstKey), confirmed },
-      notes: [...this.#links.notes],
+      witnessed: this.#witnessed,
+      notes: [...this.#links.notes, ...(this.#witnessed ?? []).map((one) => describeWitnessed(one, this.size))],
       notChecked: notChecked.filter((item) => item !== false),
     };
     return flaw ? withFlaw(result, flaw) : result;

@@ -6,12 +6,15 @@ import { print } from "../../common/terminal.ts";
 import { command, withDaemon } from "../../daemon/lifecycle/process.ts";
 import { codeOf } from "../../emitter-sdk/errors.ts";
 import { homePaths } from "../../emitter-sdk/paths.ts";
+import { currentVerifierKey } from "../../features/keys/current-key.ts";
 import type { Rotated } from "../../features/keys/index.ts";
+import { cosignedCheckpoints } from "../../features/witnesses/cosigned.ts";
 import { keyFromPem, pemOf } from "../../receipt/public-key.ts";
-import { defineCommand, nothingRecorded } from "../command.ts";
+import { defineCommand, nothingRecorded, withStore } from "../command.ts";
 import type { Group } from "../help.ts";
 
-async function show(): Promise<void> {
+async function show({ vkey }: { vkey?: boolean }): Promise<void> {
+  if (vkey) return print(await withStore(currentVerifierKey));
   const paths = homePaths();
   const key = keyFromPem(readIfPresent(paths.publicKey) ?? "");
   if (!key)
@@ -24,6 +27,8 @@ async function rotate(): Promise<void> {
   if (!existsSync(paths.store)) throw new Error(nothingRecorded(paths));
   const { sequence, key } = await withDaemon(paths, () => command<Rotated>(paths, "rotate"));
   await print(`Receipt ${sequence} hands over to ${key}.`, "Verifiers keep the key that they have pinned.");
+  if (cosignedCheckpoints(paths).length > 0)
+    await print("Your witnesses need the new key: `receipts key show --vkey`.");
 }
 
 async function recipient({ file }: { file: string }): Promise<void> {
@@ -44,7 +49,13 @@ export default defineCommand({
   describe: "Show or rotate the signing key, or make a key for sealed details",
   builder: (yargs) =>
     yargs
-      .command("show", "Print the public key that a verifier pins: the chain's first", {}, show)
+      .command(
+        "show",
+        "Print the public key that a verifier pins: the chain's first",
+        (inner: Argv) =>
+          inner.options({ vkey: { type: "boolean", describe: "Print the key in force, as a witness registers it" } }),
+        show,
+      )
       .command("rotate", "Hand the chain over to a new signing key, and delete the old one", {}, rotate)
       .command(
         "recipient <file>",

@@ -1,13 +1,22 @@
+import { InputError } from "../../common/errors.ts";
 import { counted, jsonLine, Progress, print } from "../../common/terminal.ts";
 import { homePaths } from "../../emitter-sdk/paths.ts";
 import { unsignedNotes } from "../../features/gaps/journal.ts";
 import { readKey } from "../../features/keys/index.ts";
 import { auditHome, describeVerification, readCheckpoint, verifyFile } from "../../features/verify/index.ts";
+import { cosignedCheckpoints } from "../../features/witnesses/cosigned.ts";
 import { Flaw } from "../../receipt/flaw.ts";
 import { withFlaw } from "../../receipt/verifier.ts";
+import { parseWitnessKey, type WitnessKey } from "../../receipt/witnesses.ts";
 import { defineCommand } from "../command.ts";
 import type { Group } from "../help.ts";
 import { JSON_OPTION, textOption } from "../options.ts";
+
+function readWitnessKey(text: string): WitnessKey {
+  const key = parseWitnessKey(text);
+  if (!key) throw new InputError("--witness takes a witness's key as its operator publishes it: NAME+ID+KEY.");
+  return key;
+}
 
 export const group: Group = "prove";
 
@@ -26,6 +35,12 @@ export default defineCommand({
           nargs: 1,
           describe: "A saved checkpoint that the chain must extend",
         },
+        witness: {
+          type: "string",
+          array: true,
+          nargs: 1,
+          describe: "A witness's key, as NAME+ID+KEY. It must have cosigned the history",
+        },
         full: { type: "boolean", describe: "Also check every signature and link, and the tables that views filter by" },
         gaps: { type: "boolean", default: true, describe: "Accept gaps. With --no-gaps, a missed event fails it" },
         json: JSON_OPTION,
@@ -33,15 +48,17 @@ export default defineCommand({
       .example("$0 verify", "Notice any changed byte in the store")
       .example("$0 verify --checkpoint monday.txt", "Also notice a rollback")
       .example("$0 verify receipts.jsonl --key signer.pem", "Check an export"),
-  async handler({ file, key: keyFile, checkpoint = [], full, gaps, json }) {
+  async handler({ file, key: keyFile, checkpoint = [], witness, full, gaps, json }) {
     const progress = new Progress();
+    const paths = homePaths();
+    const cosigned = witness && file === undefined ? cosignedCheckpoints(paths) : [];
     const options = {
       key: keyFile === undefined ? undefined : readKey(keyFile),
-      checkpoints: checkpoint.map(readCheckpoint),
+      checkpoints: [...checkpoint.map(readCheckpoint), ...cosigned],
+      witnesses: witness?.map(readWitnessKey),
       onProgress: (done: number, total?: number): void =>
         progress.show(`Verifying: ${counted(done, "receipt")}${total ? `, ${Math.floor((100 * done) / total)}%` : ""}`),
     };
-    const paths = homePaths();
     const verification = file === undefined ? auditHome(paths, { ...options, full }) : verifyFile(file, options);
     let result = await verification.finally(() => progress.clear());
 

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { z } from "zod";
 import { codeOf } from "../../emitter-sdk/errors.ts";
+import { parseWitnessKey } from "../../receipt/witnesses.ts";
 
 export const filePath = z.string().refine(isAbsolute, "expected an absolute path");
 
@@ -87,4 +88,15 @@ export const opentelemetrySchema = z
     return isAllowed || url?.protocol !== "http:" || isLoopback(url);
   }, "an endpoint on another machine needs https://, or allow_plaintext = true");
 
+export const witnessSchema = z.strictObject({
+  url: z.url({ protocol: /^https?$/, error: "expected a URL such as https://witness.example.com" }),
+  key: z.string().transform((text, context) => {
+    const key = parseWitnessKey(text);
+    if (!key) context.addIssue("expected the witness's key as its operator publishes it: NAME+ID+KEY");
+    return key ?? z.NEVER;
+  }),
+  interval_seconds: z.number().positive().max(86_400).default(5),
+});
+
+export type WitnessSettings = z.infer<typeof witnessSchema>;
 export type OpenTelemetrySettings = z.infer<typeof opentelemetrySchema>;

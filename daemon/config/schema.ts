@@ -2,7 +2,7 @@ import { z } from "zod";
 import { messageOf } from "../../emitter-sdk/errors.ts";
 import { policySchema } from "../policy/settings.ts";
 import { createRedactor } from "../redact/redactor.ts";
-import { connectionSchema, filePath, fleetSchema, opentelemetrySchema } from "./destinations.ts";
+import { connectionSchema, filePath, fleetSchema, opentelemetrySchema, witnessSchema } from "./destinations.ts";
 
 const pattern = z.string().superRefine((source, context) => {
   try {
@@ -38,6 +38,7 @@ export const configSchema = z.strictObject({
     .prefault({}),
   /** With no port, nothing listens. */
   http: z.strictObject({ port: z.int().min(1).max(65_535).optional() }).prefault({}),
+  witnesses: z.array(witnessSchema).default([]),
   fleet: fleetSchema.optional(),
   fleet_reader: connectionSchema.optional(),
   opentelemetry: opentelemetrySchema.optional(),

@@ -13,6 +13,7 @@ import { withContent } from "../../store/content.ts";
 import type { Database } from "../../store/database.ts";
 import { provedRows, sequencesOfRotations, sequencesOfSession } from "../../store/queries/bundles.ts";
 import { verifyFile } from "../verify/index.ts";
+import { catchUpWitnesses, cosignedCheckpoints, witnessedFor } from "../witnesses/index.ts";
 import type { SignedCount } from "./statements.ts";
 
 /** The daemon hashes every receipt since the session began. */
@@ -29,6 +30,7 @@ async function* textOf(
   database: Database,
   { session, layers }: BundleRequest,
   { size, checkpoint, statement }: SignedCount,
+  cosigned: ReturnType<typeof cosignedCheckpoints>,
 ): AsyncGenerator<string> {
   async function* listOf(sequences: number[], shown: readonly Layer[]): AsyncGenerator<string> {
     let separator = "\n";
@@ -41,7 +43,8 @@ async function* textOf(
       separator = ",\n";
     }
   }
-  yield `${JSON.stringify({ format: BUNDLE_FORMAT, checkpoint, statement }, null, 2).slice(0, -2)},\n  "rotations": [`;
+  const witnessed = cosigned.length > 0 ? await witnessedFor(database, cosigned, size) : undefined;
+  yield `${JSON.stringify({ format: BUNDLE_FORMAT, checkpoint, statement, witnessed }, null, 2).slice(0, -2)},\n  "rotations": [`;
   yield* listOf(await sequencesOfRotations(database, size), []);
   yield '\n  ],\n  "receipts": [';
   yield* listOf(await sequencesOfSession(database, session, size), layers);
@@ -60,12 +63,16 @@ function checkOutput(path: string): void {
 export async function writeBundle(database: Database, paths: Paths, request: BundleRequest): Promise<number> {
   const { session, output } = request;
   checkOutput(output);
-  const count = await withDaemon(paths, () =>
-    callOnce<SignedCount>(paths.emitSocket, "statement", { session }, { timeoutMs: STATEMENT_TIMEOUT_MS }),
-  );
+  const { count, cosigned } = await withDaemon(paths, async () => {
+    await catchUpWitnesses(paths);
+    // Read first, so that none is newer than the count.
+    const cosigned = cosignedCheckpoints(paths);
+    const options = { timeoutMs: STATEMENT_TIMEOUT_MS };
+    return { cosigned, count: await callOnce<SignedCount>(paths.emitSocket, "statement", { session }, options) };
+  });
   let written = 0;
   try {
-    await replaceFile(output, textOf(database, request, count), 0o600, async (draft) => {
+    await replaceFile(output, textOf(database, request, count, cosigned), 0o600, async (draft) => {
       const { flaw, receipts } = await verifyFile(draft);
       if (flaw)
         throw new Error(`The store does not give a sound bundle. ${flaw.message} Run \`receipts verify --full\`.`);

@@ -3,7 +3,7 @@ import type { Call } from "../../store/views/fold.ts";
 
 /** What the user's program reads on its stdin. */
 export interface Alert {
-  alert: "gap" | "denial" | "hooks-changed" | "hooks-off" | "daemon-stopped";
+  alert: "gap" | "denial" | "hooks-changed" | "hooks-off" | "daemon-stopped" | "witness-refusal";
   /** When it was noticed, in ISO 8601. */
   time: string;
   /** One line for a person. It may quote recorded text. */

@@ -1,6 +1,7 @@
 import { shortened } from "../../common/terminal.ts";
 import type { Agent } from "../../hosts/agent.ts";
 import { type Receipt, sequenceOf } from "../../receipt/types.ts";
+import { WITNESS_REFUSAL } from "../../receipt/witnesses.ts";
 import type { Database } from "../../store/database.ts";
 import { extentOf } from "../../store/entries.ts";
 import { openStore } from "../../store/open.ts";
@@ -71,6 +72,7 @@ export class ChainWatch {
       if (this.#journal.wasAnnounced(receipt.credentialSubject.action.id)) return undefined;
       return alertOf("gap", `A gap: ${summaryOf(call)}`, { call });
     }
+    if (channel === "daemon" && event === WITNESS_REFUSAL) return alertOf(event, summaryOf(call), { call });
     const agent = this.#agents.find(({ id }) => id === channel);
     const changed = agent?.changedSettings?.(event, call.context ?? {});
     if (!agent || changed === undefined) return denialOf(receipt, call);

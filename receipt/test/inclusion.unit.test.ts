@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import fc from "fast-check";
 import t from "tap";
-import { PartialTree, rootByProof } from "../inclusion.ts";
+import { isConsistent, PartialTree, rootByProof } from "../inclusion.ts";
 import { BLOCK_LEAVES, leafHash, MerkleTree } from "../merkle.ts";
 
 const LEAVES = Array.from({ length: 1400 }, (_, index) => leafHash(`${index}`));
@@ -16,7 +16,8 @@ function treeOf(size: number, index: number) {
   const startOf = (leaf: number) => leaf - (leaf % BLOCK_LEAVES);
   const blockOf = (leaf: number) => LEAVES.slice(startOf(leaf), Math.min(startOf(leaf) + BLOCK_LEAVES, size));
   const partial = new PartialTree(size, blocks, blockOf(size - 1));
-  return { root: whole.root(), proof: partial.proverOf(startOf(index), blockOf(index))(index) };
+  const consistency = partial.consistencyFrom(index + 1, startOf(index), blockOf(index));
+  return { size, root: whole.root(), consistency, proof: partial.proverOf(startOf(index), blockOf(index))(index) };
 }
 
 t.test("a proof is the audit path of RFC 6962", async (t) => {
@@ -42,4 +43,21 @@ t.test("a proof made from two blocks leads to the root, for its own leaf and pla
     return rootByProof(leaf, index, size, proof) === root && !wrong.includes(root);
   });
   t.doesNotThrow(() => fc.assert(property, { seed: 7, numRuns: 150 }));
+});
+
+t.test("a proof of consistency holds between its own two trees only", async (t) => {
+  const sizes = fc.oneof(fc.integer({ min: 1, max: 1400 }), fc.constantFrom(1, 2, 255, 256, 257, 512, 1024, 1025));
+  const property = fc.property(sizes, sizes, (one, other) => {
+    const old = treeOf(Math.min(one, other), 0);
+    const grown = treeOf(Math.max(one, other), old.size - 1);
+    const [proof, root] = [grown.consistency, leafHash("other")];
+    const wrong = [
+      isConsistent({ ...old, root }, grown, proof),
+      isConsistent(old, { ...grown, root }, proof),
+      isConsistent(old, grown, [...proof, root]),
+      ...proof.map((_, at) => isConsistent(old, grown, proof.with(at, root))),
+    ];
+    return isConsistent(old, grown, proof) && !wrong.includes(true);
+  });
+  t.doesNotThrow(() => fc.assert(property, { seed: 7, numRuns: 100 }));
 });

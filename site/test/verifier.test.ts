@@ -3,11 +3,16 @@ import { join } from "node:path";
 import t, { type Test } from "tap";
 import { pemOf } from "../../receipt/public-key.ts";
 import { recordSessions } from "../../test-support/evidence.ts";
+import { startWitness } from "../../test-support/witness.ts";
 import { type BrowserName, needsSiteAnd, openPage, PHONE, serveSite } from "./support.ts";
 
 const HOSTILE = "<img src=x onerror=window.ran=1>";
 const { home, bundle, pem } = await recordSessions(t, HOSTILE, 0);
 const [text, exported] = [await bundle(HOSTILE, "--details"), (await home.cli("export")).stdout];
+const [witness, stranger] = [await startWitness(t), await startWitness(t)];
+witness.logKey = (await home.cli("key", "show", "--vkey")).stdout.trim();
+home.configure(witness.config);
+const cosigned = await bundle(HOSTILE);
 
 async function testVerifier(t: Test, browser: BrowserName) {
   const { origin, seen } = await serveSite(t);
@@ -34,10 +39,10 @@ async function testVerifier(t: Test, browser: BrowserName) {
         document.querySelector(".drop").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
       })()`),
     );
-  const fillKey = (content: string) =>
+  const fillKey = (content: string, id = "key") =>
     verdict(() =>
       page.$eval(
-        "textarea#key",
+        `textarea#${id}`,
         (box, value) => Object.assign(box, { value }).dispatchEvent(new Event("input")),
         content,
       ),
@@ -84,6 +89,13 @@ async function testVerifier(t: Test, browser: BrowserName) {
     t.ok(x >= 0 && x + width <= PHONE.width && y >= 0 && y + height <= PHONE.height, `${part} is in view on a phone`);
   }
   t.ok(await page.$eval("#verdict", (output) => output.scrollWidth <= output.clientWidth), "no text is cut off");
+
+  t.match(await choose(cosigned), /^valid .*takes a witness's key/s);
+  t.match(
+    await fillKey(witness.key, "witnesses"),
+    /^valid .*witness\.example fixed the history up to receipt \d+, by 2/s,
+  );
+  t.match(await fillKey(stranger.key, "witnesses"), /^invalid .*cosigned none/s);
 
   t.same(problems, []);
   t.same(

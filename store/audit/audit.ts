@@ -6,6 +6,7 @@ import { parseJson } from "../../receipt/parse.ts";
 import { counted } from "../../receipt/text.ts";
 import type { Receipt } from "../../receipt/types.ts";
 import { type NamedCheckpoint, type Verification, Verifier, withFlaw } from "../../receipt/verifier.ts";
+import type { WitnessKey } from "../../receipt/witnesses.ts";
 import { withContent } from "../content.ts";
 import type { Database } from "../database.ts";
 import { extentOf, pagesOf, type StoredRow } from "../entries.ts";
@@ -27,6 +28,7 @@ export interface AuditOptions {
   scope?: Scope;
   /** Read before the store is, so that none is newer than it. */
   checkpoints: NamedCheckpoint[];
+  witnesses?: WitnessKey[];
   onProgress?: (done: number, total: number) => void;
 }
 
@@ -51,10 +53,16 @@ class Audit {
   #checked = 0;
 
   constructor(database: Database, options: AuditOptions) {
-    const { key, full = false, scope, checkpoints } = options;
+    const { key, full = false, scope, checkpoints, witnesses } = options;
     this.#database = database;
     this.#options = options;
-    this.#verifier = new Verifier({ key, full, checkpoints: scope ? [] : checkpoints, onClaim: this.#pool.add });
+    this.#verifier = new Verifier({
+      key,
+      full,
+      witnesses,
+      checkpoints: scope ? [] : checkpoints,
+      onClaim: this.#pool.add,
+    });
     if (scope) this.#unchecked = checkpoints.toSorted((one, other) => other.checkpoint.size - one.checkpoint.size);
   }
 

@@ -1,4 +1,4 @@
-// What a bundle needs of the store: a session's count as the signed tree has it, and its receipts with their proofs.
+// What bundles and witnesses need of the store: a session's count as the signed tree has it, and its receipts with their proofs.
 import { PartialTree } from "../../receipt/inclusion.ts";
 import { BLOCK_LEAVES, leafHash, MerkleTree } from "../../receipt/merkle.ts";
 import { rangesInclude } from "../../receipt/ranges.ts";
@@ -71,10 +71,28 @@ async function readBlock(database: Database, start: number, size: number): Promi
 
 const leavesOf = (rows: StoredRow[]): string[] => rows.map((row) => leafHash(row.body));
 
+async function treeOfSize(database: Database, size: number): Promise<PartialTree> {
+  return new PartialTree(
+    size,
+    await storedBlocks(database),
+    leavesOf(await readBlock(database, blockStart(size), size)),
+  );
+}
+
+/** That the first `size` receipts extend the first `oldSize`. */
+export async function consistencyProof(database: Database, oldSize: number, size: number): Promise<string[]> {
+  if (oldSize === 0 || oldSize === size) return [];
+  const start = blockStart(oldSize);
+  return (await treeOfSize(database, size)).consistencyFrom(
+    oldSize,
+    start,
+    leavesOf(await readBlock(database, start, size)),
+  );
+}
+
 /** These receipts, a block at a time, with their proofs in the tree of `size` leaves. Reads only the blocks they are in. */
 export async function* provedRows(database: Database, sequences: number[], size: number): AsyncGenerator<ProvedRow[]> {
-  const lastLeaves = leavesOf(await readBlock(database, blockStart(size), size));
-  const tree = new PartialTree(size, await storedBlocks(database), lastLeaves);
+  const tree = await treeOfSize(database, size);
   const wanted = new Set(sequences);
   for (const start of new Set(sequences.map(blockStart))) {
     const rows = await readBlock(database, start, size);

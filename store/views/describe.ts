@@ -45,6 +45,7 @@ export function summaryOf({
   erased,
   expired,
   tampered,
+  witness,
   damage,
   details,
   mcp,
@@ -57,6 +58,7 @@ export function summaryOf({
   if (erased) return `erased the details of ${listed(erased)}${edited}`;
   if (expired) return `erased the old content of ${listed(expired)}${edited}`;
   if (damage !== undefined) return `the store was tampered with or damaged (${damage})`;
+  if (witness) return `the witness ${witness.name} refused a checkpoint (${witness.cause})`;
   if (mcp?.accepted) return `accepted the tool changes of ${mcp.accepted.join(", ")}`;
   if (mcp?.tools) return `${mcp.name}: ${mcp.tools.map(({ name }) => name).join(", ")} ${mcp.change ?? ""}`.trimEnd();
   if (channels[0] === "daemon" && typeof context?.summary === "string") return context.summary;

@@ -1,5 +1,6 @@
 import { keyFromPem, whyNoKey } from "../../../receipt/public-key.ts";
 import { counted, printable } from "../../../receipt/text.ts";
+import { parseWitnessKey } from "../../../receipt/witnesses.ts";
 import { HEADINGS, type Verdict, verdictOn } from "./verdict.ts";
 import type { Job, WorkerMessage } from "./worker.ts";
 
@@ -14,6 +15,7 @@ function part<Kind extends HTMLElement>(id: string, kind: new () => Kind): Kind 
 
 const picker = part("evidence", HTMLInputElement);
 const keyField = part("key", HTMLTextAreaElement);
+const witnessField = part("witnesses", HTMLTextAreaElement);
 const output = part("verdict", HTMLOutputElement);
 let file: File | undefined;
 let worker: Worker | undefined;
@@ -55,6 +57,10 @@ function verify(): void {
     if (keyField.value.includes('"credentialSubject"')) file = undefined;
     return refuse(`The text in the key's box ${whyNoKey(keyField.value)}`);
   }
+  const lines = witnessField.value.split(/\s+/).filter((line) => line !== "");
+  const witnesses = lines.flatMap((line) => parseWitnessKey(line) ?? []);
+  if (witnesses.length < lines.length)
+    return refuse("A witness's key has the form NAME+ID+KEY, and one of these does not.");
   if (!file) {
     const next = "Choose a bundle or an export.";
     return show({ state: "waiting", lines: [key ? `A key alone is not evidence. ${next}` : next] });
@@ -66,7 +72,7 @@ function verify(): void {
   };
   started.addEventListener("message", ({ data }: MessageEvent<WorkerMessage>) => receive(data));
   started.addEventListener("error", () => receive({ failure: "The verifier could not be loaded. Reload the page." }));
-  started.postMessage({ file, key } satisfies Job);
+  started.postMessage({ file, key, witnesses: witnesses.length > 0 ? witnesses : undefined } satisfies Job);
   worker = started;
 }
 
@@ -92,7 +98,7 @@ async function take(files: File[]): Promise<void> {
   verify();
 }
 
-keyField.addEventListener("input", verify);
+for (const field of [keyField, witnessField]) field.addEventListener("input", verify);
 picker.addEventListener("change", () => {
   const files = [...(picker.files ?? [])];
   if (files.length > 0) void take(files);

@@ -1,11 +1,13 @@
 // Verifies off the page's thread, so that the page stays alive over a large file.
 import { verifyEvidence } from "../../../receipt/evidence.ts";
 import type { Verification } from "../../../receipt/verifier.ts";
+import type { WitnessKey } from "../../../receipt/witnesses.ts";
 import { Signatures } from "./signatures.ts";
 
 export interface Job {
   file: File;
   key: Uint8Array | undefined;
+  witnesses: WitnessKey[] | undefined;
 }
 
 export type WorkerMessage = { done: number } | { result: Verification } | { failure: string };
@@ -17,8 +19,8 @@ async function* chunksOf(file: File): AsyncGenerator<Uint8Array> {
   for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
 }
 
-addEventListener("message", ({ data: { file, key } }: MessageEvent<Job>) => {
-  verifyEvidence(chunksOf(file), new Signatures(), { key, onProgress: (done) => send({ done }) }).then(
+addEventListener("message", ({ data: { file, key, witnesses } }: MessageEvent<Job>) => {
+  verifyEvidence(chunksOf(file), new Signatures(), { key, witnesses, onProgress: (done) => send({ done }) }).then(
     (result) => send({ result }),
     (error: unknown) => send({ failure: `The file could not be read: ${String(error)}` }),
   );

@@ -1,0 +1,2 @@
+export { cosignedCheckpoints } from "./cosigned.ts";
+export { catchUpWitnesses, witnessedFor } from "./for-bundle.ts";
