@@ -1,9 +1,9 @@
 import { type Assignment, ENVIRONMENT_NAME } from "./assignment.ts";
-import { isSecret, isSecretData } from "./judge.ts";
 import type { Literal } from "./literals.ts";
 import type { SecretName } from "./names.ts";
 import { looksRandom } from "./randomness.ts";
 import type { Scan } from "./scan.ts";
+import { isSecret, isSecretData } from "./secret-values.ts";
 import { isCode } from "./source-code.ts";
 
 const IN_PATH = /(?<=[\w.]\/)/y;
@@ -24,7 +24,7 @@ const PROSE_AFTER_FLAG =
 const TERM = /[()]|=.*[^=]|^[^\w+/]|\.[a-z]{2}|^\d+-|^[A-Za-z]+[-.]?\d$(?<![a-z]{5}\d)/;
 
 /** Where the form is weak evidence, a plain word is not enough. */
-const isSecretInDoubt = (value: string, name: SecretName): boolean =>
+const isClearlySecret = (value: string, name: SecretName): boolean =>
   isSecret(value, name, name.confidence === "certain" ? "likely" : name.confidence);
 
 function isSecretAfterBlank(scan: Scan, assignment: Assignment, literal: Literal, quoted: boolean): boolean {
@@ -35,7 +35,7 @@ function isSecretAfterBlank(scan: Scan, assignment: Assignment, literal: Literal
   if (scan.has(SETS_BY_BLANK, nameStart)) return isSecretData(value, name);
   if (name.plain === "pass" || (!quoted && (TERM.test(value) || scan.has(AFTER_DECLARATION, nameStart)))) return false;
   if (nameQuote !== "" && !(scan.has(OPENS_PAIR, nameStart) && scan.has(CLOSES_PAIR, literal.next))) return false;
-  return name.kind === "password" ? isSecretInDoubt(value, name) : isSecret(value, name, "possible");
+  return name.kind === "password" ? isClearlySecret(value, name) : isSecret(value, name, "possible");
 }
 
 /** Whether the colon is that of a condition, a `grep` hit, a label such as `passwd:shell` or a test's verdict. */
@@ -48,26 +48,26 @@ function isOtherColon(
   if (written === "PASS") return true;
   const unspaced = !quoted && scan.text[valueAt - 1] === ":";
   return (
-    (unspaced || scan.has(IN_CONDITION, nameStart) || scan.has(IN_PATH, nameStart)) && !isSecretInDoubt(value, name)
+    (unspaced || scan.has(IN_CONDITION, nameStart) || scan.has(IN_PATH, nameStart)) && !isClearlySecret(value, name)
   );
 }
 
 /** To a shell, `NAME= word`, and `name: |` with a word on the next line, both run that word. */
-function mayBeProgram(scan: Scan, { joint }: Assignment, { start, value, next }: Literal): boolean {
-  if (joint !== "block" && !scan.has(AFTER_EMPTY_ASSIGNMENT, start)) return false;
+function mayBeProgram(scan: Scan, { form }: Assignment, { start, value, next }: Literal): boolean {
+  if (form !== "block" && !scan.has(AFTER_EMPTY_ASSIGNMENT, start)) return false;
   return !looksRandom(value) && !(/\d/.test(value) && scan.has(LINE_END, next));
 }
 
 /** Whether the value of an assignment is a secret, and not code, prose or a reference. */
 export function isAssignedSecret(scan: Scan, assignment: Assignment, literal: Literal, quoted: boolean): boolean {
-  const { name, joint, nameStart, nameQuote, written, isArgument } = assignment;
+  const { name, form, nameStart, nameQuote, written, isArgument } = assignment;
   const { value } = literal;
-  if (joint === "hint") return isSecretInDoubt(value, name);
-  if (joint === "blank") return isSecretAfterBlank(scan, assignment, literal, quoted);
-  if (joint === "data") return isSecretData(value, name);
+  if (form === "hint") return isClearlySecret(value, name);
+  if (form === "blank") return isSecretAfterBlank(scan, assignment, literal, quoted);
+  if (form === "data") return isSecretData(value, name);
   if (mayBeProgram(scan, assignment, literal)) return false;
   if (!quoted && isCode(scan, nameStart, literal, isArgument)) return false;
-  if (joint === "colon" && isOtherColon(scan, assignment, value, quoted)) return false;
-  const isData = isArgument || nameQuote !== "" || (joint === "colon" && ENVIRONMENT_NAME.test(written));
+  if (form === "colon" && isOtherColon(scan, assignment, value, quoted)) return false;
+  const isData = isArgument || nameQuote !== "" || (form === "colon" && ENVIRONMENT_NAME.test(written));
   return isData ? isSecretData(value, name) : isSecret(value, name);
 }

@@ -52,9 +52,9 @@ export function readAssignment(scan: Scan, at: number, nameEnd: number): Assignm
   if (!name || (name.confidence === "possible" && !scan.has(LONG_WORD_FOLLOWS, nameEnd))) return undefined;
   const separator = readSeparator(scan, nameEnd);
   if (!separator || scan.has(IN_MASK_OR_ARN, nameStart)) return undefined;
-  const { joint, nameQuote, valueAt } = separator;
-  const inQuery = joint === "tight" && scan.has(IN_QUERY, nameStart);
-  const isArgument = inQuery || written.startsWith("-") || (joint === "tight" && ENVIRONMENT_NAME.test(written));
-  if (isVague(name) && !(name.kind === "signature" ? joint === "tight" : isArgument)) return undefined;
-  return { joint, nameQuote, valueAt, name, nameStart, written, inQuery, isArgument };
+  const { form, nameQuote, valueAt } = separator;
+  const inQuery = form === "tight" && scan.has(IN_QUERY, nameStart);
+  const isArgument = inQuery || written.startsWith("-") || (form === "tight" && ENVIRONMENT_NAME.test(written));
+  if (isVague(name) && !(name.kind === "signature" ? form === "tight" : isArgument)) return undefined;
+  return { form, nameQuote, valueAt, name, nameStart, written, inQuery, isArgument };
 }

@@ -1,7 +1,7 @@
-import { isSecretData, isSecretNumber } from "./judge.ts";
 import { readQuoted } from "./literals.ts";
 import { memberName, type SecretName } from "./names.ts";
 import type { Scan } from "./scan.ts";
+import { isSecretData, isSecretNumber } from "./secret-values.ts";
 
 const FILLER = /(?:[\s,]|\\{1,32}[nrt]|true|false|null){0,256}/y;
 const COLON = /\s{0,8}:/y;

@@ -1,7 +1,7 @@
-import { isSecret } from "./judge.ts";
 import { type Literal, readLiteral } from "./literals.ts";
 import type { SecretName } from "./names.ts";
 import { type Rule, type Scan, sticky, WORD_START } from "./scan.ts";
+import { isSecret } from "./secret-values.ts";
 
 /** A flag that takes a password only for certain programs. Flags named for a secret need no row. */
 interface PasswordFlag {

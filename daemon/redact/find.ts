@@ -1,10 +1,10 @@
 import { AnchorSearch } from "./anchors.ts";
 import { COMMAND_RULE } from "./commands.ts";
-import { CONTEXT_RULES } from "./contexts.ts";
 import { decoded, ENCODING_RULES, placeInOriginal } from "./encodings.ts";
 import { KUBERNETES_RULE } from "./kubernetes.ts";
 import { joinOverlaps } from "./mask.ts";
 import { NAMED_VALUE_RULE } from "./named-values.ts";
+import { PLACE_RULES } from "./places.ts";
 import { PRIVATE_KEY_RULES } from "./private-keys.ts";
 import { type Encoding, Scan, type Span } from "./scan.ts";
 import { TOKEN_RULES } from "./tokens.ts";
@@ -12,7 +12,7 @@ import { TOKEN_RULES } from "./tokens.ts";
 const search = new AnchorSearch([
   ...TOKEN_RULES,
   ...PRIVATE_KEY_RULES,
-  ...CONTEXT_RULES,
+  ...PLACE_RULES,
   NAMED_VALUE_RULE,
   COMMAND_RULE,
   KUBERNETES_RULE,

@@ -1,9 +1,9 @@
-import { withFurtherLines } from "./further-lines.ts";
-import { isSecret, isStandIn } from "./judge.ts";
 import { readBare } from "./literals.ts";
 import { type SecretName, secretName } from "./names.ts";
 import { looksOpaque } from "./randomness.ts";
 import { ESCAPES, type Scan } from "./scan.ts";
+import { isPlaceholder, isSecret } from "./secret-values.ts";
+import { withWrappedLines } from "./wrapped-lines.ts";
 
 const OPENING = String.raw`(?:\[\s{0,40})?(?:${ESCAPES}["'\x60])?`;
 const HEADER_ENDS = /["'\\\r\n]|$/y;
@@ -21,7 +21,7 @@ export function readAuthorization(scan: Scan, at: number, name: SecretName): num
   const isWord = /^[A-Za-z]?[a-z]{1,13}[.:]?$/.test(literal.value) && !scan.has(HEADER_ENDS, literal.end);
   const confidence = name.kind === "authorization" && !isWord && literal.value.length > 5 ? "certain" : "likely";
   if (!isSecret(literal.value, name, confidence)) return at;
-  const { end, value } = withFurtherLines(scan, literal, false);
+  const { end, value } = withWrappedLines(scan, literal, false);
   scan.add(start, end, name.kind, value);
   return end;
 }
@@ -34,7 +34,7 @@ const LONE_COOKIE: SecretName = { kind: "cookie", confidence: "possible", plain:
 const ATTRIBUTE = /^(?:path|domain|expires|max-age|samesite|priority|version)$/i;
 
 function isSecretCookie(name: string, value: string): boolean {
-  if (ATTRIBUTE.test(name) || isStandIn(value)) return false;
+  if (ATTRIBUTE.test(name) || isPlaceholder(value)) return false;
   return looksOpaque(value) || value.length >= 16 || /sess|sid/i.test(name) || secretName(name) !== null;
 }
 

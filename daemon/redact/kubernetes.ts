@@ -1,11 +1,11 @@
 import { readCollection } from "./collections.ts";
-import { withFurtherLines } from "./further-lines.ts";
-import { isStandIn } from "./judge.ts";
 import { LIMITS } from "./limits.ts";
 import { emptyAt, readLiteral } from "./literals.ts";
 import type { SecretName } from "./names.ts";
 import { looksOpaque } from "./randomness.ts";
 import type { Rule, Scan } from "./scan.ts";
+import { isPlaceholder } from "./secret-values.ts";
+import { withWrappedLines } from "./wrapped-lines.ts";
 
 /** The data of a Kubernetes Secret, where every member is secret whatever its key. */
 export const SECRET_DATA: SecretName = { kind: "secret", confidence: "certain", plain: "", coversAll: true };
@@ -16,15 +16,15 @@ const BOUNDARY = /^---|^[ -]{0,16}"?apiVersion"?:/gm;
 const DATA = /^( {0,16})(?:data|stringData):\r?$|"(?:data|stringData)": ?(?=\{)/gm;
 const LINE = /\r?\n( {0,40})([^\r\n]*)/y;
 const ENTRY_KEY = /["']?[\w.-]{1,253}["']?: +/y;
-const BLOCK_MARK = /[|>][+-]?(?=\r?\n)/y;
+const BLOCK_INDICATOR = /[|>][+-]?(?=\r?\n)/y;
 
 function readEntry(scan: Scan, at: number): void {
   const valueAt = scan.skip(ENTRY_KEY, at);
   if (valueAt === at) return;
-  const blockAt = scan.skip(BLOCK_MARK, valueAt);
+  const blockAt = scan.skip(BLOCK_INDICATOR, valueAt);
   const first = blockAt > valueAt ? emptyAt(blockAt) : readLiteral(scan, valueAt);
-  const { start, end, value } = withFurtherLines(scan, first ?? emptyAt(valueAt), false);
-  if ((looksOpaque(value) || /^[\w+/]{4,64}={0,2}$/.test(value)) && !isStandIn(value)) {
+  const { start, end, value } = withWrappedLines(scan, first ?? emptyAt(valueAt), false);
+  if ((looksOpaque(value) || /^[\w+/]{4,64}={0,2}$/.test(value)) && !isPlaceholder(value)) {
     scan.add(start, end, SECRET_DATA.kind, value);
   }
 }

@@ -7,7 +7,7 @@ export const LIMITS = {
   /** An unquoted password with punctuation in it. */
   punctuatedValue: 128,
   /** The part of a value by which it is judged. All of it is masked. */
-  judgedValue: 256,
+  sampledValue: 256,
   /** Headers, line numbers and quoting between two lines of a private key. */
   keyLineGap: 256,
   /** The part of a line, on either side of a colour code or an encoded character, that is searched again decoded. */

@@ -1,8 +1,8 @@
-import { withFurtherLines } from "./further-lines.ts";
 import { LIMITS } from "./limits.ts";
 import { looksOpaque } from "./randomness.ts";
 import { BACKSLASH, ESCAPES, type Scan, sticky } from "./scan.ts";
 import { lengthBeforeCommand, lengthBeforeSubstitution, surelyOpensString } from "./shell.ts";
+import { withWrappedLines } from "./wrapped-lines.ts";
 
 /** A value as it stands in a text. */
 export interface Literal {
@@ -67,12 +67,12 @@ export function readQuoted(scan: Scan, at: number): Literal | undefined {
   if (closing < 0) {
     // The string goes on in the next line, or the output was cut short.
     const first = readBare(scan, start, false) ?? emptyAt(start);
-    const word = withFurtherLines(scan, first, true);
+    const word = withWrappedLines(scan, first, true);
     return word.end > first.end || /^\w/.test(word.value) ? word : undefined;
   }
   const closingEscapes = Math.min(escapes.length, backslashesBefore(scan.text, closing, start));
   const raw = scan.text.slice(start, closing - closingEscapes);
-  if (raw.length <= LIMITS.judgedValue ? BETWEEN_STRINGS.test(raw) : /^[\s,;)}\]]/.test(raw)) return undefined;
+  if (raw.length <= LIMITS.sampledValue ? BETWEEN_STRINGS.test(raw) : /^[\s,;)}\]]/.test(raw)) return undefined;
   let length = lengthBeforeCommand(raw);
   if (quote === "`") length = looksOpaque(raw) && !raw.includes("/") ? length : 0;
   else if (length < raw.length && surelyOpensString(scan, start - 1)) {
@@ -107,10 +107,10 @@ function lengthWithoutTrailer(word: string): number {
  * at the end of a line, or in an argument if no shell operator is among it.
  */
 export function readBare(scan: Scan, start: number, isArgument: boolean): Literal | undefined {
-  if (start < scan.judgedUntil) return undefined;
+  if (start < scan.longWordUntil) return undefined;
   const { text } = scan;
   let end = scan.skip(PLAIN_RUN, start);
-  if (end - start > LIMITS.punctuatedValue) scan.judgedUntil = end;
+  if (end - start > LIMITS.punctuatedValue) scan.longWordUntil = end;
   const wordEnd = scan.has(WORD_END, end) && text[end] !== "\\" ? end : scan.skip(WORD, start);
   if (wordEnd > end && scan.has(WORD_END, wordEnd)) {
     const word = text.slice(start, wordEnd);

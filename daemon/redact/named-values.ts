@@ -2,15 +2,15 @@ import { isAssignedSecret } from "./assigned-secret.ts";
 import { type Assignment, endOfName, readAssignment } from "./assignment.ts";
 import { readCollection, readNumber } from "./collections.ts";
 import { percentDecoded } from "./encodings.ts";
-import { withFurtherLines } from "./further-lines.ts";
 import { readAuthorization, readCookies } from "./headers.ts";
-import { isSecret, isSecretData } from "./judge.ts";
 import { LIMITS } from "./limits.ts";
 import { readBare, readQuoted, startsQuoted } from "./literals.ts";
 import { isVague, NAME_ANCHORS, secretName } from "./names.ts";
 import { QUOTE, type Rule, type Scan, sticky } from "./scan.ts";
+import { isSecret, isSecretData } from "./secret-values.ts";
 import { lengthBeforeCommand } from "./shell.ts";
 import { readPhrase } from "./source-code.ts";
+import { withWrappedLines } from "./wrapped-lines.ts";
 
 const ELEMENT_TEXT =
   /(?:<!\[CDATA\[)?([^<>"\s\\;|](?:[^<>"\r\n\\]{0,4094}?[^<>"\s\\])??)(?=(?:\s|\\n){0,80}<\/|\]\]>)/y;
@@ -28,28 +28,28 @@ function readElementText(scan: Scan, { name, valueAt }: Assignment): number | un
 }
 
 function readText(scan: Scan, assignment: Assignment, quoted: boolean): number | undefined {
-  const { name, joint, nameStart, valueAt, inQuery, isArgument } = assignment;
-  const phrase = quoted || joint === "tight" || joint === "blank" ? undefined : readPhrase(scan, nameStart, valueAt);
+  const { name, form, nameStart, valueAt, inQuery, isArgument } = assignment;
+  const phrase = quoted || form === "tight" || form === "blank" ? undefined : readPhrase(scan, nameStart, valueAt);
   const literal = phrase ?? (quoted ? readQuoted(scan, valueAt) : readBare(scan, valueAt, isArgument));
   if (!literal || !isAssignedSecret(scan, assignment, literal, quoted || phrase !== undefined)) return undefined;
-  const { start, end, value } = quoted ? literal : withFurtherLines(scan, literal, false);
+  const { start, end, value } = quoted ? literal : withWrappedLines(scan, literal, false);
   scan.add(start, end, name.kind, inQuery ? percentDecoded(value) : value);
   return end;
 }
 
 function readUnquoted(scan: Scan, assignment: Assignment): number | undefined {
-  const { name, joint, nameQuote, valueAt } = assignment;
-  if (joint === "blank") return nameQuote === "" ? readText(scan, assignment, false) : undefined;
+  const { name, form, nameQuote, valueAt } = assignment;
+  if (form === "blank") return nameQuote === "" ? readText(scan, assignment, false) : undefined;
   if (readCollection(scan, valueAt, name, nameQuote)) return undefined;
   if (nameQuote !== "" && scan.has(OTHER_JSON, valueAt)) return undefined;
-  const inJson = nameQuote.endsWith('"') && (joint === "colon" || joint === "data");
+  const inJson = nameQuote.endsWith('"') && (form === "colon" || form === "data");
   return (inJson ? readNumber(scan, valueAt, name, nameQuote) : undefined) ?? readText(scan, assignment, false);
 }
 
 function readValue(scan: Scan, assignment: Assignment): number | undefined {
-  const { name, joint, valueAt, isArgument } = assignment;
-  if (joint === "markup") return readElementText(scan, assignment);
-  if (name.kind === "cookie") return readCookies(scan, valueAt, joint !== "blank" || isArgument);
+  const { name, form, valueAt, isArgument } = assignment;
+  if (form === "markup") return readElementText(scan, assignment);
+  if (name.kind === "cookie") return readCookies(scan, valueAt, form !== "blank" || isArgument);
   return (
     readAuthorization(scan, valueAt, name) ??
     (startsQuoted(scan, valueAt) ? readText(scan, assignment, true) : readUnquoted(scan, assignment))

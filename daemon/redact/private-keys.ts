@@ -33,7 +33,7 @@ function addLines(scan: Scan, lines: Line[]): void {
   }
 }
 
-/** Masks the lines of a key, whatever stands between them: indentation, line numbers, quotes or diff marks. */
+/** Masks the lines of a key, whatever stands between them: indentation, line numbers, quotes or diff markers. */
 function readKeyBody(scan: Scan, from: number): number {
   const lines: Line[] = [];
   let shortLines: Line[] = [];

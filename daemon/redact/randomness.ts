@@ -1,7 +1,7 @@
 import { LIMITS } from "./limits.ts";
 
 const PIECES = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
-const UNSPEAKABLE = /[a-z]{24}|[b-df-hj-np-tv-xz]{6}|[B-DF-HJ-NP-TV-XZ]{6}/;
+const UNPRONOUNCEABLE = /[a-z]{24}|[b-df-hj-np-tv-xz]{6}|[B-DF-HJ-NP-TV-XZ]{6}/;
 /** Pairs of letters that words hardly have. */
 const RARE_PAIRS =
   /q[a-km-tv-z]|j[b-df-hj-np-rtvx-z]|[cfghkmptvwyz]j|[bcdfghjkmpvwyz][qxz]|v[bcdfghkmnptvw]|x[bdfgjknqrvwz]|z[bcdfgkmnprstv]|[bcfghkpw]v|[fhkpw][bgkw]|[bgk][cf]|iy|uu|yy|[a-z][A-Z]{2}[a-z]/g;
@@ -12,7 +12,7 @@ const SHORTEST_RANDOM = 6;
 /** Whether a value reads as generated: it falls into pieces too short to be words, or can't be pronounced. */
 export function looksRandom(value: string): boolean {
   if (value.length < SHORTEST_RANDOM) return false;
-  const sample = value.slice(0, LIMITS.judgedValue);
+  const sample = value.slice(0, LIMITS.sampledValue);
   let pieces = 0;
   let characters = 0;
   let breaksInsideWords = 0;
@@ -29,7 +29,7 @@ export function looksRandom(value: string): boolean {
   if (rarePairs >= Math.max(2, characters / 10)) return true;
   // A short word has less to show.
   if (characters <= 12 && breaksInsideWords >= 2 && (rarePairs > 0 || characters / pieces < 2.8)) return true;
-  return UNSPEAKABLE.test(sample) || /\d[a-z]+\d+[a-z]+\d|\d[A-Z]+\d+[A-Z]+\d/.test(sample);
+  return UNPRONOUNCEABLE.test(sample) || /\d[a-z]+\d+[a-z]+\d|\d[A-Z]+\d+[A-Z]+\d/.test(sample);
 }
 
 /** Whether a value is one word that nobody would take for a name: random, or letters with digits. */

@@ -26,7 +26,7 @@ export class Scan {
   /** For each encoding that has been met, the stretches of text that hold it, in order. */
   encoded: Map<Encoding, [start: number, end: number][]> | undefined;
   /** Unquoted values that start before here lie in a long word that has been judged already. */
-  judgedUntil = 0;
+  longWordUntil = 0;
   /** A private key has been read up to here. */
   keyReadUntil = 0;
   /** A collection under a secret name has been read up to here. */

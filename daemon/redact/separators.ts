@@ -7,10 +7,10 @@ import { LINE_BREAK, QUOTE, type Scan } from "./scan.ts";
  * - `literal` is code in which only a quoted string can be the secret, and `hint` the same with less to go on.
  * - `blank` is a space, as after a flag.
  */
-export type Joint = "tight" | "spaced" | "colon" | "data" | "markup" | "literal" | "hint" | "block" | "blank";
+export type SeparatorForm = "tight" | "spaced" | "colon" | "data" | "markup" | "literal" | "hint" | "block" | "blank";
 
 export interface Separator {
-  joint: Joint;
+  form: SeparatorForm;
   /** The quote that closes the name, with its backslashes, or "". */
   nameQuote: string;
   valueAt: number;
@@ -22,7 +22,7 @@ const NAME_QUOTE = String.raw`(?:\\|\\{3}|\\{7}|\\{15}|\\{31}|\\{63})?["']`;
 const ANY_QUOTE = `(?:${QUOTE})?`;
 const BEFORE_QUOTE = String.raw`(?=[bfru@]?\\{0,63}["'\x60])`;
 
-const SEPARATORS: readonly [joint: Joint, source: string][] = [
+const SEPARATORS: readonly [form: SeparatorForm, source: string][] = [
   [
     "data",
     `,?${BREAKS}${ANY_QUOTE}(?:Parameter)?(?:[vV]alue|default)(?:${NAME_QUOTE})?(?:${GAP}:${GAP}|=|${GAP}=${GAP}${BEFORE_QUOTE})`,
@@ -59,5 +59,5 @@ export function readSeparator(scan: Scan, nameEnd: number): Separator | undefine
   if (!row) return undefined;
   // In a pair it is the word `value` that names the value.
   const nameQuote = (row[0] === "data" ? PAIR_QUOTE.exec(match[0])?.[1] : match[1]) ?? "";
-  return { joint: row[0], nameQuote, valueAt: nameEnd + match[0].length };
+  return { form: row[0], nameQuote, valueAt: nameEnd + match[0].length };
 }

@@ -1,12 +1,12 @@
 import { isObject, type Json, type JsonObject } from "../../receipt/json.ts";
 import { PasswordArguments } from "./commands.ts";
 import { readAuthorization, readCookies } from "./headers.ts";
-import { isSecretData, isSecretNumber } from "./judge.ts";
 import { SECRET_DATA } from "./kubernetes.ts";
 import { MASK_OPENING, mask } from "./mask.ts";
 import { isVague, memberName, type SecretName, secretName } from "./names.ts";
 import { JWK_PRIVATE_MEMBERS } from "./private-keys.ts";
 import { Scan, type Span } from "./scan.ts";
+import { isSecretData, isSecretNumber } from "./secret-values.ts";
 
 /** What a walk needs from the redactor. */
 export interface TextRedactor {

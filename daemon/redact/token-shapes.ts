@@ -1,7 +1,7 @@
 export interface TokenShape {
   kind: string;
   /** The fixed texts that mark the token: its prefixes, unless `lead` is given. */
-  marks: readonly string[];
+  anchors: readonly string[];
   /** What follows the mark. `{n,}` is never used: it would overflow the regex stack on a long run. */
   rest: RegExp;
   /** What stands before the mark and belongs to the token. */
@@ -9,22 +9,22 @@ export interface TokenShape {
   /** Words could have this shape too, so it counts only at the start of a word and if it looks random. */
   loose?: true;
   /** The mark shows what the rest is, and stays in the record. */
-  keepMark?: true;
+  keepAnchor?: true;
 }
 
 const words = (list: string): string[] => list.split(" ");
 
-type Options = Pick<TokenShape, "lead" | "loose" | "keepMark">;
+type Options = Pick<TokenShape, "lead" | "loose" | "keepAnchor">;
 
-const shape = (kind: string, marks: string, rest: RegExp, options: Options = {}): TokenShape => ({
+const shape = (kind: string, anchors: string, rest: RegExp, options: Options = {}): TokenShape => ({
   kind,
-  marks: words(marks),
+  anchors: words(marks),
   rest,
   ...options,
 });
 
 const loose = { loose: true } as const;
-const keepMark = { keepMark: true } as const;
+const keepAnchor = { keepAnchor: true } as const;
 
 export const TOKEN_SHAPES: readonly TokenShape[] = [
   shape("aws-access-key-id", "AKIA ASIA ABIA ACCA", /[A-Z\d]{16}(?![A-Za-z\d])/),
@@ -65,15 +65,15 @@ export const TOKEN_SHAPES: readonly TokenShape[] = [
     "slack-webhook",
     "hooks.slack.com/services/ hooks.slack.com/workflows/ hooks.slack.com/triggers/",
     /[A-Z\d]{5,20}\/[A-Za-z\d/]{20,200}/,
-    keepMark,
+    keepAnchor,
   ),
   shape(
     "discord-webhook",
     "discord.com/api/webhooks/ discordapp.com/api/webhooks/",
     /\d{5,25}\/[\w-]{30,100}/,
-    keepMark,
+    keepAnchor,
   ),
-  shape("teams-webhook", "/IncomingWebhook/", /[\da-f]{32}\/[\w/-]{36,200}/, keepMark),
+  shape("teams-webhook", "/IncomingWebhook/", /[\da-f]{32}\/[\w/-]{36,200}/, keepAnchor),
   shape("telegram-token", ":AA", /[\w-]{32,34}(?![\w-])/, { lead: /\d{8,10}/ }),
 
   shape("stripe-key", "sk_live_ sk_test_ sk_prod_ sk_org_ rk_live_ rk_test_ rk_prod_", /[A-Za-z\d]{16,255}/),

@@ -3,7 +3,7 @@ import { type Rule, type Scan, WORD_START } from "./scan.ts";
 import { TOKEN_SHAPES, type TokenShape } from "./token-shapes.ts";
 
 /** Providers lengthen their tokens: whatever is joined on is masked too. */
-const OVERHANG = /(?<=[A-Za-z\d])[A-Za-z\d]*/y;
+const JOINED_ON = /(?<=[A-Za-z\d])[A-Za-z\d]*/y;
 const BASE64_GOES_ON = /[A-Za-z\d+/]{24}/y;
 const BASE64_LED_HERE = /(?<=[A-Za-z\d+/]{24})/y;
 
@@ -12,26 +12,26 @@ function addToken(scan: Scan, start: number, end: number, kind: string): number 
   return end;
 }
 
-function tokenRule({ kind, marks, rest, lead, loose, keepMark }: TokenShape): Rule {
-  const anyMark = marks.map((mark) => mark.replace(/[.+]/g, "\\$&")).join("|");
+function tokenRule({ kind, anchors, rest, lead, loose, keepAnchor }: TokenShape): Rule {
+  const anyMark = anchors.map((mark) => mark.replace(/[.+]/g, "\\$&")).join("|");
   // The look-behind comes last, so that it runs only for a real mark.
   const source = `(${anyMark})(?=(${rest.source}))${lead ? `(?<=(${lead.source})(?:${anyMark}))` : ""}`;
   const pattern = new RegExp(source, "y");
   // Any long enough base64 holds, by chance, a short mark that is made of its own alphabet.
-  const needsWordStart = loose || marks.every((mark) => /^[A-Za-z\d+]{3,5}$/.test(mark));
+  const needsWordStart = loose || anchors.every((mark) => /^[A-Za-z\d+]{3,5}$/.test(mark));
   return {
-    anchors: marks,
+    anchors: anchors,
     read(scan, at) {
       if (needsWordStart && !lead && !scan.has(WORD_START, at)) return at;
       const match = scan.match(pattern, at);
       if (!match) return at;
       const [, mark = "", body = "", before = ""] = match;
-      const start = keepMark ? at + mark.length : at - before.length;
+      const start = keepAnchor ? at + mark.length : at - before.length;
       const end = at + mark.length + body.length;
       if (needsWordStart && lead && !scan.has(WORD_START, start)) return at;
       if (needsWordStart && scan.has(BASE64_LED_HERE, start) && scan.has(BASE64_GOES_ON, end)) return end;
       if (loose && !looksRandom(body)) return end;
-      return addToken(scan, start, scan.skip(OVERHANG, end), kind);
+      return addToken(scan, start, scan.skip(JOINED_ON, end), kind);
     },
   };
 }

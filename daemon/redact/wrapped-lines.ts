@@ -13,7 +13,7 @@ const WRAPPED_LENGTH = 60;
 const LONGER_THAN_A_PATH = 40;
 
 /** `literal`, with the further lines that belong to it. It may be empty, where the value starts on the next line. */
-export function withFurtherLines(scan: Scan, literal: Literal, isQuoteOpen: boolean): Literal {
+export function withWrappedLines(scan: Scan, literal: Literal, isQuoteOpen: boolean): Literal {
   let { start, end, value } = literal;
   if (!isQuoteOpen && value.length < WRAPPED_LENGTH && !scan.has(MAY_GO_ON, end)) return literal;
   let previous = value;

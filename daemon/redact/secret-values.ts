@@ -5,7 +5,7 @@ import { looksOpaque, looksRandom } from "./randomness.ts";
 import { asciiTable, CASE_BIT, COLOUR } from "./scan.ts";
 
 /** Values that stand for a secret kept elsewhere, or for none. */
-const STAND_INS = new RegExp(
+const PLACEHOLDERS = new RegExp(
   [
     /^\$(?:[A-Z_][A-Z\d_]*|\d|[@*])$|^\$(?:[{(]|env:|[A-Z_]{3,}[:/.$ -])|\$\{[\w{ ].*\}|\{\{.*\}\}|^(?:\{\{|#\{|<%=?|`)[ .a-z_]*$|^#\{.*\}$|^<%.*%>$|^`.*`$/,
     /^%(?:[A-Za-z_]+%|\(\w+\)s|[sdvqr])$|^\{[\w.[\]]*\}$|^<[^<>]*>\.?$|^\[[A-Za-z _-]*\]$|^__\w+__$|^@\w+@$/,
@@ -18,10 +18,10 @@ const STAND_INS = new RegExp(
     .join("|"),
 );
 
-/** These stand in too, unless they look generated. */
-const WORDED_STAND_INS =
+/** These are placeholders too, unless they look generated. */
+const WORDED_PLACEHOLDERS =
   /^\$[A-Za-z_][A-Za-z_.>-]*$|^(?:[~.]{0,2}\/|[A-Z]:\\)[\w.@\\-]+(?:[/\\][\w.@-]*)*$|^[A-Z]+(?:_[A-Z]+)+$|^(?:process\.env|os\.environ|secrets|var)[.[]|\.(?:pem|key|json|txt|p12|ya?ml|[jt]s)$/;
-const PLACEHOLDER = /^(?:your|insert|enter|replace)[ _-]|[ _-]here$|^(?:placeholder|redacted)$/i;
+const INSTRUCTION = /^(?:your|insert|enter|replace)[ _-]|[ _-]here$|^(?:placeholder|redacted)$/i;
 
 const SETTINGS = new Set(
   `true false null nil none undefined yes no on off required optional string str number int integer bool boolean any
@@ -33,15 +33,15 @@ const SETTINGS = new Set(
 const SENTENCE =
   /(?:^|\s)(?:the|an?|is|are|be|to|of|for|or|and|if|in|not|must|with|from|your|this|that|when|invalid|missing|required|optional|string|password|passphrase|token|secret|key)(?:[\s.,:!?]|$)/i;
 
-/** Most secrets are only letters and digits, which few stand-ins are. This spares them the patterns above. */
+/** Most secrets are only letters and digits, which few placeholders are. This spares them the patterns above. */
 const ONE_LONG_WORD = /^(?!0x)\w{12}\w*$(?<!x{6}|X{6})/;
 
-export function isStandIn(value: string): boolean {
+export function isPlaceholder(value: string): boolean {
   if (ONE_LONG_WORD.test(value) && !value.includes("_")) return false;
   if (value.includes(MASK_OPENING)) return true;
-  const sample = value.slice(0, LIMITS.judgedValue);
-  if (SETTINGS.has(sample.toLowerCase()) || PLACEHOLDER.test(sample) || STAND_INS.test(sample)) return true;
-  return WORDED_STAND_INS.test(sample) && !looksRandom(sample);
+  const sample = value.slice(0, LIMITS.sampledValue);
+  if (SETTINGS.has(sample.toLowerCase()) || INSTRUCTION.test(sample) || PLACEHOLDERS.test(sample)) return true;
+  return WORDED_PLACEHOLDERS.test(sample) && !looksRandom(sample);
 }
 
 const ALPHANUMERIC = asciiTable(/[A-Za-z\d]/);
@@ -58,13 +58,13 @@ const SHORTEST_POSSIBLE = 16;
 
 /** Whether a literal that stands under this name is to be masked. */
 export function isSecret(value: string, name: SecretName, confidence: Confidence = name.confidence): boolean {
-  const sample = value.slice(0, LIMITS.judgedValue);
+  const sample = value.slice(0, LIMITS.sampledValue);
   if (confidence === "possible") {
     const fits = sample.length >= SHORTEST_POSSIBLE && /^[\w+/=%.~:-]+$/.test(sample) && looksRandom(sample);
-    return fits && !isStandIn(value);
+    return fits && !isPlaceholder(value);
   }
-  if (confidence === "likely") return (looksOpaque(sample) || /^\d{6,}$/.test(sample)) && !isStandIn(value);
-  if (value.length < (name.kind === "password" ? 1 : SHORTEST_KEY) || isStandIn(value) || repeatsName(sample, name))
+  if (confidence === "likely") return (looksOpaque(sample) || /^\d{6,}$/.test(sample)) && !isPlaceholder(value);
+  if (value.length < (name.kind === "password" ? 1 : SHORTEST_KEY) || isPlaceholder(value) || repeatsName(sample, name))
     return false;
   return !sample.includes(" ") || !SENTENCE.test(sample) || sample.split(" ").some(looksOpaque);
 }
@@ -79,8 +79,10 @@ const CAPTION = /^(?=[A-Z][a-z]*(?: |$))(?:\D*\b)?(?:[pP]ass(?:word|phrase)|[sS]
 export function isSecretData(value: string, name: SecretName): boolean {
   if (isSecret(value, name)) return true;
   if (name.confidence === "likely") return !isPlainWord(value) && isSecret(value, name, "certain");
-  const sample = value.slice(0, LIMITS.judgedValue);
-  return name.confidence === "certain" && value.length >= SHORTEST_KEY && !isStandIn(value) && !CAPTION.test(sample);
+  const sample = value.slice(0, LIMITS.sampledValue);
+  return (
+    name.confidence === "certain" && value.length >= SHORTEST_KEY && !isPlaceholder(value) && !CAPTION.test(sample)
+  );
 }
 
 /** A PIN is a secret. A count, an index or a flag under a vaguer name is not. */

@@ -1,12 +1,12 @@
 import { percentDecoded } from "./encodings.ts";
-import { isSecret } from "./judge.ts";
 import { readQuoted } from "./literals.ts";
 import type { Confidence, SecretName } from "./names.ts";
 import type { Rule } from "./scan.ts";
+import { isSecret } from "./secret-values.ts";
 import { lengthBeforeCommand } from "./shell.ts";
 
 /** A place that holds a secret by its form, with no name to tell. */
-interface Context {
+interface Place {
   anchors: readonly string[];
   /**
    * Tried at the anchor. Group 1 is the secret, and group 2 whatever the match has after it.
@@ -17,7 +17,7 @@ interface Context {
   confidence?: Confidence;
 }
 
-const CONTEXTS: readonly Context[] = [
+const PLACES: readonly Place[] = [
   // A password may hold a raw `@`, `/` or `#`. Digits before a slash are a port.
   {
     anchors: ["://"],
@@ -97,7 +97,7 @@ const CONTEXTS: readonly Context[] = [
   },
 ];
 
-function contextRule({ anchors, pattern, kind, confidence = "certain" }: Context): Rule {
+function placeRule({ anchors, pattern, kind, confidence = "certain" }: Place): Rule {
   const name: SecretName = { kind, confidence, plain: kind };
   return {
     anchors,
@@ -119,4 +119,4 @@ function contextRule({ anchors, pattern, kind, confidence = "certain" }: Context
   };
 }
 
-export const CONTEXT_RULES: readonly Rule[] = CONTEXTS.map(contextRule);
+export const PLACE_RULES: readonly Rule[] = PLACES.map(placeRule);
