@@ -16,7 +16,7 @@ const OPENS_PAIR = /(?<=[([]\s{0,40}\\{0,63}["'])/y;
 const CLOSES_PAIR = /\s{0,40}[)\]]/y;
 /** Where a space alone sets a password: netrc, a Dockerfile, `… config set`, `redis.conf` and SQL. */
 const SETS_BY_BLANK =
-  /(?<=\b(?:login|machine)[ \t]{1,8}\S{1,80}(?:\s|\\n){1,16})password|(?<=\b(?:ENV|setenv|setx|config(?:ure)? set(?: -\S{1,9})?) \S{0,40})|requirepass|masterauth|PASSWORD \\*'|(?<=\b(?:with|encrypted|login) )password \\*'/y;
+  /(?<=\b(?:login|machine)[ \t]{1,8}\S{1,80}(?:[\s+-]|\\n){1,16})password|(?<=\b(?:ENV|setenv|setx|config(?:ure)? set(?: -\S{1,9})?) \S{0,40})|requirepass|masterauth|PASSWORD \\*'|(?<=\b(?:with|encrypted|login) )password \\*'/y;
 /** What follows a flag in a sentence or a usage line. */
 const PROSE_AFTER_FLAG =
   /^(?:flags?|options?|arguments?|parameter|value|has|can|will|and|or|to|is|in|if|for|with|the|an?|was|when|on|[A-Z]+|[A-Z][a-z]{1,9})[.:]?$|^\[[\w=<>.-]*\]?$/;
@@ -64,9 +64,8 @@ export function isAssignedSecret(scan: Scan, assignment: Assignment, literal: Li
   const { value } = literal;
   if (form === "hint") return isClearlySecret(value, name);
   if (form === "blank") return isSecretAfterBlank(scan, assignment, literal, quoted);
-  if (form === "data") return isSecretData(value, name);
   if (mayBeProgram(scan, assignment, literal)) return false;
-  if (!quoted && isCode(scan, nameStart, literal, isArgument)) return false;
+  if (!quoted && isCode(scan, nameStart, literal, name, isArgument)) return false;
   if (form === "colon" && isOtherColon(scan, assignment, value, quoted)) return false;
   const isData = isArgument || nameQuote !== "" || (form === "colon" && ENVIRONMENT_NAME.test(written));
   return isData ? isSecretData(value, name) : isSecret(value, name);

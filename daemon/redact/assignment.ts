@@ -1,27 +1,36 @@
 import { LIMITS } from "./limits.ts";
-import { isVague, type SecretName, secretName } from "./names.ts";
+import { startsQuoted } from "./literals.ts";
+import { type SecretName, secretName } from "./names.ts";
 import { asciiTable, COLOUR, type Scan, sticky } from "./scan.ts";
 import { readSeparator, type Separator } from "./separators.ts";
 
-/** A secret name in a text, and how it leads to its value. */
-export interface Assignment extends Separator {
+/** A secret name in a text. */
+export interface Mention {
   name: SecretName;
   nameStart: number;
+  nameEnd: number;
   /** The name as it is written. */
   written: string;
+}
+
+/** A secret name, and how it leads to its value. */
+export interface Assignment extends Mention, Separator {
   inQuery: boolean;
   /** Whether the value is data for sure: it follows a flag, a variable of the environment or a query's key. */
   isArgument: boolean;
 }
 
 const IN_NAME = asciiTable(/[\w-]/);
-const AFTER_NAME = asciiTable(/[\s"'\\=:<>,([\]?*]/);
+const BEFORE_QUALIFIED = asciiTable(/[ .]/);
 const BEFORE_ESCAPE = asciiTable(/[\\%[]/);
 const ESCAPE_AT_NAME = sticky`(?<=\\)(?:[nrt]|u[\da-fA-F]{4})|(?<=%)[\dA-F]{2}|(?<=\[)[\d;]{0,20}m(?<=${COLOUR})`;
 /** `API key: …` and `api.key=…` are one name. */
-const KEY_QUALIFIER = /(?<=((?:api|access|secret|private|license|encryption|signing)[ .]))/iy;
+const QUALIFIED =
+  /(?=key|phrase)(?<=((?:api|access|secret|private|license|encryption|signing|master|unseal|recovery|public|seed|cache)[ .]))/iy;
 const LONG_WORD_FOLLOWS = /[\\"' \t:=,]{1,40}[\w+/=%.~:-]{16}/y;
 const IN_MASK_OR_ARN = /(?<=\[REDACTED:|:\d{12}:)/y;
+/** The `-` of a line that a diff removes, which would make a name read as a flag. */
+const DIFF_MARKER = /(?<=^|\n|\\n)-(?=\w)/y;
 const IN_QUERY = /(?<=[?&]|&amp;|[\w=];|\[)/y;
 
 export const ENVIRONMENT_NAME = /^[A-Z][A-Z\d_]*$/;
@@ -40,21 +49,32 @@ function startOfName(scan: Scan, at: number, end: number): number {
   while (start > limit && IN_NAME[scan.text.charCodeAt(start - 1)]) start--;
   if (start < at && BEFORE_ESCAPE[scan.text.charCodeAt(start - 1)])
     start = Math.min(at, scan.skip(ESCAPE_AT_NAME, start));
-  return end - start === "key".length ? start - (scan.match(KEY_QUALIFIER, start)?.[1]?.length ?? 0) : start;
+  if (scan.text[start] === "-") start = scan.skip(DIFF_MARKER, start);
+  const mayBeQualified =
+    (end - start === "key".length || end - start === "phrase".length) &&
+    BEFORE_QUALIFIED[scan.text.charCodeAt(start - 1)];
+  return mayBeQualified ? start - (scan.match(QUALIFIED, start)?.[1]?.length ?? 0) : start;
 }
 
-export function readAssignment(scan: Scan, at: number, nameEnd: number): Assignment | undefined {
-  const { text } = scan;
-  if (nameEnd === text.length || !AFTER_NAME[text.charCodeAt(nameEnd)]) return undefined;
+export function readMention(scan: Scan, at: number, nameEnd: number): Mention | undefined {
   const nameStart = startOfName(scan, at, nameEnd);
-  const written = text.slice(nameStart, nameEnd);
+  const written = scan.text.slice(nameStart, nameEnd);
   const name = secretName(written);
-  if (!name || (name.confidence === "possible" && !scan.has(LONG_WORD_FOLLOWS, nameEnd))) return undefined;
+  if (!name || (scan.text[nameStart - 1] === ":" && scan.has(IN_MASK_OR_ARN, nameStart))) return undefined;
+  return { name, nameStart, nameEnd, written };
+}
+
+export function readAssignment(scan: Scan, { name, nameStart, nameEnd, written }: Mention): Assignment | undefined {
+  if (name.confidence === "possible" && !scan.has(LONG_WORD_FOLLOWS, nameEnd)) return undefined;
   const separator = readSeparator(scan, nameEnd);
-  if (!separator || scan.has(IN_MASK_OR_ARN, nameStart)) return undefined;
+  if (!separator) return undefined;
   const { form, nameQuote, valueAt } = separator;
   const inQuery = form === "tight" && scan.has(IN_QUERY, nameStart);
   const isArgument = inQuery || written.startsWith("-") || (form === "tight" && ENVIRONMENT_NAME.test(written));
-  if (isVague(name) && !(name.kind === "signature" ? form === "tight" : isArgument)) return undefined;
-  return { form, nameQuote, valueAt, name, nameStart, written, inQuery, isArgument };
+  if (
+    name.vague &&
+    !(name.kind === "signature" ? form === "tight" : isArgument || (form === "spaced" && startsQuoted(scan, valueAt)))
+  )
+    return undefined;
+  return { form, nameQuote, valueAt, name, nameStart, nameEnd, written, inQuery, isArgument };
 }

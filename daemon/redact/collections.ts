@@ -3,7 +3,7 @@ import { memberName, type SecretName } from "./names.ts";
 import type { Scan } from "./scan.ts";
 import { isSecretData, isSecretNumber } from "./secret-values.ts";
 
-const FILLER = /(?:[\s,]|\\{1,32}[nrt]|true|false|null){0,256}/y;
+const FILLER = /(?:\n[+-](?= )|[\s,]|\\{1,32}[nrt]|true|false|null){0,256}/y;
 const COLON = /\s{0,8}:/y;
 const NUMBER = /-?\d{1,400}(?:\.\d{1,400})?(?:[eE][+-]?\d{1,4})?(?=[\s,}\]]|\\+[nr]|$)/y;
 

@@ -1,136 +1,126 @@
-import { type Literal, readLiteral } from "./literals.ts";
-import type { SecretName } from "./names.ts";
+import { PASSWORD_ARGUMENTS, type PasswordArgument } from "./command-table.ts";
+import { LIMITS } from "./limits.ts";
+import { type Literal, readLiteral, readQuoted } from "./literals.ts";
+import { PASSWORD } from "./names.ts";
 import { type Rule, type Scan, sticky, WORD_START } from "./scan.ts";
 import { isSecret } from "./secret-values.ts";
 
-/** A flag that takes a password only for certain programs. Flags named for a secret need no row. */
-interface PasswordFlag {
-  programs: string;
-  /** Regex sources, with spaces between them. */
-  flags: string;
-  /** An argument that must come before the flag. */
-  after?: RegExp;
-  /** The value must be joined to the flag. */
-  joined?: true;
-  /** The value is a user, this character, and the password. */
-  userEndsAt?: string;
+const ROWS_BY_PROGRAM = new Map<string, PasswordArgument[]>();
+for (const row of PASSWORD_ARGUMENTS) {
+  for (const program of row.programs.split(" ")) {
+    ROWS_BY_PROGRAM.set(program, [...(ROWS_BY_PROGRAM.get(program) ?? []), row]);
+  }
 }
 
-const PASSWORD_FLAGS: readonly PasswordFlag[] = [
-  { programs: "curl", flags: "-[fsSLkviI]{0,6}[uU] --user --proxy-user", userEndsAt: ":" },
-  { programs: "http https xh", flags: "-a --auth", userEndsAt: ":" },
-  { programs: "smbclient rpcclient", flags: "-U --user", userEndsAt: "%" },
-  {
-    programs: "mysql mysqldump mysqladmin mysqlimport mysqlsh mariadb mariadb-dump unrar 7z 7za",
-    flags: "-p",
-    joined: true,
-  },
-  { programs: "sshpass mongo mongosh mongodump mongorestore mongoexport mongoimport cqlsh twine", flags: "-p" },
-  { programs: "docker podman buildah skopeo nerdctl helm oras az oc cf", flags: "-p", after: /^login$/ },
-  { programs: "redis-cli valkey-cli", flags: "-a" },
-  { programs: "sqlcmd mosquitto_pub mosquitto_sub ipmitool zip unzip", flags: "-P" },
-  { programs: "ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami", flags: "-w" },
-  { programs: "ssh-keygen", flags: "-N -P" },
-  { programs: "openssl", flags: "-k -K", after: /^(?:enc|aes)/ },
-  { programs: "security", flags: "-w -p", after: /^(?:add-\w+-password|\w+-keychain)$/ },
-  { programs: "gh", flags: "-b --body", after: /^secret$/ },
-];
+const PORT_MAPPING = /^[\d.:]+:\d+(?:\/[a-z]+)?$/;
+const ASSIGNMENT = /^(?:--from-literal=)?\w[\w.-]*=(?=[^=])/;
 
-const BY_PROGRAM = new Map<string, [PasswordFlag, RegExp]>(
-  PASSWORD_FLAGS.flatMap((row) => {
-    const flags = row.flags.split(" ").map((flag) => (flag.startsWith("--") ? `${flag}(?:=|$)` : flag));
-    return row.programs.split(" ").map((program) => [program, [row, new RegExp(`^(?:${flags.join("|")})`)]]);
-  }),
-);
-const PASSWORD: SecretName = { kind: "password", confidence: "certain", plain: "password" };
+/** The index of an argument, and the offset in it at which a password starts. */
+type Offsets = Map<number, number>;
 
-/** Follows one program's arguments, and tells where in each a password starts. */
-export class PasswordArguments {
-  readonly #row: PasswordFlag;
-  readonly #flag: RegExp;
-  #enabled: boolean;
-  #expected = false;
-
-  private constructor([row, flag]: [PasswordFlag, RegExp]) {
-    this.#row = row;
-    this.#flag = flag;
-    this.#enabled = !row.after;
+function addFlagValues(words: readonly string[], from: number, row: PasswordArgument, found: Offsets): void {
+  for (let index = from; index < words.length; index++) {
+    const flag = row.flag?.exec(words[index] ?? "")?.[0];
+    if (flag === undefined) continue;
+    const isApart = flag === words[index];
+    if (isApart && (row.joined || words[index + 1]?.startsWith("-"))) continue;
+    if (isApart) index++;
+    const word = words[index] ?? "";
+    const start = isApart ? 0 : flag.length;
+    const offset = row.userEndsAt ? word.indexOf(row.userEndsAt, start) + 1 || word.length : start;
+    if (isSecret(word.slice(offset), PASSWORD) && !PORT_MAPPING.test(word.slice(start))) found.set(index, offset);
+    if (row.once) return;
   }
+}
 
-  static of(program: string): PasswordArguments | undefined {
-    const row = BY_PROGRAM.get(program.slice(program.lastIndexOf("/") + 1));
-    return row && new PasswordArguments(row);
+/** An operand could be a name as well, so a plain word is not enough. The first one always is a name. */
+function addOperands(words: readonly string[], from: number, found: Offsets): void {
+  const isOperand = (index: number): boolean => !words[index]?.startsWith("-") && !words[index - 1]?.startsWith("-");
+  const last = words.findLastIndex((_, index) => index > from && isOperand(index));
+  for (let index = from; index < words.length; index++) {
+    const word = words[index] ?? "";
+    const offset = ASSIGNMENT.exec(word)?.[0].length ?? (index === last ? 0 : word.length);
+    if (isSecret(word.slice(offset), PASSWORD, "likely")) found.set(index, offset);
   }
+}
 
-  /** The offset of the password in the next argument, or -1. */
-  next(argument: string): number {
-    const { after, joined, userEndsAt } = this.#row;
-    const expected = this.#expected;
-    this.#enabled ||= after?.test(argument) ?? false;
-    const flag = this.#flag.exec(argument)?.[0];
-    this.#expected = this.#enabled && !joined && flag === argument;
-    if (!this.#enabled || this.#expected) return -1;
-    if (expected ? argument.startsWith("-") : flag === undefined) return -1;
-    let offset = flag?.length ?? 0;
-    // `sshpass -p … ssh -p 22` has only one password.
-    this.#enabled = this.#row.flags.includes(" ");
-    if (userEndsAt) offset = argument.indexOf(userEndsAt, offset) + 1 || argument.length;
-    return isSecret(argument.slice(offset), PASSWORD) ? offset : -1;
+/** Finds the passwords among a command's words. Any word may be a program, since one command may run another. */
+export function findPasswordArguments(words: readonly string[]): Offsets {
+  const found: Offsets = new Map();
+  const applied = new Set<PasswordArgument>();
+  for (const [at, word] of words.entries()) {
+    if (word.length > LIMITS.name || found.has(at)) continue;
+    for (const row of ROWS_BY_PROGRAM.get(word.slice(word.lastIndexOf("/") + 1)) ?? []) {
+      if (applied.has(row)) continue;
+      applied.add(row);
+      const { after, having } = row;
+      const start = after ? words.findIndex((later, index) => index > at && after.test(later)) : at;
+      if (start < 0 || (having && !words.some((other) => having.test(other)))) continue;
+      addFlagValues(words, start + 1, row, found);
+      if (row.operands) addOperands(words, start + 1, found);
+    }
   }
-
-  /** Whether a quoted string that is joined to this argument is the password, as in `-p'…'` and `-u admin:'…'`. */
-  leadsToPassword(argument: string): boolean {
-    return this.next(`${argument}a1`) === argument.length;
-  }
+  return found;
 }
 
 const PROGRAM = /[a-z\d][a-z\d_-]{1,20}(?=[ \t]|\\{0,7}["'],)/y;
-const BETWEEN_ARGUMENTS = sticky`(?:[ \t,]|\\{1,24}(?:\r?\n|(?<=\\\\)n)|(?<=,)\r?\n){1,80}`;
+const BETWEEN_ARGUMENTS = sticky`(?:[ \t,]|(?:\\{1,24}(?:\r?\n|(?<=\\\\)n)|(?<=,)\r?\n)(?:[+-] )?){1,80}`;
 const CLOSING_QUOTE = /\\{0,7}["'](?=,)/y;
 const JOINED_QUOTE = /\\{0,7}["'][^\s,}\]]/y;
 const WRAPS_COMMAND = / -[a-zA-Z-]/;
 const EXPANSION = /\$\{\w{1,80}\}|\$\([^()\n]{0,256}\)|[^\s;&|"'\\]{1,256}/y;
 
-function addPassword(scan: Scan, { start, end, value }: Literal, offset: number): void {
-  // The offset counts unescaped characters, so it holds only if nothing before it was escaped.
-  const at = scan.text.startsWith(value.slice(0, offset), start) ? start + offset : start;
-  scan.add(at, end, "password", value.slice(offset));
+/** In `-p'…'` and `admin:'…'`, the literal is the quoted part and the prefix what stands before it. */
+interface Argument {
+  prefix: string;
+  literal: Literal | undefined;
 }
 
-/** Reads a command's arguments to its end, which it returns. */
-function readArguments(scan: Scan, from: number, passwords: PasswordArguments): number {
-  let position = from;
-  let current = passwords;
-  for (let at = scan.skip(BETWEEN_ARGUMENTS, from); at > position; at = scan.skip(BETWEEN_ARGUMENTS, position)) {
-    const literal = readLiteral(scan, at);
-    if (literal && scan.has(JOINED_QUOTE, literal.next) && /^-\w$|[:%=]$/.test(literal.value)) {
-      const joined = readLiteral(scan, literal.next);
-      if (joined && current.leadsToPassword(literal.value) && isSecret(joined.value, PASSWORD))
-        addPassword(scan, joined, 0);
-      position = joined?.next ?? literal.next;
-      continue;
-    }
-    const offset = current.next(literal?.value ?? "");
-    if (literal && offset >= 0) addPassword(scan, literal, offset);
-    else if (literal) {
-      // A command may run another, as an argument or inside one.
-      current = PasswordArguments.of(literal.value) ?? current;
-      if (literal.next > literal.end && WRAPS_COMMAND.test(literal.value)) return literal.start;
-    }
-    position = scan.skip(EXPANSION, literal?.next ?? at);
-    if (scan.text.slice(literal?.next ?? at, position).match(/[(`]/) && scan.text[position - 1] !== ")") return at;
+function readArgument(scan: Scan, at: number): Argument {
+  const literal = readLiteral(scan, at);
+  const isPrefix = literal && scan.has(JOINED_QUOTE, literal.next) && /^-\w$|[:%=]$/.test(literal.value);
+  const quoted = isPrefix && readQuoted(scan, literal.next);
+  return quoted ? { prefix: literal.value, literal: quoted } : { prefix: "", literal };
+}
+
+/** Reads a command to its end, or to an argument that is a command itself. */
+function readArguments(scan: Scan, from: number): { list: Argument[]; end: number } {
+  const list: Argument[] = [];
+  let end = from;
+  for (let at = scan.skip(BETWEEN_ARGUMENTS, from); at > end; at = scan.skip(BETWEEN_ARGUMENTS, end)) {
+    const argument = readArgument(scan, at);
+    list.push(argument);
+    const { literal } = argument;
+    if (literal && literal.next > literal.end && WRAPS_COMMAND.test(literal.value)) return { list, end: literal.start };
+    const next = literal?.next ?? at;
+    end = scan.skip(EXPANSION, next);
+    if (/[(`]/.test(scan.text.slice(next, end)) && scan.text[end - 1] !== ")") return { list, end: at };
   }
-  return position;
+  return { list, end };
+}
+
+function addPassword(scan: Scan, { prefix, literal }: Argument, offsetInWord: number): void {
+  if (!literal) return;
+  const { start, end, value } = literal;
+  const offset = Math.max(0, offsetInWord - prefix.length);
+  // The offset counts unescaped characters, so it holds only if nothing before it was escaped.
+  const at = scan.text.startsWith(value.slice(0, offset), start) ? start + offset : start;
+  scan.add(at, end, PASSWORD.kind, value.slice(offset));
 }
 
 export const COMMAND_RULE: Rule = {
   // A space sets apart the names that are too short, or that start every URL.
-  anchors: [...BY_PROGRAM.keys()].map((program) =>
-    program.length < 3 || program.startsWith("http") ? `${program} ` : program,
-  ),
+  anchors: [...ROWS_BY_PROGRAM.keys()].map((name) => (name.length < 3 || name.startsWith("http") ? `${name} ` : name)),
   read(scan, at) {
-    const end = scan.skip(PROGRAM, at);
-    const passwords = end > at && scan.has(WORD_START, at) && PasswordArguments.of(scan.text.slice(at, end));
-    return passwords ? readArguments(scan, scan.skip(CLOSING_QUOTE, end), passwords) : at;
+    const programEnd = scan.skip(PROGRAM, at);
+    const program = scan.text.slice(at, programEnd);
+    if (!ROWS_BY_PROGRAM.has(program) || !scan.has(WORD_START, at)) return at;
+    const { list, end } = readArguments(scan, scan.skip(CLOSING_QUOTE, programEnd));
+    const words = list.map(({ prefix, literal }) => prefix + (literal?.value ?? ""));
+    for (const [index, offset] of findPasswordArguments([program, ...words])) {
+      const argument = list[index - 1];
+      if (argument) addPassword(scan, argument, offset);
+    }
+    return end;
   },
 };

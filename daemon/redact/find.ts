@@ -1,20 +1,26 @@
-import { AnchorSearch } from "./anchors.ts";
+import { createAnchorSearch } from "./anchors.ts";
 import { COMMAND_RULE } from "./commands.ts";
 import { decoded, ENCODING_RULES, placeInOriginal } from "./encodings.ts";
+import { HEADER_LIST_RULE } from "./headers.ts";
 import { KUBERNETES_RULE } from "./kubernetes.ts";
+import { KEY_VAULT_RULE } from "./labels.ts";
 import { joinOverlaps } from "./mask.ts";
 import { NAMED_VALUE_RULE } from "./named-values.ts";
+import { VALUE_BEFORE_NAME_RULE } from "./nearby.ts";
 import { PLACE_RULES } from "./places.ts";
 import { PRIVATE_KEY_RULES } from "./private-keys.ts";
 import { type Encoding, Scan, type Span } from "./scan.ts";
 import { TOKEN_RULES } from "./tokens.ts";
 
-const search = new AnchorSearch([
+const search = createAnchorSearch([
   ...TOKEN_RULES,
   ...PRIVATE_KEY_RULES,
   ...PLACE_RULES,
   NAMED_VALUE_RULE,
+  VALUE_BEFORE_NAME_RULE,
+  KEY_VAULT_RULE,
   COMMAND_RULE,
+  HEADER_LIST_RULE,
   KUBERNETES_RULE,
   ...ENCODING_RULES,
 ]);
@@ -27,7 +33,7 @@ const NONE: readonly Encoding[] = [];
  */
 export function findSecrets(text: string, undone = NONE): Span[] {
   const scan = new Scan(text);
-  search.run(scan);
+  search(scan);
   for (const [encoding, stretches] of scan.encoded ?? []) {
     if (undone.includes(encoding)) continue;
     for (const [start, end] of stretches) {

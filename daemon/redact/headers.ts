@@ -1,7 +1,7 @@
 import { readBare } from "./literals.ts";
-import { type SecretName, secretName } from "./names.ts";
+import { isDescriptive, type SecretName, secretName } from "./names.ts";
 import { looksOpaque } from "./randomness.ts";
-import { ESCAPES, type Scan } from "./scan.ts";
+import { ESCAPES, type Rule, type Scan } from "./scan.ts";
 import { isPlaceholder, isSecret } from "./secret-values.ts";
 import { withWrappedLines } from "./wrapped-lines.ts";
 
@@ -57,3 +57,23 @@ export function readCookies(scan: Scan, at: number, mayBeNameless: boolean): num
   scan.add(lone.start, lone.end, "cookie");
   return lone.end;
 }
+
+const LIST_OPENING = /headers\\{0,7}["']? ?[=:] ?\\{0,7}["']?/iy;
+const LISTED_HEADER = /([\w-]{1,64})=([^\s,;"'\\]{0,4096}),? ?/y;
+const HEADER_VALUE: SecretName = { kind: "token", confidence: "possible", plain: "" };
+
+/** `OTEL_EXPORTER_OTLP_HEADERS=x-team=…,x-dataset=web`: a vendor may give the header for its key any name. */
+export const HEADER_LIST_RULE: Rule = {
+  anchors: ["_headers", ".headers="],
+  read(scan, at) {
+    let position = scan.skip(LIST_OPENING, at + 1);
+    if (position === at + 1) return at;
+    for (let match = scan.match(LISTED_HEADER, position); match; match = scan.match(LISTED_HEADER, position)) {
+      const [whole, header = "", value = ""] = match;
+      const start = position + header.length + 1;
+      if (!isDescriptive(header) && isSecret(value, HEADER_VALUE)) scan.add(start, start + value.length, "token");
+      position += whole.length;
+    }
+    return position;
+  },
+};

@@ -11,10 +11,10 @@ import { withWrappedLines } from "./wrapped-lines.ts";
 export const SECRET_DATA: SecretName = { kind: "secret", confidence: "certain", plain: "", coversAll: true };
 
 /** An `apiVersion` on the next line is the manifest's own, and no boundary. */
-const KIND = /kind"?: ?"?Secret(?![\w-])(?:\r?\n {0,16}apiVersion)?/y;
-const BOUNDARY = /^---|^[ -]{0,16}"?apiVersion"?:/gm;
-const DATA = /^( {0,16})(?:data|stringData):\r?$|"(?:data|stringData)": ?(?=\{)/gm;
-const LINE = /\r?\n( {0,40})([^\r\n]*)/y;
+const KIND = /kind"?: ?"?Secret(?![\w-])(?:\r?\n[ +-]{0,16}apiVersion)?/y;
+const BOUNDARY = /^[ +-]?---|^[ +-]{0,16}"?apiVersion"?:/gm;
+const DATA = /^([+-]? {0,16})(?:data|stringData):\r?$|"(?:data|stringData)": ?(?=\{)/gm;
+const LINE = /\r?\n([+-]? {0,40})([^\r\n]*)/y;
 const ENTRY_KEY = /["']?[\w.-]{1,253}["']?: +/y;
 const BLOCK_INDICATOR = /[|>][+-]?(?=\r?\n)/y;
 

@@ -4,9 +4,17 @@ export const LIMITS = {
   name: 64,
   /** Text before a name or a token that tells what it is. */
   lookBehind: 96,
+  /** From a name to a value in the same sentence or call. */
+  nearby: 120,
+  /** From the label of a record to its value. */
+  record: 320,
+  /** Items of an array that are read as a command. */
+  arguments: 1024,
+  /** The user and the password in an address. */
+  userInfo: 3328,
   /** An unquoted password with punctuation in it. */
   punctuatedValue: 128,
-  /** The part of a value by which it is judged. All of it is masked. */
+  /** The part of a value that decides whether it is a secret. All of it is masked. */
   sampledValue: 256,
   /** Headers, line numbers and quoting between two lines of a private key. */
   keyLineGap: 256,

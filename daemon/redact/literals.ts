@@ -106,11 +106,9 @@ function lengthWithoutTrailer(word: string): number {
  * Reads an unquoted value. Punctuation in it is taken for part of a password only where it reads as nothing else:
  * at the end of a line, or in an argument if no shell operator is among it.
  */
-export function readBare(scan: Scan, start: number, isArgument: boolean): Literal | undefined {
-  if (start < scan.longWordUntil) return undefined;
+export function readWord(scan: Scan, start: number, isArgument: boolean): Literal | undefined {
   const { text } = scan;
   let end = scan.skip(PLAIN_RUN, start);
-  if (end - start > LIMITS.punctuatedValue) scan.longWordUntil = end;
   const wordEnd = scan.has(WORD_END, end) && text[end] !== "\\" ? end : scan.skip(WORD, start);
   if (wordEnd > end && scan.has(WORD_END, wordEnd)) {
     const word = text.slice(start, wordEnd);
@@ -125,6 +123,14 @@ export function readBare(scan: Scan, start: number, isArgument: boolean): Litera
   return end > start ? { start, end, value: text.slice(start, end), next: end } : undefined;
 }
 
+/** As `readWord`, but a long word is read only once, however many names it holds. */
+export function readBare(scan: Scan, start: number, isArgument: boolean): Literal | undefined {
+  if (start < scan.longWordUntil) return undefined;
+  const word = readWord(scan, start, isArgument);
+  if (word && word.end - start > LIMITS.punctuatedValue) scan.longWordUntil = word.end;
+  return word;
+}
+
 export function readLiteral(scan: Scan, at: number): Literal | undefined {
-  return startsQuoted(scan, at) ? readQuoted(scan, at) : readBare(scan, at, true);
+  return startsQuoted(scan, at) ? readQuoted(scan, at) : readWord(scan, at, true);
 }

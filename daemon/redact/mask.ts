@@ -40,13 +40,26 @@ function endOfSplitEscape(text: string, at: number): number | undefined {
   return undefined;
 }
 
+const HUNK_HEADER = /^@@ -\d/m;
+
+/** Masks each line of a stretch apart and keeps its `+`, `-` or space, so that a diff's hunks keep their length. */
+function maskDiffLines(text: string, start: number, end: number, kind: string): string {
+  const lines = text.slice(start, end).split("\n");
+  const startsLine = text[start - 1] === "\n";
+  const maskLine = (line: string, index: number): string =>
+    (index > 0 || startsLine ? (/^[+ -]/.exec(line)?.[0] ?? "") : "") + mask(kind) + (line.endsWith("\r") ? "\r" : "");
+  return lines.map(maskLine).join("\n");
+}
+
 /** Replaces sorted, disjoint spans by their masks, which split no JSON escape. */
 export function applyMasks(text: string, spans: readonly Span[]): string {
   let masked = "";
   let position = 0;
+  const isDiff = text.includes("@@ -") && HUNK_HEADER.test(text);
   for (const { start: found, end, kind, quote } of spans) {
     const start = Math.min(endOfSplitEscape(text, found) ?? found, end);
-    masked += text.slice(position, start) + (quote ? quote + mask(kind) + quote : mask(kind));
+    const replacement = isDiff ? maskDiffLines(text, start, end, kind) : mask(kind);
+    masked += text.slice(position, start) + (quote ? quote + replacement + quote : replacement);
     position = end;
     if (text.charCodeAt(end - 1) === BACKSLASH && text[end] !== '"' && endOfSplitEscape(text, end) !== undefined) {
       while (position > start && text.charCodeAt(position - 1) === BACKSLASH) position -= 1;

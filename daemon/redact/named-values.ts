@@ -1,15 +1,25 @@
 import { isAssignedSecret } from "./assigned-secret.ts";
-import { type Assignment, endOfName, readAssignment } from "./assignment.ts";
+import {
+  type Assignment,
+  ENVIRONMENT_NAME,
+  endOfName,
+  type Mention,
+  readAssignment,
+  readMention,
+} from "./assignment.ts";
 import { readCollection, readNumber } from "./collections.ts";
 import { percentDecoded } from "./encodings.ts";
 import { readAuthorization, readCookies } from "./headers.ts";
+import { readLabelledValue } from "./labels.ts";
 import { LIMITS } from "./limits.ts";
 import { readBare, readQuoted, startsQuoted } from "./literals.ts";
-import { isVague, NAME_ANCHORS, secretName } from "./names.ts";
-import { QUOTE, type Rule, type Scan, sticky } from "./scan.ts";
-import { isSecret, isSecretData } from "./secret-values.ts";
+import { NAME_ANCHORS, type SecretName } from "./names.ts";
+import { isTokenNear, readNearby } from "./nearby.ts";
+import { asciiTable, type Rule, type Scan } from "./scan.ts";
+import { isSecret } from "./secret-values.ts";
 import { lengthBeforeCommand } from "./shell.ts";
 import { readPhrase } from "./source-code.ts";
+import { readColumn } from "./tables.ts";
 import { withWrappedLines } from "./wrapped-lines.ts";
 
 const ELEMENT_TEXT =
@@ -34,6 +44,20 @@ function readText(scan: Scan, assignment: Assignment, quoted: boolean): number |
   if (!literal || !isAssignedSecret(scan, assignment, literal, quoted || phrase !== undefined)) return undefined;
   const { start, end, value } = quoted ? literal : withWrappedLines(scan, literal, false);
   scan.add(start, end, name.kind, inQuery ? percentDecoded(value) : value);
+  return quoted ? end : readRestOfList(scan, end, name);
+}
+
+const NEXT_ITEM = /,( ?[\w+/.~-]{16,4096}={0,2})(?=[\s,"'\\]|$)/y;
+
+/** `APP_KEYS=…,…` */
+function readRestOfList(scan: Scan, from: number, name: SecretName): number {
+  let end = from;
+  while (scan.text[end] === ",") {
+    const item = scan.match(NEXT_ITEM, end)?.[1]?.trimStart();
+    if (!item || !isSecret(item, name, "possible")) break;
+    end = NEXT_ITEM.lastIndex;
+    scan.add(end - item.length, end, name.kind);
+  }
   return end;
 }
 
@@ -42,7 +66,7 @@ function readUnquoted(scan: Scan, assignment: Assignment): number | undefined {
   if (form === "blank") return nameQuote === "" ? readText(scan, assignment, false) : undefined;
   if (readCollection(scan, valueAt, name, nameQuote)) return undefined;
   if (nameQuote !== "" && scan.has(OTHER_JSON, valueAt)) return undefined;
-  const inJson = nameQuote.endsWith('"') && (form === "colon" || form === "data");
+  const inJson = nameQuote.endsWith('"') && form === "colon";
   return (inJson ? readNumber(scan, valueAt, name, nameQuote) : undefined) ?? readText(scan, assignment, false);
 }
 
@@ -56,16 +80,24 @@ function readValue(scan: Scan, assignment: Assignment): number | undefined {
   );
 }
 
-const VALUE_BEFORE_NAME = sticky`(?=${QUOTE}\s{0,40}\})(?<=([vV]alue${QUOTE}: ?)(${QUOTE}[^"'\n]{1,256}${QUOTE},(?:\s|\\+n){0,40}${QUOTE}(?:[nN]ame|[kK]ey)${QUOTE}: ?${QUOTE})([\w-]{1,64}))`;
+const AFTER_NAME = asciiTable(/[\s"'`\\=:<>,()[\]?*|.]/);
 
-/** `{"value": "…", "name": "DB_PASSWORD"}` */
-function readValueBeforeName(scan: Scan, nameEnd: number): void {
-  const next = scan.text[nameEnd];
-  if (next !== '"' && next !== "'" && next !== "\\") return;
-  const [, , between = "", written = ""] = scan.match(VALUE_BEFORE_NAME, nameEnd) ?? [];
-  const name = written === "" ? null : secretName(written);
-  const literal = name && !isVague(name) && readQuoted(scan, nameEnd - written.length - between.length);
-  if (literal && isSecretData(literal.value, name)) scan.add(literal.start, literal.end, name.kind, literal.value);
+/** What follows a variable in a call, or a word in a sentence. */
+const NO_VALUE_FOLLOWS =
+  /\)(?! ?[|?o=!vV])|\((?![bfru@]?[\\"'`])|, (?!value|default)[a-z]| (?!is )[a-z]{1,9}[ .,](?![=|"'\\\w]{0,4}["'=])/y;
+
+function readAfterName(scan: Scan, mention: Mention): number | undefined {
+  const { name, nameStart, nameEnd, written } = mention;
+  const isCertain = name.confidence === "certain";
+  if (isCertain || written.startsWith("-") || !scan.has(NO_VALUE_FOLLOWS, nameEnd) || ENVIRONMENT_NAME.test(written)) {
+    const assignment = readAssignment(scan, mention);
+    const valueEnd = assignment && readValue(scan, assignment);
+    if (valueEnd !== undefined) return valueEnd;
+    readLabelledValue(scan, name, nameStart, nameEnd);
+    if (name.confidence !== "possible") readColumn(scan, name, nameStart, nameEnd);
+  }
+  if (isCertain || isTokenNear(scan, nameEnd)) readNearby(scan, name, nameEnd);
+  return undefined;
 }
 
 /** Finds values by the name before them: settings, flags, headers, queries, markup and literals in source code. */
@@ -75,8 +107,10 @@ export const NAMED_VALUE_RULE: Rule = {
     const nameEnd = endOfName(scan.text, at);
     // In a long word only an anchor near the end can be the last word of a name.
     if (nameEnd - at === LIMITS.name) return at + LIMITS.name / 2;
-    readValueBeforeName(scan, nameEnd);
-    const assignment = readAssignment(scan, at, nameEnd);
-    return (assignment && readValue(scan, assignment)) ?? nameEnd;
+    const isMemberOrFile = scan.text[nameEnd] === "." && scan.text[nameEnd + 1] !== ".";
+    if (!AFTER_NAME[scan.text.charCodeAt(nameEnd)] || isMemberOrFile) return nameEnd;
+    const mention = readMention(scan, at, nameEnd);
+    if (!mention) return nameEnd;
+    return readAfterName(scan, mention) ?? nameEnd;
   },
 };

@@ -11,15 +11,20 @@ export interface SecretName {
   confidence: Confidence;
   /** The name in lower case with no punctuation. */
   plain: string;
+  /** A bare `key` or a `signature` is mostly an id or a digest. It needs more than its name to count as a secret. */
+  vague?: boolean;
   /** Members that only describe a secret are masked too. */
   coversAll?: true;
 }
 
+export const PASSWORD: SecretName = { kind: "password", confidence: "certain", plain: "password" };
+
 /** Every secret name holds one of these. */
-export const NAME_ANCHORS: readonly string[] =
-  "pass pwd _pw pswd secret token key auth cred cookie sig= signature= sessid sessionid _pat psk jwt bearer mnemonic phrase _pin salt".split(
-    " ",
-  );
+export const NAME_ANCHORS: readonly string[] = [
+  ..."pass pwd pswd secret securestring token key auth cred cookie sessid sessionid psk jwt bearer".split(" "),
+  ..."mnemonic phrase salt pepper hmac sig= signature= _pat _pin _pw pw= pw:".split(" "),
+];
+const HOLDS_ANCHOR = new RegExp(`${NAME_ANCHORS.join("|").replace(/[_=:]/g, "")}`, "i");
 
 /** Each pattern is tried on the name's words, joined by spaces. The first to match decides. */
 const NAMES: readonly [pattern: RegExp, kind: string | null, confidence?: Confidence][] = [
@@ -27,11 +32,14 @@ const NAMES: readonly [pattern: RegExp, kind: string | null, confidence?: Confid
     /^(?:no|has|is|use|show|hide|ask|prompt|require|requires|needs?|skip|allow|enable|disable|with|without|invalid|missing|incorrect|forgot|enter|err|error) /,
     null,
   ],
-  [/(?:public|pub|publishable|site|host|idempotency|cache|partition|primary|foreign|sort|object) ?key$/, null],
+  [
+    /(?:public|pub|publishable|site|host|idempotency|cache|partition|primary|foreign|sort|object|recv|send|gpg) ?keys?$/,
+    null,
+  ],
   [/(?:page|next|continuation|pagination|sync|cursor|progress|cancel|cancellation|eos|bos|pad|unk) ?token$/, null],
   [/^oldpwd$/, null],
   [
-    /(?:pass ?(?:word|phrase|code)|passwd|pswd|pwd|(?:require|store|key|ssh|db|pg|smtp|root|admin)pass| pw)$/,
+    /(?:pass ?(?:wor[dt]|phrase|code)|passwd|pswd|pwd|(?:require|store|key|ssh|db|pg|smtp|root|admin)pass|(?:^| |root|bind)pw)$/,
     "password",
   ],
   [
@@ -42,21 +50,27 @@ const NAMES: readonly [pattern: RegExp, kind: string | null, confidence?: Confid
   [/^pass$/, "password", "likely"],
   [/(?:^|set |http |session |auth )cookies?$/, "cookie", "likely"],
   [/authorization$/, "authorization", "likely"],
-  [/(?:secret(?: ?key(?: base)?)?|mnemonic|seed phrase|(?:^| )psk)$/, "secret"],
-  [/(?:private|priv) ?key$/, "private-key", "likely"],
+  [
+    /(?:secret(?: ?key(?: base)?)?|secure ?string|mnemonic|(?:seed|recovery|secret|wallet) phrase|(?:^| )psk)$/,
+    "secret",
+  ],
+  [/(?:private|priv) ?keys?$/, "private-key", "likely"],
   [/(?:api|access|account|auth|app|application|master|license|licence|subscription|functions) ?keys?$/, "api-key"],
-  [/(?:encryption|signing|crypto|hmac|jwt|shared|preshared|admin|session|deploy|aes) ?key$/, "secret"],
+  [
+    /(?:encryption|signing|crypto|hmac|jwt|shared|preshared|admin|session|deploy|aes|unseal|recovery) ?keys?$/,
+    "secret",
+  ],
   [/(?:access|refresh|auth|api|bearer|session|security|private|oauth|bot|id|personal) ?tokens?$/, "token"],
   [/(?:token|(?:^| )jwt|bearer|sessid|jsessionid|^sessionid)$/, "token", "likely"],
   [/(?:^| )(?:auth|credentials?|creds|secrets)$/, "secret", "likely"],
   [/ pat$/, "token", "possible"],
   [/(?:^| )(?:sig|signature)$/, "signature", "possible"],
-  [/(?:^| )(?:key|salt|tokens)$/, "secret", "possible"],
+  [/(?:^| )(?:keys?|salt|pepper|hmac|tokens)$/, "secret", "possible"],
 ];
 
 /** Last words that leave a name's meaning as it is. */
 const NEUTRAL_ENDING =
-  /(?: (?:\d+|v|value|val|str|string|text|data|b|base|hex|raw|plain|plaintext|encoded|header|old|new|current|confirm|confirmation|prod|production|dev|staging|test|live|local))+$/;
+  /(?: (?:\d+|v|value|val|str|(?<!secure )string|text|data|b|base|hex|raw|plain|plaintext|encoded|header|old|new|current|confirm|confirmation|prod|production|dev|staging|test|live|local))+$/;
 
 /** Last words that make it the name of something about a secret. */
 const DESCRIPTIVE =
@@ -64,26 +78,27 @@ const DESCRIPTIVE =
 
 const SECRET_WORD = /(?:^| )(?:password|passwd|secret|token|api ?key|(?:private|access) key) /;
 
+const VAGUE = /^(?:keys?\d*|salt|pepper|hmac|tokens)$/;
+
 function wordsOf(name: string): string {
   return (name.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? []).join(" ").toLowerCase();
 }
 
 function classify(name: string): SecretName | null {
+  if (name === "PWD" || !HOLDS_ANCHOR.test(name)) return null;
   const allWords = wordsOf(name);
   const words = allWords.replace(NEUTRAL_ENDING, "");
   const plain = allWords.replaceAll(" ", "");
-  if (name === "PWD") return null;
   const row = NAMES.find(([pattern]) => pattern.test(words));
-  if (row) return row[1] === null ? null : { kind: row[1], confidence: row[2] ?? "certain", plain };
+  if (row) {
+    const [, kind, confidence = "certain"] = row;
+    return kind === null ? null : { kind, confidence, plain, vague: kind === "signature" || VAGUE.test(plain) };
+  }
   if (!SECRET_WORD.test(words) || DESCRIPTIVE.test(words)) return null;
   return words.includes("passw")
     ? { kind: "password", confidence: "likely", plain }
     : { kind: "secret", confidence: "possible", plain };
 }
-
-/** A bare `key` or a `signature` is mostly an id or a digest. It is a secret only in a query or an argument. */
-export const isVague = ({ kind, plain }: SecretName): boolean =>
-  kind === "signature" || /^(?:key|salt|tokens)$/.test(plain);
 
 const cache = new Map<string, SecretName | null>();
 
@@ -99,11 +114,14 @@ export function secretName(name: string): SecretName | null {
   return found;
 }
 
+/** Whether a name is that of something about a secret, or of an id or a hash. */
+export const isDescriptive = (name: string): boolean => DESCRIPTIVE.test(wordsOf(name.slice(-LIMITS.name)));
+
 /** The class of an object's member: its own, or else that of the object, unless it only describes the secret. */
 export function memberName(key: string, outer: SecretName | null): SecretName | null {
   if (outer?.coversAll) return outer;
   const own = secretName(key);
   if (!outer || outer.confidence === "possible" || (own && own.confidence !== "possible")) return own;
-  if (DESCRIPTIVE.test(wordsOf(key.slice(-LIMITS.name)))) return null;
+  if (isDescriptive(key)) return null;
   return outer.kind === "secret" ? { ...outer, confidence: "certain" } : outer;
 }

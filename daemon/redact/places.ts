@@ -1,7 +1,8 @@
 import { percentDecoded } from "./encodings.ts";
+import { LIMITS } from "./limits.ts";
 import { readQuoted } from "./literals.ts";
 import type { Confidence, SecretName } from "./names.ts";
-import type { Rule } from "./scan.ts";
+import { type Rule, sticky } from "./scan.ts";
 import { isSecret } from "./secret-values.ts";
 import { lengthBeforeCommand } from "./shell.ts";
 
@@ -15,19 +16,26 @@ interface Place {
   pattern: RegExp;
   kind: string;
   confidence?: Confidence;
+  /** The place is before the `@` of an address. Most addresses have none, and are spared the pattern. */
+  beforeAt?: true;
 }
+
+/** Regex source: a command that reads a secret from its standard input. */
+const READS_SECRET = String.raw`(?:sudo (?:-\w )?-\w?S|(?<![\w./-])(?:chpasswd|passwd|kinit|cryptsetup|login|pass insert|secret-tool store)\b|\bsecrets?[ :](?:versions )?(?:put|set|add|create)|\benv add (?!\w*(?:ENV|URL|HOST|NAME|REGION|LEVEL|VERSION)\b)|--(?:\w{1,20}-stdin|with-token|passphrase-fd))`;
 
 const PLACES: readonly Place[] = [
   // A password may hold a raw `@`, `/` or `#`. Digits before a slash are a port.
   {
     anchors: ["://"],
     pattern:
-      /:\/\/[^\s:/"'\\<>[?#]{0,128}:(?!\d{1,5}[/?#,;)]|\$\{?\w{1,40}\}?\/|\/\/)([^\s"'\\/]{0,3072}[^\s"'\\/@]|[^\s"'\\@]{1,128})(@)(?=[\w[$/{%<]|$)/y,
+      /:\/\/[^\s:/"'\\<>[?#]*:(?!\d{1,5}[/?#,;)]|\$\{?\w{1,40}\}?\/|\/\/)([^\s"'\\/]{0,3072}[^\s"'\\/@]|[^\s"'\\@]{1,128})(@)(?=[\w[$/{%<]|$)/y,
     kind: "password",
+    beforeAt: true,
   },
   {
     anchors: ["://"],
-    pattern: /:\/\/([\w-]{20,256})((?::(?:x-oauth-basic)?)?@)/y,
+    pattern: /:\/\/([\w-]{20}[\w-]{0,236})((?::(?:x-oauth-basic)?)?@)/y,
+    beforeAt: true,
     kind: "token",
     confidence: "possible",
   },
@@ -45,7 +53,7 @@ const PLACES: readonly Place[] = [
     confidence: "possible",
   },
   {
-    anchors: ["?code=", "&code=", "?session=", "&session="],
+    anchors: ["?code=", "&code=", "?session=", "&session=", "?appid=", "&appid="],
     pattern: /[?&]\w{4,7}=([\w%./~-]{20,2048})/y,
     kind: "token",
     confidence: "possible",
@@ -62,12 +70,60 @@ const PLACES: readonly Place[] = [
     kind: "authorization",
     confidence: "possible",
   },
-  { anchors: ["vault login "], pattern: /vault login ([\w.-]{1,256})/y, kind: "token", confidence: "likely" },
+  // `wandb login …`, `cargo login …`, `-Dsonar.login=…`. A user's name could stand here too.
+  {
+    anchors: ["login ", ".login="],
+    pattern:
+      /(?:(?<=\w )login (?:--(?:relogin|verify|cloud) )?|\.login=)\\{0,7}["']?((?:\w\.)?\w[\w+=-]{11,4096})(?=[\s"'\\;&|]|$)/y,
+    kind: "token",
+    confidence: "likely",
+  },
+  // "Log in with admin / …"
+  {
+    anchors: [" / "],
+    pattern:
+      / \/ (?=`?[^\s\d]{1,32}\d)(?<=(?:[lL]og ?in|[sS]ign ?in|[aA]ccount)\b(?::| with| as| is) \S{1,80} \/ )`?([^\s"'`\\]{5,128}[^\s"'`\\.,)])/y,
+    kind: "password",
+    confidence: "likely",
+  },
+  {
+    anchors: ["net user "],
+    pattern: /net user \w{1,64} ([^\s"'\\/*]{1,128})/y,
+    kind: "password",
+    confidence: "likely",
+  },
+  // A key that is part of an address: right after the API's version, or at the end of a webhook or an RPC endpoint.
+  {
+    anchors: ["/v1/", "/v2/", "/v3/"],
+    pattern: /\/v\d\/([\w-]{16}[\w-]{0,112})(?=\/?(?:[\s"'`\\?),;]|$))/y,
+    kind: "token",
+    confidence: "possible",
+  },
+  {
+    anchors: ["hook", "rpc", "quiknode", "hc-ping", "heartbeat", "/deploy/"],
+    pattern:
+      /(?:hooks?|rpc|quiknode|hc-ping|heartbeat|\/deploy)(?![a-z])(?:(?<=:\/\/[\w./-]{1,128})|\w{0,24}\\{0,7}["']? ?[=:] ?\\{0,7}["']?(?:http|ws)s?:\/\/)[\w./:@-]{0,200}\/(?<!\/(?:commit|blob|tree|tx|address|block|runs|deliveries)\/)([\w-]{10,256})(?=\/?(?:[\s"'`\\?),;]|$))/iy,
+    kind: "webhook",
+    confidence: "possible",
+  },
+  // A header of a vendor's own that a request is given.
+  {
+    anchors: ["-H '", '-H "', "-H \\", "--header"],
+    pattern:
+      /(?:-H|--header) \\{0,7}["']x-[\w-]{1,64}(?<!id|trace|hash|sha256|md5|nonce|version|delivery|idempotency-key): ?([\w.+/=-]{16,4096})/iy,
+    kind: "token",
+    confidence: "possible",
+  },
+  {
+    anchors: ['"AUTH" "'],
+    pattern: /"AUTH" (?:"\w{1,64}" (?="))?/y,
+    kind: "password",
+  },
   // A line of `.pgpass`.
   {
     anchors: [":*:", ":543", ":6432:", ":6543:", ":15432:", ":25060:", ":26257:"],
     pattern:
-      /(?<=(?:^|[\s"'→]|\\n)[\w.*-]{1,128}):(?:\d{4,5}|\*):[A-Za-z_*][\w-]{0,63}:[A-Za-z_*][\w.@-]{0,63}:(?!\*)((?:[^\s"'\\]|\\{1,2}:){1,128})(?=[\r\n"'\\]|$)/y,
+      /(?<=(?:^|[\s"'→+]|\\n)[\w.*-]{1,128}):(?:\d{4,5}|\*):[A-Za-z_*][\w-]{0,63}:[A-Za-z_*][\w.@-]{0,63}:(?!\*)((?:[^\s"'\\]|\\{1,2}:){1,128})(?=[\r\n"'\\]|$)/y,
     kind: "password",
   },
   { anchors: ["bearer "], pattern: /bearer ([\w.~+/-]{16}[\w.~+/-]*={0,2})/iy, kind: "token", confidence: "possible" },
@@ -79,29 +135,54 @@ const PLACES: readonly Place[] = [
   { anchors: ["password for "], pattern: /password for \S{1,128} ?= ?/iy, kind: "password" },
   { anchors: ["ConvertTo-Sec"], pattern: /ConvertTo-SecureString (?:-String )?/iy, kind: "password" },
   {
-    anchors: ["auth=(", "auth = (", "BasicAuth(", "Credential(", ".login("],
-    pattern: /[\w.= ]{5,10}\( ?\\{0,7}["'][^"'\n]{0,128}["'], ?/y,
+    anchors: ["auth=(", "auth = (", "BasicAuth(", "Credential(", "Credentials(", ".login(", "WiFi.begin("],
+    pattern: /[\w.= ]{5,11}\( ?(?:\\{0,7}["'][^"'\n]{0,128}["']|[\w.]{1,40}), ?/y,
     kind: "password",
   },
+  // A database connection takes its password after an address and a user.
   {
-    anchors: ["htpasswd -"],
-    pattern: /htpasswd -(?=\w{0,4}b)(?:\w{0,4}n\w{0,4}|\w{1,5} [\w./-]{1,128}) \w{1,64} '?([^\s"'\\]{1,128})/y,
+    anchors: ["connect(", "connection(", "mysqli(", "new PDO(", "Sequelize("],
+    pattern: /[\w ]{6,10}\((?:(?:\\{0,7}["'][^"'\n]{0,200}["']|[\w.$]{1,40}), ?){2}/y,
+    kind: "password",
+    confidence: "likely",
+  },
+  // A service's client takes its key first or second, and so do signers and ciphers.
+  {
+    anchors: ["client(", ".sign(", "login(", "Fernet("],
+    pattern: /[\w.]{5,6}\((?:(?:\\{0,7}["'][^"'\n]{0,200}["']|[\w.$]{1,40}|\{[^{}\n]{0,200}\}), ?)?/y,
+    kind: "secret",
+    confidence: "possible",
+  },
+  // A secret that is given to a program on its standard input.
+  {
+    anchors: ["echo ", "printf "],
+    pattern: sticky`\w{4,6} (?:-[ne]{1,2} |\\{0,7}["']%s(?:\\{1,16}n)?\\{0,7}["'] )?(?=(?:[^\s|]{4,4096}|'[^'\n]{4,256}'|"[^"\n]{4,256}") ?\|[^|;\n]{0,128}?${READS_SECRET})(?:\\{0,7}["']?(?:\w{1,32}:)?([^\s"'\\|]{4,4096})(?=(?:\\{1,16}n)?\\{0,7}["']? ?\|))?`,
     kind: "password",
   },
-  // A password that is piped to a program which asks for it.
   {
     anchors: ["echo ", "printf "],
     pattern:
-      /\w{4,6} (?:-n |'%s' )?\\{0,7}["']?(?:\w{1,32}:)?([^\s"'\\|]{1,256})(\\{0,7}["']? ?\| ?(?:sudo -S|(?:sudo )?chpasswd|[^|;\n]{1,128}--(?:password-stdin|with-token)))/y,
+      /\w{4,6} (?:-n |'%s' )?\\{0,7}["']?([^\s"'\\|>=]{6,4096}={0,2})(?=\\{0,7}["']? ?> ?[\w~./$-]{0,128}(?:secret|token|pass|[._-]key))/y,
+    kind: "secret",
+    confidence: "likely",
+  },
+  {
+    anchors: ["<<<", "<<EOF", "<<'EOF"],
+    pattern: sticky`(?=<<<? ?[^\s<]{3})(?<=${READS_SECRET}[^|;\n]{0,128})(?:<<< ?|<<'?EOF'?\n(?=\S{4,4096}\nEOF))([^\s"'\\]{4,4096})?`,
     kind: "password",
   },
 ];
 
-function placeRule({ anchors, pattern, kind, confidence = "certain" }: Place): Rule {
+function placeRule({ anchors, pattern, kind, confidence = "certain", beforeAt }: Place): Rule {
   const name: SecretName = { kind, confidence, plain: kind };
   return {
     anchors,
     read(scan, at) {
+      if (beforeAt) {
+        const next = scan.text.indexOf("@", at);
+        if (next < 0) return scan.text.length;
+        if (next - at > LIMITS.userInfo) return next - LIMITS.userInfo;
+      }
       const match = scan.match(pattern, at);
       if (!match) return at;
       const matchEnd = pattern.lastIndex;

@@ -25,8 +25,13 @@ export class Scan {
   readonly spans: Span[] = [];
   /** For each encoding that has been met, the stretches of text that hold it, in order. */
   encoded: Map<Encoding, [start: number, end: number][]> | undefined;
-  /** Unquoted values that start before here lie in a long word that has been judged already. */
+  /** Unquoted values that start before here lie in a long word that has been read already. */
   longWordUntil = 0;
+  /** There is no digit and no line end from the last name up to here. */
+  noDigitUntil = -1;
+  /** The rows of the last table lie between these, so a name there heads no column. */
+  rowsFrom = 0;
+  rowsUntil = 0;
   /** A private key has been read up to here. */
   keyReadUntil = 0;
   /** A collection under a secret name has been read up to here. */
@@ -75,9 +80,15 @@ export const BACKSLASH = 0x5c;
 /** Set, it makes an ASCII letter lower case, and leaves a digit as it is. */
 export const CASE_BIT = 0x20;
 
+const ASCII = String.fromCharCode(...new Uint8Array(128).keys());
+
 /** By character code, 1 where the pattern matches that character. */
-export const asciiTable = (characters: RegExp): Uint8Array =>
-  Uint8Array.from({ length: 128 }, (_, code) => Number(characters.test(String.fromCharCode(code))));
+export function asciiTable(characters: RegExp): Uint8Array {
+  const table = new Uint8Array(ASCII.length);
+  for (const character of ASCII.match(new RegExp(characters, `${characters.flags}g`)) ?? [])
+    table[character.charCodeAt(0)] = 1;
+  return table;
+}
 
 /** Regex source: a backslash run, as JSON puts before a quote at up to six levels of nesting. */
 export const ESCAPES = String.raw`\\{0,63}`;

@@ -60,7 +60,7 @@ const SHORTEST_POSSIBLE = 16;
 export function isSecret(value: string, name: SecretName, confidence: Confidence = name.confidence): boolean {
   const sample = value.slice(0, LIMITS.sampledValue);
   if (confidence === "possible") {
-    const fits = sample.length >= SHORTEST_POSSIBLE && /^[\w+/=%.~:-]+$/.test(sample) && looksRandom(sample);
+    const fits = sample.length >= SHORTEST_POSSIBLE && /^[\w+/=%.~:,|-]+$/.test(sample) && looksRandom(sample);
     return fits && !isPlaceholder(value);
   }
   if (confidence === "likely") return (looksOpaque(sample) || /^\d{6,}$/.test(sample)) && !isPlaceholder(value);

@@ -1,13 +1,13 @@
-import { LINE_BREAK, QUOTE, type Scan } from "./scan.ts";
+import { LINE_BREAK, type Scan } from "./scan.ts";
 
 /**
  * How a name leads to its value.
  * - `tight`, `spaced` and `colon` are `=`, ` = ` and `: `, which both settings and source code use.
- * - `data` is markup or a name and value pair, which never holds code.
+ * - `markup` is an XML element, and `block` a YAML block.
  * - `literal` is code in which only a quoted string can be the secret, and `hint` the same with less to go on.
  * - `blank` is a space, as after a flag.
  */
-export type SeparatorForm = "tight" | "spaced" | "colon" | "data" | "markup" | "literal" | "hint" | "block" | "blank";
+export type SeparatorForm = "tight" | "spaced" | "colon" | "markup" | "literal" | "hint" | "block" | "blank";
 
 export interface Separator {
   form: SeparatorForm;
@@ -17,18 +17,13 @@ export interface Separator {
 }
 
 const GAP = String.raw`[ \t]{0,40}`;
-const BREAKS = String.raw`(?:\s|\\{1,8}[nrt]){0,80}`;
+const BREAKS = String.raw`(?:\s|\\{1,8}[nrt]|(?<=\n|\\n)[+-]){0,80}`;
 const NAME_QUOTE = String.raw`(?:\\|\\{3}|\\{7}|\\{15}|\\{31}|\\{63})?["']`;
-const ANY_QUOTE = `(?:${QUOTE})?`;
 const BEFORE_QUOTE = String.raw`(?=[bfru@]?\\{0,63}["'\x60])`;
 
 const SEPARATORS: readonly [form: SeparatorForm, source: string][] = [
-  [
-    "data",
-    `,?${BREAKS}${ANY_QUOTE}(?:Parameter)?(?:[vV]alue|default)(?:${NAME_QUOTE})?(?:${GAP}:${GAP}|=|${GAP}=${GAP}${BEFORE_QUOTE})`,
-  ],
   ["markup", `</key>${BREAKS}<string>|</name>${BREAKS}<value>|(?: [^<>=]{1,40}=[^<>]{1,80})?>${BREAKS}(?:<value>)?`],
-  ["block", String.raw`:[ \t]{1,8}[|>][+-]?${LINE_BREAK}[ \t]{1,40}`],
+  ["block", String.raw`:[ \t]{1,8}[|>][+-]?${LINE_BREAK}[+-]?[ \t]{1,40}`],
   ["hint", String.raw`[)\]]?${GAP}(?:[!=]==?|\|\||\?\?|or )${GAP}${BEFORE_QUOTE}`],
   ["literal", String.raw`(?:\??:${GAP}&?| )[A-Za-z][\w.<>[\]]{1,24}${GAP}=${GAP}${BEFORE_QUOTE}`],
   ["literal", String.raw`(?:\[\d{0,4}\]|\])?${GAP}(?::=|=>|<-)${GAP}${BEFORE_QUOTE}|\[\d{0,4}\]${GAP}=${GAP}`],
@@ -37,10 +32,10 @@ const SEPARATORS: readonly [form: SeparatorForm, source: string][] = [
     String.raw` = (?:new (?:String|Secret\w{0,16})|String(?:::|\.)from|SecretStr|Buffer\.from|\[\]byte)\(${BEFORE_QUOTE}`,
   ],
   ["tight", String.raw`\]?=(?![=>~\s])(?!=)|(?<!["']):-(?=\w)`],
-  ["spaced", String.raw`\]?${GAP}[?:]?=(?![=>~])${GAP}(?:(?<= = ?)\r?\n${GAP}${BEFORE_QUOTE})?`],
+  ["spaced", String.raw`\]?${GAP}[?:]?=(?![=>~])${GAP}(?:(?<= = ?)\r?\n[+-]?${GAP}${BEFORE_QUOTE})?`],
   [
     "colon",
-    String.raw`(?:\*\*| \[[\w*]{1,24}\])?${GAP}:(?![:/])(?:\*\*(?= ))?${GAP}(?:(?:!!str|&[\w-]{1,40}) (?![=|]))?(?:\r?\n${GAP}(?=["'][^"'\n]{1,256}["'](?!:)))?`,
+    String.raw`(?:\*\*| \[[\w*]{1,24}\])?${GAP}:(?![:/])(?:\*\*(?= ))?${GAP}(?:(?:!!str|&[\w-]{1,40}) (?![=|]))?(?:\r?\n[+-]?${GAP}(?=["'][^"'\n]{1,256}["'](?!:)))?`,
   ],
   ["hint", String.raw`\(${BEFORE_QUOTE}`],
   [
@@ -51,13 +46,9 @@ const SEPARATORS: readonly [form: SeparatorForm, source: string][] = [
 
 const PATTERN = new RegExp(`(${NAME_QUOTE})?(?:${SEPARATORS.map(([, source]) => `(${source})`).join("|")})`, "y");
 
-const PAIR_QUOTE = new RegExp(`(?:alue|default)(${NAME_QUOTE})`);
-
 export function readSeparator(scan: Scan, nameEnd: number): Separator | undefined {
   const match = scan.match(PATTERN, nameEnd);
   const row = match && SEPARATORS.find((_, index) => match[index + 2] !== undefined);
   if (!row) return undefined;
-  // In a pair it is the word `value` that names the value.
-  const nameQuote = (row[0] === "data" ? PAIR_QUOTE.exec(match[0])?.[1] : match[1]) ?? "";
-  return { form: row[0], nameQuote, valueAt: nameEnd + match[0].length };
+  return { form: row[0], nameQuote: match[1] ?? "", valueAt: nameEnd + match[0].length };
 }

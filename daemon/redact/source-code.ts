@@ -1,14 +1,15 @@
 import type { Literal } from "./literals.ts";
+import type { SecretName } from "./names.ts";
 import { looksOpaque, looksRandom } from "./randomness.ts";
 import type { Scan } from "./scan.ts";
 
 const REFERENCE = /^[&*@!:+~-]{0,2}[A-Za-z_$][\w$]{0,80}(?:(?:[?!]?\.|->|::)[#A-Za-z_$][\w$]{0,80}){0,12}/;
 const EXPRESSION_START = /^(?:[([{<!/]|\.\.\.|0x[\da-f]{1,4}$|-?\d{1,3}(?:$|[.,;)}]))/;
 const DECLARED =
-  /(?<=\b(?:const|let|var|val|final|readonly|private|public|static) |\b(?:this|self|[a-z_$]{1,2})\.|[(,{] ?)/y;
+  /(?<=\b(?:const|let|var|val|final|readonly|private|public|static) |\b(?:this|self|(?!db)[a-z_$]{1,2})\.|[(,{] ?)/y;
 const STATEMENT_ENDS = /[ \t]{0,8}(?:[\r\n#]|\\+[nr]|\\*["']|$)/y;
 const CODE_WORD =
-  /pass|pwd|secret|token|key|auth|cred|^(?:value|val|data|input|result|await|new|self|this|name|arg|args|p?w)$/i;
+  /pass|pwd|secret|token|(?<!mon|don|tur|hoc|mic|whis|jo[ck])key|auth|(?<!sa|in)cred|^(?:value|val|data|input|result|await|new|self|this|name|arg|args|p?w)$|(?:str(?:ing)?|bytes|buffer|type|value|input|hash|field|text|param|config|option|data|env|arg)s?$/i;
 const EXPRESSION_GOES_ON = /[,;)]| [}=+?|&]/y;
 const CALL_REST = /^[([<][A-Za-z_.,:*&<>([\])-]*(?:(?<![a-z])\d{1,4}(?:[)\]>:,.][\w.,:()[\]<>]*)?)?[;?!]?$/;
 const MORE_CODE = /^(?:[!?:.]$|[,;)}=?|&][A-Za-z_.,;:(){}[\]=?|&!]*$)/;
@@ -17,10 +18,24 @@ const MEMBER = /^[\w$]+[?!]?[.:]/;
 const WORDED = /(?:^|[._])[a-z]{4,}\d{0,5}[._$]|[._](?:[a-z]{4,}|[A-Za-z][a-z]+[A-Z][a-z]{2,})(?:[A-Z][a-z]+)*$/;
 const IDENTIFIER_STYLE = /[._$]|[a-z][A-Z]|^[A-Z]+$/;
 
+const CHOSEN_PASSWORD = /^(?:my|super|top|very)|^secret$/i;
+const TYPED_ARRAY = /^(?:Big)?(?:Uint|Int|Float)\d+Array\b/;
+const SETTING_START = /(?<=(?:^|\n|\\n|:\\{0,7}")[ \t+-]{0,40}(?:[a-z]{2,20}[. ]){0,4})(?<!\b(?:self|this|[a-z])\.)/y;
+
+/** Whether a word is one that programmers name a variable or a type by. */
+export const isCodeWord = (value: string): boolean => CODE_WORD.test(value);
+
 /** Whether an unquoted value is a variable, a call, a type or the start of a sentence, and so no secret. */
-export function isCode(scan: Scan, nameStart: number, { value, end }: Literal, isArgument: boolean): boolean {
+export function isCode(
+  scan: Scan,
+  nameStart: number,
+  { value, end }: Literal,
+  name: SecretName,
+  isArgument = false,
+): boolean {
   const reference = REFERENCE.exec(value)?.[0];
-  if (/^(?:qr|r)?\/[\^[(]/.test(value)) return true;
+  if (!isArgument && /^[a-z_]+(?:-$|\+\+$)/.test(value)) return true;
+  if (/^(?:qr|r)?\/[\^[(]/.test(value) || TYPED_ARRAY.test(value)) return true;
   if (reference === undefined)
     return EXPRESSION_START.test(value) && !(isArgument ? value.length > 3 : looksOpaque(value));
   const after = value.charAt(reference.length) || scan.text.charAt(end);
@@ -38,13 +53,16 @@ export function isCode(scan: Scan, nameStart: number, { value, end }: Literal, i
   if (looksRandom(value)) return false;
   if (MEMBER.test(value) && !/\d$/.test(value)) return true;
   if (looksOpaque(value)) return /^[A-Za-z_$]+\d{1,2}(?:[A-Z_]\w+)?$/.test(value) && scan.has(EXPRESSION_GOES_ON, end);
-  if (value.length < 4 || scan.has(DECLARED, nameStart)) return true;
   const joinedTightly = scan.text[end - value.length - 1] === "=" && scan.text[end - value.length - 2] !== " ";
+  if (value.length < 4 || scan.has(DECLARED, nameStart)) return true;
   if (!scan.has(STATEMENT_ENDS, end) && !(joinedTightly && /[ &]/.test(after))) return true;
-  return IDENTIFIER_STYLE.test(value) || CODE_WORD.test(value);
+  // `password: myDogRex` on a line of its own is a setting. A variable would be named for what it holds.
+  const isSetting = name.confidence === "certain" && /^[A-Za-z]+$/.test(value) && scan.has(SETTING_START, nameStart);
+  if (isSetting && name.kind === "password" && CHOSEN_PASSWORD.test(value)) return false;
+  return isCodeWord(value) || (IDENTIFIER_STYLE.test(value) && !isSetting);
 }
 
-const LINE_START = /(?<=(?:^|\n|\\n|:\\{0,7}")[ \t-]{0,40})/y;
+const LINE_START = /(?<=(?:^|\n|\\n|:\\{0,7}")[ \t+-]{0,40})/y;
 const PHRASE = /[a-z\d]{1,24}(?: [a-z\d]{1,24}){2,23}(?=[ \t]{0,8}(?:[\r\n]|\\+[nr]|$))/y;
 
 /** Reads a passphrase of three or more words that fills the rest of a setting's line. */

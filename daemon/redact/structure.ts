@@ -1,10 +1,13 @@
 import { isObject, type Json, type JsonObject } from "../../receipt/json.ts";
-import { PasswordArguments } from "./commands.ts";
+import { findPasswordArguments } from "./commands.ts";
 import { readAuthorization, readCookies } from "./headers.ts";
 import { SECRET_DATA } from "./kubernetes.ts";
+import { nameFromLabels } from "./labels.ts";
+import { LIMITS } from "./limits.ts";
 import { MASK_OPENING, mask } from "./mask.ts";
-import { isVague, memberName, type SecretName, secretName } from "./names.ts";
+import { isDescriptive, memberName, type SecretName, secretName } from "./names.ts";
 import { JWK_PRIVATE_MEMBERS } from "./private-keys.ts";
+import { looksGenerated } from "./randomness.ts";
 import { Scan, type Span } from "./scan.ts";
 import { isSecretData, isSecretNumber } from "./secret-values.ts";
 
@@ -18,8 +21,8 @@ export interface TextRedactor {
 }
 
 const JWK_PRIVATE: SecretName = { kind: "private-key", confidence: "certain", plain: "" };
-const NAME_MEMBERS = ["name", "Name", "key", "Key", "ParameterKey", "header"];
-const VALUE_MEMBERS = new Set(["value", "Value", "ParameterValue"]);
+/** A vendor may give the header for its key any name, so it is treated as a bare `key`. */
+const VENDOR_HEADER: SecretName = { kind: "token", confidence: "possible", plain: "", vague: true };
 const isFlag = (item: string): boolean => item.startsWith("-") && /^--?[A-Za-z][\w-]{1,64}$/.test(item);
 
 const below = (path: string, key: string | number): string => (path === "" ? `${key}` : `${path}.${key}`);
@@ -28,19 +31,18 @@ const below = (path: string, key: string | number): string => (path === "" ? `${
 function spansUnder(name: SecretName, text: string): Span[] {
   const scan = new Scan(text);
   if (name.kind === "cookie") readCookies(scan, 0, true);
-  else if (readAuthorization(scan, 0, name) === undefined && !isVague(name)) {
-    if (isSecretData(text, name)) scan.add(0, text.length, name.kind);
+  else if (readAuthorization(scan, 0, name) === undefined) {
+    if (name.vague ? looksGenerated(text) : isSecretData(text, name)) scan.add(0, text.length, name.kind);
   }
   return scan.spans;
 }
 
-/** The class that an object's other members give to this one: `{name, value}` pairs, JSON Web Keys and Secrets. */
+/** The class that an object's other members give to this one: labels, JSON Web Keys and Secrets. */
 function nameFromSiblings(object: JsonObject, key: string): SecretName | null {
   if (key.length <= 2) return JWK_PRIVATE_MEMBERS.includes(key) && typeof object.kty === "string" ? JWK_PRIVATE : null;
   if (key === "data" || key === "stringData") return object.kind === "Secret" ? SECRET_DATA : null;
-  if (!VALUE_MEMBERS.has(key)) return null;
-  const label = NAME_MEMBERS.map((member) => object[member]).find((member) => typeof member === "string");
-  return label === undefined ? null : secretName(label);
+  if (key[1] === "-" && /^x/i.test(key) && !secretName(key)) return isDescriptive(key) ? null : VENDOR_HEADER;
+  return nameFromLabels(object, key);
 }
 
 /** One pass over a JSON value, which copies only what it changes. */
@@ -53,7 +55,7 @@ export class Walk {
 
   value(value: Json, path: string, name: SecretName | null): Json {
     if (typeof value === "string") return this.#redactor.text(value, path, name ? spansUnder(name, value) : undefined);
-    if (Array.isArray(value)) return this.#array(value, path, name, undefined);
+    if (Array.isArray(value)) return this.#array(value, path, name, "");
     if (isObject(value)) return this.#object(value, path, name);
     if (typeof value !== "number" || !name || !isSecretNumber(`${value}`, name)) return value;
     this.#redactor.report(name.kind, `${value}`, path);
@@ -61,13 +63,14 @@ export class Walk {
   }
 
   /** An array may be a command's arguments, or a header's name and value. */
-  #array(array: Json[], path: string, name: SecretName | null, program: PasswordArguments | undefined): Json[] {
+  #array(array: Json[], path: string, name: SecretName | null, program: string): Json[] {
     let copy: Json[] | undefined;
-    let passwords = program;
+    const words = array.slice(0, LIMITS.arguments).map((item) => (typeof item === "string" ? item : ""));
+    const passwords = findPasswordArguments([program, ...words]);
     let announced: SecretName | null = null;
     for (const [index, item] of array.entries()) {
       const isText = typeof item === "string";
-      const offset = isText && passwords ? passwords.next(item) : -1;
+      const offset = passwords.get(index + 1) ?? -1;
       const itemName = (isText && isFlag(item) ? null : announced) ?? name;
       const redacted =
         isText && offset >= 0
@@ -76,7 +79,6 @@ export class Walk {
             ])
           : this.value(item, below(path, index), itemName);
       announced = isText ? announcedBy(item, index === 0 && array.length === 2) : null;
-      if (isText && item.length <= 128) passwords = PasswordArguments.of(item) ?? passwords;
       if (Object.is(redacted, item)) continue;
       copy ??= [...array];
       copy[index] = redacted;
@@ -94,7 +96,7 @@ export class Walk {
       const name = newKey === key && !key.includes(MASK_OPENING) ? memberName(key, outer) : outer;
       const redacted =
         key === "args" && Array.isArray(member) && typeof object.command === "string"
-          ? this.#array(member, below(path, key), name, PasswordArguments.of(object.command))
+          ? this.#array(member, below(path, key), name, object.command)
           : this.value(member, below(path, newKey), nameFromSiblings(object, key) ?? name);
       if (newKey === key && Object.is(redacted, member)) continue;
       changed ??= new Map();

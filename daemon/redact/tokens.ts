@@ -1,5 +1,5 @@
 import { looksRandom } from "./randomness.ts";
-import { type Rule, type Scan, WORD_START } from "./scan.ts";
+import { asciiTable, type Rule, type Scan, WORD_START } from "./scan.ts";
 import { TOKEN_SHAPES, type TokenShape } from "./token-shapes.ts";
 
 /** Providers lengthen their tokens: whatever is joined on is masked too. */
@@ -12,24 +12,41 @@ function addToken(scan: Scan, start: number, end: number, kind: string): number 
   return end;
 }
 
-function tokenRule({ kind, anchors, rest, lead, loose, keepAnchor }: TokenShape): Rule {
-  const anyMark = anchors.map((mark) => mark.replace(/[.+]/g, "\\$&")).join("|");
-  // The look-behind comes last, so that it runs only for a real mark.
-  const source = `(${anyMark})(?=(${rest.source}))${lead ? `(?<=(${lead.source})(?:${anyMark}))` : ""}`;
-  const pattern = new RegExp(source, "y");
-  // Any long enough base64 holds, by chance, a short mark that is made of its own alphabet.
-  const needsWordStart = loose || anchors.every((mark) => /^[A-Za-z\d+]{3,5}$/.test(mark));
+const IN_TOKEN = asciiTable(/[\w+/=.~:$%-]/);
+const SHORTEST_TOKEN = 16;
+
+/** Rules out most words that only begin as a token does, such as `path`, at less cost than its pattern. */
+function startsLongWord(text: string, at: number): boolean {
+  if (at + SHORTEST_TOKEN > text.length) return false;
+  for (let index = at; index < at + SHORTEST_TOKEN; index++) if (!IN_TOKEN[text.charCodeAt(index)]) return false;
+  return true;
+}
+
+function compile({ anchors, rest, lead }: TokenShape): RegExp {
+  const anyAnchor = anchors.map((anchor) => anchor.replace(/[.+$]/g, "\\$&")).join("|");
+  // The look-behind comes last, so that it runs only for a real anchor.
+  return new RegExp(`(${anyAnchor})(?=(${rest.source}))${lead ? `(?<=(${lead.source})(?:${anyAnchor}))` : ""}`, "y");
+}
+
+function tokenRule(shape: TokenShape): Rule {
+  const { kind, anchors, lead, loose, keepAnchor } = shape;
+  // Compiled at first use, since a daemon meets few of the shapes.
+  let pattern: RegExp | undefined;
   return {
-    anchors: anchors,
+    anchors,
     read(scan, at) {
-      if (needsWordStart && !lead && !scan.has(WORD_START, at)) return at;
-      const match = scan.match(pattern, at);
+      if (!lead && !startsLongWord(scan.text, at)) return at;
+      if (loose && !lead && !scan.has(WORD_START, at)) return at;
+      const match = scan.match((pattern ??= compile(shape)), at);
       if (!match) return at;
-      const [, mark = "", body = "", before = ""] = match;
-      const start = keepAnchor ? at + mark.length : at - before.length;
-      const end = at + mark.length + body.length;
-      if (needsWordStart && lead && !scan.has(WORD_START, start)) return at;
-      if (needsWordStart && scan.has(BASE64_LED_HERE, start) && scan.has(BASE64_GOES_ON, end)) return end;
+      const [, anchor = "", body = "", before = ""] = match;
+      const start = keepAnchor ? at + anchor.length : at - before.length;
+      const end = at + anchor.length + body.length;
+      // Any long enough base64 holds, by chance, a short anchor that is made of its own alphabet.
+      if (loose || /^[A-Za-z\d+]{3,5}$/.test(anchor)) {
+        if (!scan.has(WORD_START, at - before.length)) return at;
+        if (scan.has(BASE64_LED_HERE, start) && scan.has(BASE64_GOES_ON, end)) return end;
+      }
       if (loose && !looksRandom(body)) return end;
       return addToken(scan, start, scan.skip(JOINED_ON, end), kind);
     },

@@ -4,9 +4,9 @@ import { looksOpaque } from "./randomness.ts";
 import { LINE_BREAK, QUOTE, type Scan, sticky } from "./scan.ts";
 
 /** The backslash that continues a line, the line's end at any level of JSON, the indentation, and a word alone. */
-const NEXT_LINE = sticky`(\\{1,8}(?=\r?\n)|(?:\\\\){1,8}(?=\\[rn]))?${LINE_BREAK}([ \t]{0,40})([\w+/-]{1,4096}={0,2})(?=(${QUOTE})|[\r\n\\]|$)`;
+const NEXT_LINE = sticky`(\\{1,8}(?=\r?\n)|(?:\\\\){1,8}(?=\\[rn]))?${LINE_BREAK}((?:[+-](?= ))?[ \t]{0,40})([\w+/-]{1,4096}={0,2})(?=(${QUOTE})|[\r\n\\]|$)`;
 /** A short value outside quotes goes on only after a backslash, or with indentation. */
-const MAY_GO_ON = /\\|\r?\n[ \t]/y;
+const MAY_GO_ON = /\\|\r?\n[+-]?[ \t]/y;
 /** Base64 is wrapped at 60 to 76 characters. */
 const WRAPPED_LENGTH = 60;
 /** A shorter word with a slash may be a program's path. */
