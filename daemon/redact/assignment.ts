@@ -26,7 +26,7 @@ const BEFORE_ESCAPE = asciiTable(/[\\%[]/);
 const ESCAPE_AT_NAME = sticky`(?<=\\)(?:[nrt]|u[\da-fA-F]{4})|(?<=%)[\dA-F]{2}|(?<=\[)[\d;]{0,20}m(?<=${COLOUR})`;
 /** `API key: …` and `api.key=…` are one name. */
 const QUALIFIED =
-  /(?=key|phrase)(?<=((?:api|access|secret|private|license|encryption|signing|master|unseal|recovery|public|seed|cache)[ .]))/iy;
+  /(?=key|phrase)(?<=((?:api|access|secret|private|license|encryption|signing|master|unseal|recovery|seed|public|cache|primary|foreign|partition|sort|object|host|idempotency)[ .]))/iy;
 const LONG_WORD_FOLLOWS = /[\\"' \t:=,]{1,40}[\w+/=%.~:-]{16}/y;
 const IN_MASK_OR_ARN = /(?<=\[REDACTED:|:\d{12}:)/y;
 /** The `-` of a line that a diff removes, which would make a name read as a flag. */
@@ -51,8 +51,7 @@ function startOfName(scan: Scan, at: number, end: number): number {
     start = Math.min(at, scan.skip(ESCAPE_AT_NAME, start));
   if (scan.text[start] === "-") start = scan.skip(DIFF_MARKER, start);
   const mayBeQualified =
-    (end - start === "key".length || end - start === "phrase".length) &&
-    BEFORE_QUALIFIED[scan.text.charCodeAt(start - 1)];
+    start === at && end - start <= "phrase".length && BEFORE_QUALIFIED[scan.text.charCodeAt(start - 1)];
   return mayBeQualified ? start - (scan.match(QUALIFIED, start)?.[1]?.length ?? 0) : start;
 }
 

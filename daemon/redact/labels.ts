@@ -42,6 +42,7 @@ const IN_LABEL = new RegExp(
 );
 /** In YAML, as a template declares a parameter. */
 const OPENS_RECORD = /:\r?\n[+-]? /y;
+const ENDS_QUOTED_LABEL = asciiTable(/["'\\]/);
 const ENDS_LABEL = asciiTable(/[\s"',\\\]]/);
 const LABEL_ENDS = sticky`(?:[ _-]?(?:[fF]ield|[iI]nput|[tT]extbox|box)){0,2}\]?(?:${QUOTE}(?: \{)?|(?=[\r\n\\]|, ?(?:${VALUE_MEMBERS})[=:]| [a-z]+=))`;
 const VALUE_IS_NEXT = sticky`,? ?(?:${VALUE_MEMBERS})[=:]`;
@@ -81,7 +82,7 @@ export function readLabelledValue(scan: Scan, name: SecretName, nameStart: numbe
   if (name.confidence === "certain" && scan.has(OPENS_RECORD, nameEnd)) {
     readValueMembers(scan, name, nameEnd, scan.skip(RECORD_AFTER, OPENS_RECORD.lastIndex));
   }
-  if (!ENDS_LABEL[next] || !scan.has(LABEL_ENDS, nameEnd)) return;
+  if (!(name.vague ? ENDS_QUOTED_LABEL : ENDS_LABEL)[next] || !scan.has(LABEL_ENDS, nameEnd)) return;
   const labelEnd = LABEL_ENDS.lastIndex;
   if (scan.has(VALUE_IS_NEXT, labelEnd) || scan.has(IN_LABEL, nameStart)) readRecord(scan, name, nameStart, labelEnd);
 }

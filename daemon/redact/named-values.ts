@@ -89,6 +89,8 @@ const NO_VALUE_FOLLOWS =
 function readAfterName(scan: Scan, mention: Mention): number | undefined {
   const { name, nameStart, nameEnd, written } = mention;
   const isCertain = name.confidence === "certain";
+  // `return key` and Python's `pass` end many lines.
+  if (scan.text[nameEnd] === "\n" && (name.vague || written === "pass")) return undefined;
   if (isCertain || written.startsWith("-") || !scan.has(NO_VALUE_FOLLOWS, nameEnd) || ENVIRONMENT_NAME.test(written)) {
     const assignment = readAssignment(scan, mention);
     const valueEnd = assignment && readValue(scan, assignment);

@@ -29,15 +29,15 @@ const HOLDS_ANCHOR = new RegExp(`${NAME_ANCHORS.join("|").replace(/[_=:]/g, "")}
 /** Each pattern is tried on the name's words, joined by spaces. The first to match decides. */
 const NAMES: readonly [pattern: RegExp, kind: string | null, confidence?: Confidence][] = [
   [
-    /^(?:no|has|is|use|show|hide|ask|prompt|require|requires|needs?|skip|allow|enable|disable|with|without|invalid|missing|incorrect|forgot|enter|err|error) /,
+    /^(?:no|has|is|use|show|hide|ask|prompt|require|requires|needs?|skip|allow|enable|disable|with|without|invalid|missing|incorrect|forgot|enter|err|error|existing) /,
     null,
   ],
   [
-    /(?:public|pub|publishable|site|host|idempotency|cache|partition|primary|foreign|sort|object|recv|send|gpg) ?keys?$/,
+    /(?:public|pub|publishable|site|host|idempotency|cache|partition|primary|foreign|sort|object|recv|send|gpg|issue|project|^file) ?keys?(?: token)?$/,
     null,
   ],
   [/(?:page|next|continuation|pagination|sync|cursor|progress|cancel|cancellation|eos|bos|pad|unk) ?token$/, null],
-  [/^oldpwd$/, null],
+  [/^oldpwd$|pull secrets?$/, null],
   [
     /(?:pass ?(?:wor[dt]|phrase|code)|passwd|pswd|pwd|(?:require|store|key|ssh|db|pg|smtp|root|admin)pass|(?:^| |root|bind)pw)$/,
     "password",

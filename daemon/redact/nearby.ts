@@ -11,32 +11,36 @@ import { isCodeWord } from "./source-code.ts";
 const CLAUSE = sticky`(?:[^\r\n\\;[]|\\(?![nr])|\[(?!REDACTED)){0,${LIMITS.nearby}}`;
 /** In "token bug" or "password reset" the sentence is about something else. */
 const QUALIFIES_NOUN =
-  / (?!(?:is|are|was|were|as|to|for|of|on|in|at|from|that|which|i|we|you|here|now|below|will|should|has|and|value|pair|set|sent|given|[a-z]+ed)\b)[a-z]+\b(?![^\s.,:]|[.:]\S)/iy;
+  / (?!(?:is|ist|are|was|were|as|to|for|of|on|in|at|from|that|which|i|we|you|here|now|below|will|should|has|and|value|pair|set|sent|given|[a-z]+ed)\b)[a-z]+\b(?![^\s.,:]|[.:]\S)/iy;
 /** What leads to a value: a verb or a colon in a sentence, an operator or a bracket before a string in code. */
 const LINK =
-  /(?:\b(?:is|are|was|to|be|now|as|use|using|try|ist|(?:changed|rotated) from)|'s|[:?→—│]|\s[-/]|(?<=\S)\s=|[-=]>|^(?: \d{1,2})?) {1,40}(?:\*\*|\(|\[)?|(?:[(,+=]|\|\||\?\?|\bor) ?(?=[bfr]?\\{0,7}["'`])/g;
+  /(?:\b(?:is|are|was|to|be|now|as|use|using|try|ist|(?:changed|rotated) from)|'s|[:?→—│]|\s[-/]|\s=|[-=]>|^(?: \d{1,2})?) {1,40}(?:\*\*|\(|\[)?|(?:[(,+=]|\|\||\?\?|\bor) ?(?=[bfr]?\\{0,7}["'`])/g;
 /** Words before a value that make it something public. */
 const OTHER_SUBJECT =
-  /(?:\b|_)(?:ids?|uuid|hash|sha\d*|digest|checksum|fingerprint|thumbprint|commit|revision|branch|version|address|public|name[ds]?|called|file|path|request|trace|job|arn|prefix|algorithm|format|type|code|error|(?:user(?:name)?|account|host)(?!(?<=^ (?:for|of) .*) (?:is|was|to) ))[^\w,]{1,6}(?:(?:is|was|to|as)\W{1,4})?$/i;
+  /(?:\b|_)(?:ids?|uuid|hash|sha\d*|digest|checksum|fingerprint|thumbprint|commit|revision|branch|version|address|public|name[ds]?|called|file|path|request|trace|job|arn|prefix|algorithm|format|type|code|error|(?:user(?:name)?|account|host)(?!(?<=^ (?:for|of) .*) (?:is|was|to) ))[^\w,(]{1,6}(?:(?:is|was|to|as)\W{1,4})?$/i;
 /** The next field of a list of settings, which has a name of its own. */
 const OTHER_FIELD = /(?:[,{(]|^[=:].*) ?\\*["']?[\w.-]+(?<!default|value)\\*["']? ?[:=] ?$/;
 const NEXT_IN_LIST = /^\\*["'], ?$/;
 const CAMEL_CASE_ID = /[a-z](?:I[dD]|Hash)\W{1,6}$/;
 /** A path, an address, a file, a date, a version, an expression or an option. */
 const OTHER_THING =
-  /^[-~.$@#%]|^\/[a-z]+\/|:\/\/|\.[a-z]{1,5}(?:$|[:/#])|[([{<]|^[a-z_.-]+=[^=]|^\d{4}-\d\d|^v?\d+[.x]\d|^\d+[-/]?[a-z]+$|^sha\d+[:-]|[a-z]{3}\/[a-z]{3,}[/_-]/i;
+  /^[-~.$@#%]|^(?:self|this)\.|^\/[a-z]+\/|:\/\/|\.[a-z]{1,5}(?:$|[:/#])|[([{<]|^[a-z_.-]+=[^=]|^\d{4}-\d\d|^v?\d+[.x]\d|^\d+[-/]?[a-z]+$|^sha\d+[:-]|[a-z]{3}\/[a-z]{3,}[/_-]/i;
 /** The name of a standard or of something in code, as opposed to a password that a person made up. */
 const TECHNICAL_NAME =
   /^[A-Z][A-Z\d_/-]+$|^[A-Z]{4,}[_#]|^[a-z]+(?:-[A-Za-z]+){2,}$|^[a-z\d]+(?:[_.:-]+[a-z\d]+)+$(?<!\d{3})|^[A-Za-z]{1,4}-?\d{1,2}[a-z]?$|^[A-Za-z]+-\d$/;
 /** What is said about a password, where a password could stand. */
 const PREDICATE =
   /(?:ed|ing|ly|ble|ive|al|ous|ent|ant|ary|ory|less|ful|ct|id|ate|ete|ic)$|-|^(?:wrong|weak|strong|short|long|longer|shorter|blank|fine|good|okay|safe|unsafe|secure|insecure|same|right|stale|gone|lost|here|there|below|above|ready|reset|kept|unique|simple|random|public|plain|clear|plaintext|nowhere|somewhere|elsewhere|what|that|this|done|enough|(?:un)?known|shown|given|taken|hidden|written|chosen|stolen|broken|forgotten|overridden|seen|open|bogus|junk|garbage|used|held|built|left|found|made|zero|only|also|still|just)$/;
-const SAYS_WHAT_IT_IS = /^ (?:is|was):? (?:\*\*)?$/;
-const AFTER_WITH = /(?<=(?:with|using|and|the|,) password)/y;
+const SAYS_WHAT_IT_IS = /^(?: is| was|'s):? (?:\*\*)?$/;
+/** A word in camel case that ends the line, or a quoted one after "with password" or a constant's name. */
+const TOLD_WITHOUT_VERB =
+  / [a-z]+(?:[A-Z][a-z]+)+(?:[\r\n\\]|$)|(?<=(?:with|using|and|the|,) password|_[A-Z]{3,10}) \\*["']/y;
 const CLAUSE_ENDS = /[.,!)]?(?:[\r\n\\"]|$)|[.,] /y;
 /** A value that has a digit, a run of capitals inside it, or the length of a token. */
 const MORE_THAN_A_WORD = /[^\s\d,]{0,24}(?:\d|[a-z][A-Z]{2})|[\\"'`]*[\w+/-]{20}/y;
 const CLOSED_CODE = /[^\s`]{1,4096}`/y;
+/** "The key is …" says more than a bare `key` does, so hex digits count too. */
+const TOLD_KEY: SecretName = { kind: "secret", confidence: "likely", plain: "key" };
 const TOKEN = /^[\w+/=%.~:|-]+$/;
 const SHORTEST_KEY = 12;
 const SHORTEST_TOKEN = 16;
@@ -69,11 +73,14 @@ function isSecretWord(value: string, name: SecretName): boolean {
 /** "My password is swordfish" tells it. "My password is wrong" does not. */
 function isToldPassword(scan: Scan, { start, end, value, next }: Literal, name: SecretName): boolean {
   if (name.kind !== "password" || name.confidence !== "certain" || value.length < 4) return false;
+  const isLowerCase = next === end && /^[a-z]+$/.test(value);
+  if (isLowerCase && (!scan.has(CLAUSE_ENDS, end) || PREDICATE.test(value))) return false;
   if (!isSecret(value, name) || isCodeWord(value)) return false;
-  if (next > end || /^\d+$|^[A-Za-z]+[!@#$%*]+\w*$/.test(value)) return true;
-  if (/^[A-Za-z][a-z]+(?:[A-Z][a-z]+)+$/.test(value))
-    return scan.text[start - 1] !== "`" || scan.has(CLAUSE_ENDS, end + 1);
-  return /^[a-z]+$/.test(value) && !PREDICATE.test(value) && scan.has(CLAUSE_ENDS, end);
+  if (isLowerCase || next > end || /^\d+$|^[A-Za-z]+[!@#$%*]+\w*$/.test(value)) return true;
+  // In backticks, a word in camel case is more often a name in code.
+  return (
+    /^[A-Za-z][a-z]+(?:[A-Z][a-z]+)+$/.test(value) && (scan.text[start - 1] !== "`" || scan.has(CLAUSE_ENDS, end + 1))
+  );
 }
 
 const isAboutOther = (between: string, value: string): boolean =>
@@ -89,12 +96,15 @@ function readClause(scan: Scan, name: SecretName, nameEnd: number, clauseEnd: nu
     const between = clause.slice(0, LINK.lastIndex);
     const at = nameEnd + between.length;
     if (name.plain.endsWith("phrase") || name.plain === "mnemonic") scan.add(at, scan.skip(SEED_PHRASE, at), name.kind);
-    const tells =
-      between === " " ? startsQuoted(scan, at) && scan.has(AFTER_WITH, nameEnd) : SAYS_WHAT_IT_IS.test(between);
+    const isNext = between === " " && scan.has(TOLD_WITHOUT_VERB, nameEnd);
+    const tells = isNext || SAYS_WHAT_IT_IS.test(between);
     const literal = (tells || scan.has(MORE_THAN_A_WORD, at)) && readValue(scan, at);
     if (!literal || (name.vague && /[,;(]/.test(between))) continue;
     const isTold = tells && isToldPassword(scan, literal, name);
-    if (isTold || (isSecretWord(literal.value, name) && !isAboutOther(between, literal.value))) {
+    if (
+      isTold ||
+      (isSecretWord(literal.value, tells && name.vague ? TOLD_KEY : name) && !isAboutOther(between, literal.value))
+    ) {
       scan.add(literal.start, literal.end, name.kind, literal.value);
     }
   }

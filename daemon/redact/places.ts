@@ -82,7 +82,7 @@ const PLACES: readonly Place[] = [
   {
     anchors: [" / "],
     pattern:
-      / \/ (?=`?[^\s\d]{1,32}\d)(?<=(?:[lL]og ?in|[sS]ign ?in|[aA]ccount)\b(?::| with| as| is) \S{1,80} \/ )`?([^\s"'`\\]{5,128}[^\s"'`\\.,)])/y,
+      / \/ (?=`?[^\s\d]{1,32}\d)(?<=(?:[lL]og ?in|[sS]ign ?in|[aA]ccount|[cC]red(?:ential)?s)\b(?::| with| as| is| are) \S{1,80} \/ )`?([^\s"'`\\]{5,128}[^\s"'`\\.,)])/y,
     kind: "password",
     confidence: "likely",
   },
@@ -100,7 +100,20 @@ const PLACES: readonly Place[] = [
     confidence: "possible",
   },
   {
-    anchors: ["hook", "rpc", "quiknode", "hc-ping", "heartbeat", "/deploy/"],
+    anchors: [
+      "hook/",
+      "hooks/",
+      "hook.site",
+      "hooks.",
+      "hook_url",
+      "hookurl",
+      "hook=",
+      "rpc",
+      "quiknode",
+      "hc-ping",
+      "heartbeat",
+      "/deploy/",
+    ],
     pattern:
       /(?:hooks?|rpc|quiknode|hc-ping|heartbeat|\/deploy)(?![a-z])(?:(?<=:\/\/[\w./-]{1,128})|\w{0,24}\\{0,7}["']? ?[=:] ?\\{0,7}["']?(?:http|ws)s?:\/\/)[\w./:@-]{0,200}\/(?<!\/(?:commit|blob|tree|tx|address|block|runs|deliveries)\/)([\w-]{10,256})(?=\/?(?:[\s"'`\\?),;]|$))/iy,
     kind: "webhook",
@@ -148,8 +161,8 @@ const PLACES: readonly Place[] = [
   },
   // A service's client takes its key first or second, and so do signers and ciphers.
   {
-    anchors: ["client(", ".sign(", "login(", "Fernet("],
-    pattern: /[\w.]{5,6}\((?:(?:\\{0,7}["'][^"'\n]{0,200}["']|[\w.$]{1,40}|\{[^{}\n]{0,200}\}), ?)?/y,
+    anchors: ["client(", ".sign(", "login(", "Fernet(", "algoliasearch(", "twilio("],
+    pattern: /[\w.]{5,13}\((?:(?:\\{0,7}["'][^"'\n]{0,200}["']|[\w.$]{1,40}|\{[^{}\n]{0,200}\}), ?)?/y,
     kind: "secret",
     confidence: "possible",
   },

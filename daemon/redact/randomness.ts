@@ -7,6 +7,8 @@ const RARE_PAIRS =
   /q[a-km-tv-z]|j[b-df-hj-np-rtvx-z]|[cfghkmptvwyz]j|[bcdfghjkmpvwyz][qxz]|v[bcdfghkmnptvw]|x[bdfgjknqrvwz]|z[bcdfgkmnprstv]|[bcfghkpw]v|[fhkpw][bgkw]|[bgk][cf]|iy|uu|yy|[a-z][A-Z]{2}[a-z]/g;
 const NUMBERED_TERM =
   /^[A-Za-z_.-]{0,40}(?:sha-?(?:1|256|384|512)|md5|utf-?(?:8|16)|base(?:32|64)|(?:int|float)(?:8|16|32|64)|oauth[12]|(?:aes|[hre]s)-?256|x509|25519|[_.-]v\d|pkcs#?\d\d?|latin-?1|pbkdf2|argon2)[A-Za-z_.-]{0,40}$/i;
+const LONG_TOKEN = /^[\w+/=.~-]{24,}$/;
+const ID_OR_FILE = /^[a-z]{2,8}_[A-Za-z\d]+$|\.[a-z]{2,4}$/;
 const SHORTEST_RANDOM = 6;
 
 const LOWER = asciiTable(/[a-z]/);
@@ -58,14 +60,9 @@ export function isMostlyWords(value: string): boolean {
 /** Whether a value is long, random and in both letter cases, as keys are and most ids and hashes are not. */
 export function looksGenerated(value: string): boolean {
   const sample = value.slice(0, LIMITS.sampledValue);
-  if (!/^[\w+/=.~-]{24,}$/.test(sample) || /^[a-z]{2,8}_[A-Za-z\d]+$|\.[a-z]{2,4}$/.test(sample)) return false;
-  return (
-    (sample.match(/[a-z][A-Z\d]|\d[A-Z]/g)?.length ?? 0) >= 4 &&
-    /[a-z]/.test(sample) &&
-    /[A-Z]/.test(sample) &&
-    looksRandom(sample) &&
-    !isMostlyWords(sample)
-  );
+  if (!LONG_TOKEN.test(sample) || ID_OR_FILE.test(sample)) return false;
+  const { characters, capitals } = countPieces(sample);
+  return capitals > 0.12 * characters && /[a-z]/.test(sample) && looksRandom(sample) && !isMostlyWords(sample);
 }
 
 /** Whether a value is one word that nobody would take for a name: random, or letters with digits. */

@@ -20,24 +20,27 @@ const PLACEHOLDERS = new RegExp(
 
 /** These are placeholders too, unless they look generated. */
 const WORDED_PLACEHOLDERS =
-  /^\$[A-Za-z_][A-Za-z_.>-]*$|^(?:[~.]{0,2}\/|[A-Z]:\\)[\w.@\\-]+(?:[/\\][\w.@-]*)*$|^[A-Z]+(?:_[A-Z]+)+$|^(?:process\.env|os\.environ|secrets|var)[.[]|\.(?:pem|key|json|txt|p12|ya?ml|[jt]s)$/;
+  /^\$[A-Za-z_][A-Za-z_.>-]*$|^(?:[~.]{0,2}\/|[A-Z]:\\)[\w.@\\-]+(?:[/\\][\w.@-]*)*$|^(?:[a-z]+\/)?[A-Z]+(?:_[A-Z]+)+$|^(?:required|nullable|sometimes)\||^(?:process\.env|os\.environ|secrets|var)[.[]|\.(?:pem|key|json|txt|p12|ya?ml|[jt]s)$/;
 const INSTRUCTION = /^(?:your|insert|enter|replace)[ _-]|[ _-]here$|^(?:placeholder|redacted)$/i;
 
 const SETTINGS = new Set(
   `true false null nil none undefined yes no on off required optional string str number int integer bool boolean any
   unknown object text bytes void never auto default enabled disabled include omit same-origin inherit read write
-  function identifier keyword operator comment basic bearer token empty unset hidden n/a todo tbd`.split(/\s+/),
+  function identifier keyword operator comment basic bearer token empty unset hidden n/a todo tbd
+  passwort contraseña senha wachtwoord hasło пароль 密码 密碼 パスワード 비밀번호`.split(/\s+/),
 );
 
 /** Words of a message or a description, which a passphrase hardly has. */
 const SENTENCE =
   /(?:^|\s)(?:the|an?|is|are|be|to|of|for|or|and|if|in|not|must|with|from|your|this|that|when|invalid|missing|required|optional|string|password|passphrase|token|secret|key)(?:[\s.,:!?]|$)/i;
 
-/** Most secrets are only letters and digits, which few placeholders are. This spares them the patterns above. */
+/** Most values are a plain word or only letters and digits, which few placeholders are. They skip the patterns above. */
+const PLAIN_WORD = /^[a-wyz]{1,24}$/;
 const ONE_LONG_WORD = /^(?!0x)\w{12}\w*$(?<!x{6}|X{6})/;
 
 export function isPlaceholder(value: string): boolean {
   if (ONE_LONG_WORD.test(value) && !value.includes("_")) return false;
+  if (PLAIN_WORD.test(value)) return SETTINGS.has(value) || value === "placeholder" || value === "redacted";
   if (value.includes(MASK_OPENING)) return true;
   const sample = value.slice(0, LIMITS.sampledValue);
   if (SETTINGS.has(sample.toLowerCase()) || INSTRUCTION.test(sample) || PLACEHOLDERS.test(sample)) return true;
@@ -53,6 +56,7 @@ function repeatsName(value: string, { plain }: SecretName): boolean {
   return letters.length > 0 && plain.endsWith(letters);
 }
 
+const FILE_IN_FOLDER = /\/[\w.-]+\.[a-z]{2,4}$/;
 const SHORTEST_KEY = 3;
 const SHORTEST_POSSIBLE = 16;
 
@@ -61,7 +65,7 @@ export function isSecret(value: string, name: SecretName, confidence: Confidence
   const sample = value.slice(0, LIMITS.sampledValue);
   if (confidence === "possible") {
     const fits = sample.length >= SHORTEST_POSSIBLE && /^[\w+/=%.~:,|-]+$/.test(sample) && looksRandom(sample);
-    return fits && !isPlaceholder(value);
+    return fits && !FILE_IN_FOLDER.test(sample) && !isPlaceholder(value);
   }
   if (confidence === "likely") return (looksOpaque(sample) || /^\d{6,}$/.test(sample)) && !isPlaceholder(value);
   if (value.length < (name.kind === "password" ? 1 : SHORTEST_KEY) || isPlaceholder(value) || repeatsName(sample, name))

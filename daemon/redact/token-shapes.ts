@@ -200,6 +200,7 @@ export const TOKEN_SHAPES: readonly TokenShape[] = [
   shape("mapbox-token", "sk.eyJ", /[\w-]{40,200}\.[\w-]{20,24}/),
   shape("salesforce-token", "!AQ !AR", /[\w.]{80,120}/, { lead: /00D[A-Za-z\d]{12,15}/ }),
   shape("zoho-token", "1000.", /[\da-f]{32}\.[\da-f]{32}/),
+  shape("laravel-key", "base64:", /[A-Za-z\d+/]{43}=/),
   shape("adobe-secret", "p8e-", /[\w-]{32}/, loose),
 
   // Many providers say in the prefix that a token is secret: `sk_…`, `acme_sk_…`, `acme_pat_…`.
