@@ -9,6 +9,7 @@ interface Anchor {
   next: Anchor | undefined;
 }
 
+const SHORT_STRING = 40;
 const SLOTS = 1 << 18;
 /** Only three bits of the fourth character choose the slot, so that an anchor of three needs few slots. */
 const FOURTH_BYTES = 8;
@@ -58,6 +59,13 @@ export function createAnchorSearch(rules: readonly Rule[]): (scan: Scan) => void
     for (const text of rule.anchors) add(text, rule, ruleIndex);
   }
 
+  /** Most strings of an event are short, and for those a loop is faster than a call into Node. */
+  function copy(chunk: string): number {
+    if (chunk.length > SHORT_STRING) return bytes.write(chunk, "latin1");
+    for (let index = 0; index < chunk.length; index++) bytes[index] = chunk.charCodeAt(index);
+    return chunk.length;
+  }
+
   /**
    * Tries four positions a step, and notes each step that has a hit: its position, then a bit for each of the four.
    * It has no branch, which would often be mispredicted, and reads bytes, which is much faster than `charCodeAt`.
@@ -82,7 +90,7 @@ export function createAnchorSearch(rules: readonly Rule[]): (scan: Scan) => void
     let fresh = true;
     for (let offset = 0; offset + 2 < text.length; offset += LIMITS.chunk) {
       // The last three of four bytes may lie in the next chunk.
-      const length = bytes.write(text.slice(offset, offset + LIMITS.chunk + 3), "latin1");
+      const length = copy(text.slice(offset, offset + LIMITS.chunk + 3));
       const count = findHits(Math.min(length - 2, LIMITS.chunk));
       for (let index = 0; index < count; index++) {
         const hit = hits[index] ?? 0;

@@ -27,7 +27,7 @@ const ESCAPE_AT_NAME = sticky`(?<=\\)(?:[nrt]|u[\da-fA-F]{4})|(?<=%)[\dA-F]{2}|(
 /** `API key: …` and `api.key=…` are one name. */
 const QUALIFIED =
   /(?=key|phrase)(?<=((?:api|access|secret|private|license|encryption|signing|master|unseal|recovery|seed|public|cache|primary|foreign|partition|sort|object|host|idempotency)[ .]))/iy;
-const LONG_WORD_FOLLOWS = /[\\"' \t:=,]{1,40}[\w+/=%.~:-]{16}/y;
+const LONG_WORD_FOLLOWS = /[\\"' \t:=,]{1,40}(?:[\w+/=%.~:-]{16}|(?<=["'])[^\s"']{40})/y;
 const IN_MASK_OR_ARN = /(?<=\[REDACTED:|:\d{12}:)/y;
 /** The `-` of a line that a diff removes, which would make a name read as a flag. */
 const DIFF_MARKER = /(?<=^|\n|\\n)-(?=\w)/y;
@@ -51,7 +51,11 @@ function startOfName(scan: Scan, at: number, end: number): number {
     start = Math.min(at, scan.skip(ESCAPE_AT_NAME, start));
   if (scan.text[start] === "-") start = scan.skip(DIFF_MARKER, start);
   const mayBeQualified =
-    start === at && end - start <= "phrase".length && BEFORE_QUALIFIED[scan.text.charCodeAt(start - 1)];
+    start === at &&
+    start > 1 &&
+    end - start <= "phrase".length &&
+    BEFORE_QUALIFIED[scan.text.charCodeAt(start - 1)] &&
+    IN_NAME[scan.text.charCodeAt(start - 2)];
   return mayBeQualified ? start - (scan.match(QUALIFIED, start)?.[1]?.length ?? 0) : start;
 }
 

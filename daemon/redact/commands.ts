@@ -66,6 +66,8 @@ export function findPasswordArguments(words: readonly string[]): Offsets {
 const PROGRAM = /[a-z\d][a-z\d_-]{1,20}(?=[ \t]|\\{0,7}["'],)/y;
 const BETWEEN_ARGUMENTS = sticky`(?:[ \t,]|(?:\\{1,24}(?:\r?\n|(?<=\\\\)n)|(?<=,)\r?\n)(?:[+-] )?){1,80}`;
 const CLOSING_QUOTE = /\\{0,7}["'](?=,)/y;
+/** A list of strings with no flag in it is a list of names, not a command. */
+const FLAG_IN_LIST = /[^\])]{0,256}?["']-/y;
 const JOINED_QUOTE = /\\{0,7}["'][^\s,}\]]/y;
 const WRAPS_COMMAND = / -[a-zA-Z-]/;
 const EXPANSION = /\$\{\w{1,80}\}|\$\([^()\n]{0,256}\)|[^\s;&|"'\\]{1,256}/y;
@@ -115,7 +117,9 @@ export const COMMAND_RULE: Rule = {
     const programEnd = scan.skip(PROGRAM, at);
     const program = scan.text.slice(at, programEnd);
     if (!ROWS_BY_PROGRAM.has(program) || !scan.has(WORD_START, at)) return at;
-    const { list, end } = readArguments(scan, scan.skip(CLOSING_QUOTE, programEnd));
+    const from = scan.skip(CLOSING_QUOTE, programEnd);
+    if (from > programEnd && !scan.has(FLAG_IN_LIST, from)) return at;
+    const { list, end } = readArguments(scan, from);
     const words = list.map(({ prefix, literal }) => prefix + (literal?.value ?? ""));
     for (const [index, offset] of findPasswordArguments([program, ...words])) {
       const argument = list[index - 1];

@@ -4,6 +4,7 @@ import { decoded, ENCODING_RULES, placeInOriginal } from "./encodings.ts";
 import { HEADER_LIST_RULE } from "./headers.ts";
 import { KUBERNETES_RULE } from "./kubernetes.ts";
 import { KEY_VAULT_RULE } from "./labels.ts";
+import { KEYED_CALL_RULE } from "./long-words.ts";
 import { joinOverlaps } from "./mask.ts";
 import { NAMED_VALUE_RULE } from "./named-values.ts";
 import { VALUE_BEFORE_NAME_RULE } from "./nearby.ts";
@@ -19,6 +20,7 @@ const search = createAnchorSearch([
   NAMED_VALUE_RULE,
   VALUE_BEFORE_NAME_RULE,
   KEY_VAULT_RULE,
+  KEYED_CALL_RULE,
   COMMAND_RULE,
   HEADER_LIST_RULE,
   KUBERNETES_RULE,

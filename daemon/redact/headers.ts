@@ -14,7 +14,7 @@ const SCHEME = new RegExp(
 
 /** Masks the credential after `Bearer`, `Basic` and the like. Returns nothing if the value has no such scheme. */
 export function readAuthorization(scan: Scan, at: number, name: SecretName): number | undefined {
-  const start = scan.skip(SCHEME, at);
+  const start = name.kind === "password" ? at : scan.skip(SCHEME, at);
   if (start === at) return undefined;
   const literal = readBare(scan, start, false);
   if (!literal) return at;

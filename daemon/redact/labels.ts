@@ -37,7 +37,7 @@ export function nameFromLabels(object: JsonObject, key: string): SecretName | nu
 }
 
 const IN_LABEL = new RegExp(
-  String.raw`(?<=(?:${LABEL_MEMBERS})(?:(?:${QUOTE})? ?(?::|=>?) ?(?:${QUOTE}[^"'\n\\]{0,80}|[\w/.-]{0,80})|(?<=variable) ${QUOTE}))`,
+  String.raw`(?<=(?:${LABEL_MEMBERS})(?:(?:${QUOTE})? {0,24}(?::|=>?) {0,24}(?:${QUOTE}[^"'\n\\]{0,80}|[\w/.-]{0,80})|(?<=variable) ${QUOTE}))`,
   "iy",
 );
 /** In YAML, as a template declares a parameter. */

@@ -6,6 +6,8 @@ export const LIMITS = {
   lookBehind: 96,
   /** From a name to a value in the same sentence or call. */
   nearby: 120,
+  /** The same, from a name such as `key` in source code, where it is mostly about something else. */
+  nearVagueName: 24,
   /** From the label of a record to its value. */
   record: 320,
   /** Items of an array that are read as a command. */

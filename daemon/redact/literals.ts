@@ -1,6 +1,6 @@
 import { LIMITS } from "./limits.ts";
 import { looksOpaque } from "./randomness.ts";
-import { BACKSLASH, ESCAPES, type Scan, sticky } from "./scan.ts";
+import { asciiTable, BACKSLASH, ESCAPES, type Scan, sticky } from "./scan.ts";
 import { lengthBeforeCommand, lengthBeforeSubstitution, surelyOpensString } from "./shell.ts";
 import { withWrappedLines } from "./wrapped-lines.ts";
 
@@ -54,7 +54,10 @@ function findClosing(scan: Scan, start: number, quote: string, level: number): n
   }
 }
 
-export const startsQuoted = (scan: Scan, at: number): boolean => scan.has(OPENING, at);
+const MAY_OPEN = asciiTable(/[bfru@$\\"'`]/);
+
+export const startsQuoted = (scan: Scan, at: number): boolean =>
+  at < scan.text.length && MAY_OPEN[scan.text.charCodeAt(at)] === 1 && scan.has(OPENING, at);
 
 /** Reads a quoted string, up to any command in it that a shell might run. */
 export function readQuoted(scan: Scan, at: number): Literal | undefined {

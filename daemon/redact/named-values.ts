@@ -13,8 +13,9 @@ import { readAuthorization, readCookies } from "./headers.ts";
 import { readLabelledValue } from "./labels.ts";
 import { LIMITS } from "./limits.ts";
 import { readBare, readQuoted, startsQuoted } from "./literals.ts";
+import { readLongWords } from "./long-words.ts";
 import { NAME_ANCHORS, type SecretName } from "./names.ts";
-import { isTokenNear, readNearby } from "./nearby.ts";
+import { readNearby } from "./nearby.ts";
 import { asciiTable, type Rule, type Scan } from "./scan.ts";
 import { isSecret } from "./secret-values.ts";
 import { lengthBeforeCommand } from "./shell.ts";
@@ -82,15 +83,31 @@ function readValue(scan: Scan, assignment: Assignment): number | undefined {
 
 const AFTER_NAME = asciiTable(/[\s"'`\\=:<>,()[\]?*|.]/);
 
-/** What follows a variable in a call, or a word in a sentence. */
-const NO_VALUE_FOLLOWS =
-  /\)(?! ?[|?o=!vV])|\((?![bfru@]?[\\"'`])|, (?!value|default)[a-z]| (?!is )[a-z]{1,9}[ .,](?![=|"'\\\w]{0,4}["'=])/y;
+/** Regex source: a name in code that is made of whole words. */
+const IDENTIFIER = "[a-z]{2,11}(?:_[a-z]{1,11}|[A-Z][a-z]{2,11}){0,4}";
+
+/** What follows most uses of `key` and `token`, none of which is a value. One pattern rules them all out. */
+const NO_VALUE_FOLLOWS = new RegExp(
+  [
+    /\)(?! ?[|?o=!vV])/,
+    /\((?![bfru@]?[\\"'`])/,
+    /, (?!value|default)[a-z]/,
+    / (?!is )[a-z]{1,9}[ .,](?![=|"'\\\w]{0,4}["'=])/,
+    new RegExp(`(?: = |: [A-Z]?)${IDENTIFIER}(?:\\.${IDENTIFIER}){0,3}[(<[,;)]`),
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "y",
+);
+
+const ENDS_ARGUMENT = asciiTable(/[,)\]>]/);
 
 function readAfterName(scan: Scan, mention: Mention): number | undefined {
   const { name, nameStart, nameEnd, written } = mention;
   const isCertain = name.confidence === "certain";
   // `return key` and Python's `pass` end many lines.
-  if (scan.text[nameEnd] === "\n" && (name.vague || written === "pass")) return undefined;
+  if (scan.text[nameEnd] === "\n" && (name.vague || (written === "pass" && scan.text[nameStart - 2] === " ")))
+    return undefined;
   if (isCertain || written.startsWith("-") || !scan.has(NO_VALUE_FOLLOWS, nameEnd) || ENVIRONMENT_NAME.test(written)) {
     const assignment = readAssignment(scan, mention);
     const valueEnd = assignment && readValue(scan, assignment);
@@ -98,7 +115,10 @@ function readAfterName(scan: Scan, mention: Mention): number | undefined {
     readLabelledValue(scan, name, nameStart, nameEnd);
     if (name.confidence !== "possible") readColumn(scan, name, nameStart, nameEnd);
   }
-  if (isCertain || isTokenNear(scan, nameEnd)) readNearby(scan, name, nameEnd);
+  if (!isCertain && ENDS_ARGUMENT[scan.text.charCodeAt(nameEnd)]) return undefined;
+  const from = isCertain ? nameStart - LIMITS.lookBehind : nameEnd;
+  const isTokenNear = readLongWords(scan, name, from, nameEnd);
+  if (isCertain || isTokenNear) readNearby(scan, name, nameEnd);
   return undefined;
 }
 

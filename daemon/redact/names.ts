@@ -22,9 +22,10 @@ export const PASSWORD: SecretName = { kind: "password", confidence: "certain", p
 /** Every secret name holds one of these. */
 export const NAME_ANCHORS: readonly string[] = [
   ..."pass pwd pswd secret securestring token key auth cred cookie sessid sessionid psk jwt bearer".split(" "),
-  ..."mnemonic phrase salt pepper hmac sig= signature= _pat _pin _pw pw= pw:".split(" "),
+  ..."mnemonic phrase salt pepper hmac sig= signature= _pat _pin _pw pw= pw: tpw dpw".split(" "),
+  "pw is",
 ];
-const HOLDS_ANCHOR = new RegExp(`${NAME_ANCHORS.join("|").replace(/[_=:]/g, "")}`, "i");
+const HOLDS_ANCHOR = new RegExp(`${NAME_ANCHORS.join("|").replace(/[_=:]| is/g, "")}`, "i");
 
 /** Each pattern is tried on the name's words, joined by spaces. The first to match decides. */
 const NAMES: readonly [pattern: RegExp, kind: string | null, confidence?: Confidence][] = [
@@ -33,7 +34,7 @@ const NAMES: readonly [pattern: RegExp, kind: string | null, confidence?: Confid
     null,
   ],
   [
-    /(?:public|pub|publishable|site|host|idempotency|cache|partition|primary|foreign|sort|object|recv|send|gpg|issue|project|^file) ?keys?(?: token)?$/,
+    /(?:public|pub|publishable|site|host|idempotency|cache|partition|foreign|sort|object|recv|send|gpg|issue|project|^file) ?keys?(?: token)?$/,
     null,
   ],
   [/(?:page|next|continuation|pagination|sync|cursor|progress|cancel|cancellation|eos|bos|pad|unk) ?token$/, null],
@@ -48,7 +49,7 @@ const NAMES: readonly [pattern: RegExp, kind: string | null, confidence?: Confid
   ],
   [/(?: pass|^pass(?:in|out)|(?:user|card|sim|hsm|token) pin|^masterauth|passwords)$/, "password"],
   [/^pass$/, "password", "likely"],
-  [/(?:^|set |http |session |auth )cookies?$/, "cookie", "likely"],
+  [/(?:^|set |http |session |auth |erlang )cookies?$/, "cookie", "likely"],
   [/authorization$/, "authorization", "likely"],
   [
     /(?:secret(?: ?key(?: base)?)?|secure ?string|mnemonic|(?:seed|recovery|secret|wallet) phrase|(?:^| )psk)$/,
@@ -78,7 +79,7 @@ const DESCRIPTIVE =
 
 const SECRET_WORD = /(?:^| )(?:password|passwd|secret|token|api ?key|(?:private|access) key) /;
 
-const VAGUE = /^(?:keys?\d*|salt|pepper|hmac|tokens)$/;
+const VAGUE = /^(?:(?:primary)?keys?\d*|salt|pepper|hmac|tokens)$/;
 
 function wordsOf(name: string): string {
   return (name.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? []).join(" ").toLowerCase();

@@ -14,7 +14,7 @@ const QUALIFIES_NOUN =
   / (?!(?:is|ist|are|was|were|as|to|for|of|on|in|at|from|that|which|i|we|you|here|now|below|will|should|has|and|value|pair|set|sent|given|[a-z]+ed)\b)[a-z]+\b(?![^\s.,:]|[.:]\S)/iy;
 /** What leads to a value: a verb or a colon in a sentence, an operator or a bracket before a string in code. */
 const LINK =
-  /(?:\b(?:is|are|was|to|be|now|as|use|using|try|ist|(?:changed|rotated) from)|'s|[:?→—│]|\s[-/]|\s=|[-=]>|^(?: \d{1,2})?) {1,40}(?:\*\*|\(|\[)?|(?:[(,+=]|\|\||\?\?|\bor) ?(?=[bfr]?\\{0,7}["'`])/g;
+  /(?:\b(?:is|are|was|to|be|now|as|use|using|try|ist|both|(?:changed|rotated) from)|'s|[:?→—│]|\s[-/]|\s=|[-=]>|^(?: \d{1,2})?) {1,40}(?:\*\*|\(|\[)?|(?:[(,+=]|\|\||\?\?|\bor) ?(?=[bfr]?\\{0,7}["'`])/g;
 /** Words before a value that make it something public. */
 const OTHER_SUBJECT =
   /(?:\b|_)(?:ids?|uuid|hash|sha\d*|digest|checksum|fingerprint|thumbprint|commit|revision|branch|version|address|public|name[ds]?|called|file|path|request|trace|job|arn|prefix|algorithm|format|type|code|error|(?:user(?:name)?|account|host)(?!(?<=^ (?:for|of) .*) (?:is|was|to) ))[^\w,(]{1,6}(?:(?:is|was|to|as)\W{1,4})?$/i;
@@ -31,10 +31,13 @@ const TECHNICAL_NAME =
 /** What is said about a password, where a password could stand. */
 const PREDICATE =
   /(?:ed|ing|ly|ble|ive|al|ous|ent|ant|ary|ory|less|ful|ct|id|ate|ete|ic)$|-|^(?:wrong|weak|strong|short|long|longer|shorter|blank|fine|good|okay|safe|unsafe|secure|insecure|same|right|stale|gone|lost|here|there|below|above|ready|reset|kept|unique|simple|random|public|plain|clear|plaintext|nowhere|somewhere|elsewhere|what|that|this|done|enough|(?:un)?known|shown|given|taken|hidden|written|chosen|stolen|broken|forgotten|overridden|seen|open|bogus|junk|garbage|used|held|built|left|found|made|zero|only|also|still|just)$/;
-const SAYS_WHAT_IT_IS = /^(?: is| was|'s):? (?:\*\*)?$/;
-/** A word in camel case that ends the line, or a quoted one after "with password" or a constant's name. */
+const SAYS_WHAT_IT_IS =
+  /^(?:(?: (?:for|of|on) [^,:]{1,60})?(?: is| was| are)(?: now| both)?:?|'s| (?:for|of|on) [^,:]{1,60}:) (?:\*\*)?$/;
+/** A word in camel case that ends a sentence, or a quoted one after "with password" or a constant's name. */
 const TOLD_WITHOUT_VERB =
-  / [a-z]+(?:[A-Z][a-z]+)+(?:[\r\n\\]|$)|(?<=(?:with|using|and|the|,) password|_[A-Z]{3,10}) \\*["']/y;
+  /(?<=[a-z,] password):? [a-z]+(?:[A-Z][a-z]+)+(?:\.?(?:[\r\n\\]|$)|\. | and )|(?<=(?:with|using|and|the|,) password|_[A-Z]{3,10}) \\*["']/y;
+/** "Set my key to …" */
+const SETS_IT = /^ to $/;
 const CLAUSE_ENDS = /[.,!)]?(?:[\r\n\\"]|$)|[.,] /y;
 /** A value that has a digit, a run of capitals inside it, or the length of a token. */
 const MORE_THAN_A_WORD = /[^\s\d,]{0,24}(?:\d|[a-z][A-Z]{2})|[\\"'`]*[\w+/-]{20}/y;
@@ -96,14 +99,15 @@ function readClause(scan: Scan, name: SecretName, nameEnd: number, clauseEnd: nu
     const between = clause.slice(0, LINK.lastIndex);
     const at = nameEnd + between.length;
     if (name.plain.endsWith("phrase") || name.plain === "mnemonic") scan.add(at, scan.skip(SEED_PHRASE, at), name.kind);
-    const isNext = between === " " && scan.has(TOLD_WITHOUT_VERB, nameEnd);
+    const isNext = between.length <= 2 && scan.has(TOLD_WITHOUT_VERB, nameEnd);
     const tells = isNext || SAYS_WHAT_IT_IS.test(between);
     const literal = (tells || scan.has(MORE_THAN_A_WORD, at)) && readValue(scan, at);
     if (!literal || (name.vague && /[,;(]/.test(between))) continue;
     const isTold = tells && isToldPassword(scan, literal, name);
     if (
       isTold ||
-      (isSecretWord(literal.value, tells && name.vague ? TOLD_KEY : name) && !isAboutOther(between, literal.value))
+      (isSecretWord(literal.value, name.vague && (tells || SETS_IT.test(between)) ? TOLD_KEY : name) &&
+        !isAboutOther(between, literal.value))
     ) {
       scan.add(literal.start, literal.end, name.kind, literal.value);
     }
@@ -145,26 +149,9 @@ function readLinesBelow(scan: Scan, name: SecretName, from: number): void {
   }
 }
 
-const TO_DIGIT_OR_LINE_END = /[^\d\r\n]*/y;
-const RANDOM_PART = /\d[A-Za-z]/;
-const LONG_WORD = /[\w+/.~-]{16}/;
-const LONG_WORD_BELOW = /(?<=[:[=*])\W{1,64}(?=\w)(?:\d{1,2}\W{1,3}|[\w-]{1,40}: \W?)?[\w+/.~-]{16}/y;
-
-/** Source code is full of `key` and `token`. They are followed up only where a digit and a long word are near. */
-export function isTokenNear(scan: Scan, from: number): boolean {
-  if (scan.noDigitUntil < from) scan.noDigitUntil = scan.skip(TO_DIGIT_OR_LINE_END, from);
-  const { text, noDigitUntil: stop } = scan;
-  if (stop - from > LIMITS.nearby || stop === text.length) return false;
-  if (text[stop] === "\n" || text[stop] === "\r") return scan.has(LONG_WORD_BELOW, stop);
-  return (
-    RANDOM_PART.test(text.slice(stop - 1, stop + LIMITS.nearby)) &&
-    LONG_WORD.test(text.slice(from, stop + LIMITS.nearby))
-  );
-}
-
 /** Masks what a name announces. */
 export function readNearby(scan: Scan, name: SecretName, nameEnd: number): void {
-  if (scan.text[nameEnd] === " " && scan.has(QUALIFIES_NOUN, nameEnd)) return;
+  if (scan.text[nameEnd] === " " && scan.has(QUALIFIES_NOUN, nameEnd) && !scan.has(TOLD_WITHOUT_VERB, nameEnd)) return;
   const clauseEnd = scan.skip(CLAUSE, nameEnd);
   readClause(scan, name, nameEnd, clauseEnd);
   if (ANNOUNCES_LINES.test(scan.text.slice(nameEnd, clauseEnd))) readLinesBelow(scan, name, clauseEnd);

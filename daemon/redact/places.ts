@@ -28,7 +28,7 @@ const PLACES: readonly Place[] = [
   {
     anchors: ["://"],
     pattern:
-      /:\/\/[^\s:/"'\\<>[?#]*:(?!\d{1,5}[/?#,;)]|\$\{?\w{1,40}\}?\/|\/\/)([^\s"'\\/]{0,3072}[^\s"'\\/@]|[^\s"'\\@]{1,128})(@)(?=[\w[$/{%<]|$)/y,
+      /:\/\/[^\s:/"'\\<>[?#]*:(?!\d{1,5}[/?#,;)]|\$\{?\w{1,40}\}?\/|\/\/)([^\s"'\\/]{0,3072}[^\s"'\\/]|[^\s"'\\@]{1,128})(@)(?=[\w[$/{%<]|$)/y,
     kind: "password",
     beforeAt: true,
   },
@@ -94,8 +94,8 @@ const PLACES: readonly Place[] = [
   },
   // A key that is part of an address: right after the API's version, or at the end of a webhook or an RPC endpoint.
   {
-    anchors: ["/v1/", "/v2/", "/v3/"],
-    pattern: /\/v\d\/([\w-]{16}[\w-]{0,112})(?=\/?(?:[\s"'`\\?),;]|$))/y,
+    anchors: Array.from("123456", (version) => `/v${version}/`),
+    pattern: /\/v\d\/([\w-]{16}[\w-]{0,112})(?=[\s"'`\\?),;/]|$)(?<![\da-f]{4}-[\da-f]{12})/y,
     kind: "token",
     confidence: "possible",
   },
@@ -115,7 +115,7 @@ const PLACES: readonly Place[] = [
       "/deploy/",
     ],
     pattern:
-      /(?:hooks?|rpc|quiknode|hc-ping|heartbeat|\/deploy)(?![a-z])(?:(?<=:\/\/[\w./-]{1,128})|\w{0,24}\\{0,7}["']? ?[=:] ?\\{0,7}["']?(?:http|ws)s?:\/\/)[\w./:@-]{0,200}\/(?<!\/(?:commit|blob|tree|tx|address|block|runs|deliveries)\/)([\w-]{10,256})(?=\/?(?:[\s"'`\\?),;]|$))/iy,
+      /(?:hooks?|rpc|quiknode|hc-ping|heartbeat|\/deploy)(?![a-z])(?:(?<=:\/\/[\w./-]{1,128})|\w{0,24}\\{0,7}["']? ?[=:] ?\\{0,7}["']?(?:http|ws)s?:\/\/)[\w./:@-]{0,200}\/(?<!\/(?:commit|blob|tree|tx|address|block|runs|deliveries)\/)(?![a-z]{2,4}_)([\w-]{10,256})(?=\/?(?:[\s"'`\\?),;]|$))/iy,
     kind: "webhook",
     confidence: "possible",
   },
@@ -152,18 +152,36 @@ const PLACES: readonly Place[] = [
     pattern: /[\w.= ]{5,11}\( ?(?:\\{0,7}["'][^"'\n]{0,128}["']|[\w.]{1,40}), ?/y,
     kind: "password",
   },
-  // A database connection takes its password after an address and a user.
+  // A call that connects or signs in takes its password after an address or a user.
   {
-    anchors: ["connect(", "connection(", "mysqli(", "new PDO(", "Sequelize("],
-    pattern: /[\w ]{6,10}\((?:(?:\\{0,7}["'][^"'\n]{0,200}["']|[\w.$]{1,40}), ?){2}/y,
+    anchors: [
+      ..."connect( connection( mysqli( sequelize( login( signin( signup( user( authenticate( andpassword(".split(" "),
+      "new PDO(",
+    ],
+    pattern:
+      /[\w ]{4,12}\((?:(?:\\{0,7}["'][^"'\n]{0,200}["']|[\w.$]{1,40}), ?){1,3}?(?=\\{0,7}["'](?![a-z]+\d?\\*["'])[^\s"'@.:/]{1,64}[^\s"'.:/]{0,8}["'])/y,
     kind: "password",
     confidence: "likely",
   },
-  // A service's client takes its key first or second, and so do signers and ciphers.
+  // `curl -u KEY:`, where the key stands for the user.
   {
-    anchors: ["client(", ".sign(", "login(", "Fernet(", "algoliasearch(", "twilio("],
-    pattern: /[\w.]{5,13}\((?:(?:\\{0,7}["'][^"'\n]{0,200}["']|[\w.$]{1,40}|\{[^{}\n]{0,200}\}), ?)?/y,
-    kind: "secret",
+    anchors: [" -u "],
+    pattern: / -u \\{0,7}["']?([\w-]{16,256})(?=:(?:x|X|api_token)?(?:[\s"'\\]|$))/y,
+    kind: "token",
+    confidence: "possible",
+  },
+  { anchors: [" auth "], pattern: / auth [\w.@-]{1,64}:([^\s"'\\/]{1,128})/iy, kind: "password", confidence: "likely" },
+  {
+    anchors: [" AUTH "],
+    pattern: / AUTH (?!LOGIN|PLAIN|XOAUTH|CRAM)([^\s"'\\]{8,128})/y,
+    kind: "password",
+    confidence: "likely",
+  },
+  // A link that signs its reader in.
+  {
+    anchors: ["password/", "reset/", "token/", "verify/", "confirm/", "invite/", "magic-link/"],
+    pattern: /[a-z-]{5,10}\/(?<=:\/\/[\w.:/-]{1,128})([\w-]{24,512})(?=\/?(?:[\s"'`\\?),;]|$))/y,
+    kind: "token",
     confidence: "possible",
   },
   // A secret that is given to a program on its standard input.

@@ -61,8 +61,13 @@ export function isMostlyWords(value: string): boolean {
 export function looksGenerated(value: string): boolean {
   const sample = value.slice(0, LIMITS.sampledValue);
   if (!LONG_TOKEN.test(sample) || ID_OR_FILE.test(sample)) return false;
-  const { characters, capitals } = countPieces(sample);
-  return capitals > 0.12 * characters && /[a-z]/.test(sample) && looksRandom(sample) && !isMostlyWords(sample);
+  const { characters, pieces, capitals } = countPieces(sample);
+  if (capitals < 0.12 * characters || !/[a-z]/.test(sample)) return false;
+  // Random letters and digits fall into pieces of about two characters. Names in code have three or more.
+  const pieceLength = characters / pieces;
+  return (
+    pieceLength < 2.6 || (pieceLength < 3.6 && (sample.match(RARE_PAIRS)?.length ?? 0) >= 2 && !isMostlyWords(sample))
+  );
 }
 
 /** Whether a value is one word that nobody would take for a name: random, or letters with digits. */

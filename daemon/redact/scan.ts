@@ -27,8 +27,10 @@ export class Scan {
   encoded: Map<Encoding, [start: number, end: number][]> | undefined;
   /** Unquoted values that start before here lie in a long word that has been read already. */
   longWordUntil = 0;
-  /** There is no digit and no line end from the last name up to here. */
-  noDigitUntil = -1;
+  /** Long words have been looked for up to here. */
+  wordsReadUntil = 0;
+  /** The start of the last of them that mixes letters and digits, or letter cases. */
+  lastMixedWord = -1;
   /** The rows of the last table lie between these, so a name there heads no column. */
   rowsFrom = 0;
   rowsUntil = 0;

@@ -20,7 +20,7 @@ const PLACEHOLDERS = new RegExp(
 
 /** These are placeholders too, unless they look generated. */
 const WORDED_PLACEHOLDERS =
-  /^\$[A-Za-z_][A-Za-z_.>-]*$|^(?:[~.]{0,2}\/|[A-Z]:\\)[\w.@\\-]+(?:[/\\][\w.@-]*)*$|^(?:[a-z]+\/)?[A-Z]+(?:_[A-Z]+)+$|^(?:required|nullable|sometimes)\||^(?:process\.env|os\.environ|secrets|var)[.[]|\.(?:pem|key|json|txt|p12|ya?ml|[jt]s)$/;
+  /^\$[A-Za-z_][A-Za-z_.>-]*$|^(?:[~.]{0,2}\/|[A-Z]:\\)[\w.@\\-]+(?:[/\\][\w.@-]*)*$|^(?:[a-z]+\/)?[A-Z]+(?:_[A-Z]+)+$|^(?:id|type)=|^[a-z]+(?:\.[a-z]+)+\.\d{1,3}$|^(?:required|nullable|sometimes)\||^(?:process\.env|os\.environ|secrets|var)[.[]|\.(?:pem|key|json|txt|p12|ya?ml|[jt]s)$/;
 const INSTRUCTION = /^(?:your|insert|enter|replace)[ _-]|[ _-]here$|^(?:placeholder|redacted)$/i;
 
 const SETTINGS = new Set(
@@ -56,6 +56,7 @@ function repeatsName(value: string, { plain }: SecretName): boolean {
   return letters.length > 0 && plain.endsWith(letters);
 }
 
+const TOKEN_OR_SALT = /^[\w+/=%.~:,|-]+$|^(?=.*\d[A-Za-z])[^\s\\]{40,}$/;
 const FILE_IN_FOLDER = /\/[\w.-]+\.[a-z]{2,4}$/;
 const SHORTEST_KEY = 3;
 const SHORTEST_POSSIBLE = 16;
@@ -64,7 +65,7 @@ const SHORTEST_POSSIBLE = 16;
 export function isSecret(value: string, name: SecretName, confidence: Confidence = name.confidence): boolean {
   const sample = value.slice(0, LIMITS.sampledValue);
   if (confidence === "possible") {
-    const fits = sample.length >= SHORTEST_POSSIBLE && /^[\w+/=%.~:,|-]+$/.test(sample) && looksRandom(sample);
+    const fits = sample.length >= SHORTEST_POSSIBLE && TOKEN_OR_SALT.test(sample) && looksRandom(sample);
     return fits && !FILE_IN_FOLDER.test(sample) && !isPlaceholder(value);
   }
   if (confidence === "likely") return (looksOpaque(sample) || /^\d{6,}$/.test(sample)) && !isPlaceholder(value);

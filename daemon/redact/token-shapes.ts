@@ -81,6 +81,7 @@ export const TOKEN_SHAPES: readonly TokenShape[] = [
   shape("stripe-key", "sk_org_live_ sk_org_test_", /[A-Za-z\d]{16,255}/),
   shape("stripe-webhook-secret", "whsec_", /[A-Za-z\d+/]{24,128}={0,2}/),
   shape("square-token", "sq0atp- sq0csp-", /[\w-]{22,60}/),
+  shape("square-token", "EAAA", /[\w-]{60}(?![\w+/=-])/, loose),
   shape("paddle-key", "pdl_live_ pdl_sdbx_", /\w{40,80}/),
   shape("polar-token", "polar_oat_ polar_pat_ polar_at_ polar_whs_", /[A-Za-z\d]{32,64}/),
   shape("plaid-token", "access-sandbox- access-production-", /[\da-f-]{36}/),
@@ -204,7 +205,7 @@ export const TOKEN_SHAPES: readonly TokenShape[] = [
   shape("adobe-secret", "p8e-", /[\w-]{32}/, loose),
 
   // Many providers say in the prefix that a token is secret: `sk_…`, `acme_sk_…`, `acme_pat_…`.
-  shape("api-key", "sk_", /(?:[a-z]{2,10}_){0,2}[A-Za-z\d-]{20}[\w-]{0,200}/, loose),
+  shape("api-key", "sk_ ak_", /(?:[a-z]{2,10}_){0,2}[A-Za-z\d-]{20}[\w-]{0,200}/, loose),
   shape("api-key", "_pat_ _api_ _key_ _secret_ _token_", /[A-Za-z\d]{32,200}(?![\w./-])/, {
     lead: /\b[a-z]{2,16}/,
     loose: true,
