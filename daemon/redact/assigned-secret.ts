@@ -35,6 +35,9 @@ function isSecretAfterBlank(scan: Scan, assignment: Assignment, literal: Literal
   if (scan.has(SETS_BY_BLANK, nameStart)) return isSecretData(value, name);
   if (name.plain === "pass" || (!quoted && (TERM.test(value) || scan.has(AFTER_DECLARATION, nameStart)))) return false;
   if (nameQuote !== "" && !(scan.has(OPENS_PAIR, nameStart) && scan.has(CLOSES_PAIR, literal.next))) return false;
+  // The default in `getenv("DB_PASSWORD", "…")`.
+  if (nameQuote !== "" && name.confidence === "certain" && ENVIRONMENT_NAME.test(written) && /[a-z]/.test(value))
+    return isSecret(value, name);
   return name.kind === "password" ? isClearlySecret(value, name) : isSecret(value, name, "possible");
 }
 

@@ -1,6 +1,6 @@
 import { LIMITS } from "./limits.ts";
 import { startsQuoted } from "./literals.ts";
-import { type SecretName, secretName } from "./names.ts";
+import { PASSWORD, type SecretName, secretName } from "./names.ts";
 import { asciiTable, COLOUR, type Scan, sticky } from "./scan.ts";
 import { readSeparator, type Separator } from "./separators.ts";
 
@@ -26,8 +26,9 @@ const BEFORE_ESCAPE = asciiTable(/[\\%[]/);
 const ESCAPE_AT_NAME = sticky`(?<=\\)(?:[nrt]|u[\da-fA-F]{4})|(?<=%)[\dA-F]{2}|(?<=\[)[\d;]{0,20}m(?<=${COLOUR})`;
 /** `API key: …` and `api.key=…` are one name. */
 const QUALIFIED =
-  /(?=key|phrase)(?<=((?:api|access|secret|private|license|encryption|signing|master|unseal|recovery|seed|public|cache|primary|foreign|partition|sort|object|host|idempotency)[ .]))/iy;
+  /(?=key|phrase)(?<=((?:api|access|secret|private|license|encryption|signing|master|unseal|recovery|seed|public|publishable|cache|primary|foreign|partition|sort|object|host|idempotency)[ .]))/iy;
 const LONG_WORD_FOLLOWS = /[\\"' \t:=,]{1,40}(?:[\w+/=%.~:-]{16}|(?<=["'])[^\s"']{40})/y;
+const PASS_AFTER_USER = /(?=pass ?[:=])(?<=\buser(?:name)? ?[:=] ?\S{1,64}[\s,+-]{1,40})/y;
 const IN_MASK_OR_ARN = /(?<=\[REDACTED:|:\d{12}:)/y;
 /** The `-` of a line that a diff removes, which would make a name read as a flag. */
 const DIFF_MARKER = /(?<=^|\n|\\n)-(?=\w)/y;
@@ -62,7 +63,10 @@ function startOfName(scan: Scan, at: number, end: number): number {
 export function readMention(scan: Scan, at: number, nameEnd: number): Mention | undefined {
   const nameStart = startOfName(scan, at, nameEnd);
   const written = scan.text.slice(nameStart, nameEnd);
-  const name = secretName(written);
+  const name =
+    written === "pass" && scan.text[nameEnd] !== "\n" && scan.has(PASS_AFTER_USER, nameStart)
+      ? PASSWORD
+      : secretName(written);
   if (!name || (scan.text[nameStart - 1] === ":" && scan.has(IN_MASK_OR_ARN, nameStart))) return undefined;
   return { name, nameStart, nameEnd, written };
 }

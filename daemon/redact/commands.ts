@@ -1,6 +1,7 @@
 import { PASSWORD_ARGUMENTS, type PasswordArgument } from "./command-table.ts";
 import { LIMITS } from "./limits.ts";
 import { type Literal, readLiteral, readQuoted } from "./literals.ts";
+import { MASK_OPENING } from "./mask.ts";
 import { PASSWORD } from "./names.ts";
 import { type Rule, type Scan, sticky, WORD_START } from "./scan.ts";
 import { isSecret } from "./secret-values.ts";
@@ -18,6 +19,9 @@ const ASSIGNMENT = /^(?:--from-literal=)?\w[\w.-]*=(?=[^=])/;
 /** The index of an argument, and the offset in it at which a password starts. */
 type Offsets = Map<number, number>;
 
+/** A user that is masked already has a colon in its mask. */
+const endOfMask = (word: string): number => (word.includes(MASK_OPENING) ? word.indexOf("]") : 0);
+
 function addFlagValues(words: readonly string[], from: number, row: PasswordArgument, found: Offsets): void {
   for (let index = from; index < words.length; index++) {
     const flag = row.flag?.exec(words[index] ?? "")?.[0];
@@ -27,7 +31,9 @@ function addFlagValues(words: readonly string[], from: number, row: PasswordArgu
     if (isApart) index++;
     const word = words[index] ?? "";
     const start = isApart ? 0 : flag.length;
-    const offset = row.userEndsAt ? word.indexOf(row.userEndsAt, start) + 1 || word.length : start;
+    const offset = row.userEndsAt
+      ? word.indexOf(row.userEndsAt, Math.max(start, endOfMask(word))) + 1 || word.length
+      : start;
     if (isSecret(word.slice(offset), PASSWORD) && !PORT_MAPPING.test(word.slice(start))) found.set(index, offset);
     if (row.once) return;
   }

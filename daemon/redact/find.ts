@@ -1,3 +1,4 @@
+import { ADDRESS_PLACES } from "./address-places.ts";
 import { createAnchorSearch } from "./anchors.ts";
 import { COMMAND_RULE } from "./commands.ts";
 import { decoded, ENCODING_RULES, placeInOriginal } from "./encodings.ts";
@@ -8,15 +9,17 @@ import { KEYED_CALL_RULE } from "./long-words.ts";
 import { joinOverlaps } from "./mask.ts";
 import { NAMED_VALUE_RULE } from "./named-values.ts";
 import { VALUE_BEFORE_NAME_RULE } from "./nearby.ts";
-import { PLACE_RULES } from "./places.ts";
+import { placeRule } from "./places.ts";
 import { PRIVATE_KEY_RULES } from "./private-keys.ts";
 import { type Encoding, Scan, type Span } from "./scan.ts";
+import { SHELL_PLACES } from "./shell-places.ts";
+import { TEXT_PLACES } from "./text-places.ts";
 import { TOKEN_RULES } from "./tokens.ts";
 
 const search = createAnchorSearch([
   ...TOKEN_RULES,
   ...PRIVATE_KEY_RULES,
-  ...PLACE_RULES,
+  ...[...ADDRESS_PLACES, ...SHELL_PLACES, ...TEXT_PLACES].map(placeRule),
   NAMED_VALUE_RULE,
   VALUE_BEFORE_NAME_RULE,
   KEY_VAULT_RULE,

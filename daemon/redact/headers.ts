@@ -7,6 +7,7 @@ import { withWrappedLines } from "./wrapped-lines.ts";
 
 const OPENING = String.raw`(?:\[\s{0,40})?(?:${ESCAPES}["'\x60])?`;
 const HEADER_ENDS = /["'\\\r\n]|$/y;
+const BEARER = new RegExp(`${OPENING}(?:bearer|basic) `, "iy");
 const SCHEME = new RegExp(
   `${OPENING}(?=[\\w-]{3,22}[ \\t])(?:bearer|basic|token|bot|api-?key|key|negotiate|ntlm|oauth|ssws|dpop|splunk|sharedkey|aws|[a-z]{1,16}-?(?:token|key))[ \\t]{1,8}(?![\\w-]{1,40}=[^=\\s"'\\\\]|[\\w-]{1,40}=\\\\*"\\w)`,
   "iy",
@@ -14,7 +15,8 @@ const SCHEME = new RegExp(
 
 /** Masks the credential after `Bearer`, `Basic` and the like. Returns nothing if the value has no such scheme. */
 export function readAuthorization(scan: Scan, at: number, name: SecretName): number | undefined {
-  const start = name.kind === "password" ? at : scan.skip(SCHEME, at);
+  // In `PASSWORD=monkey make`, the word that ends in "key" is no scheme.
+  const start = name.kind === "password" && !scan.has(BEARER, at) ? at : scan.skip(SCHEME, at);
   if (start === at) return undefined;
   const literal = readBare(scan, start, false);
   if (!literal) return at;

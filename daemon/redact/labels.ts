@@ -10,7 +10,7 @@ import { asciiTable, QUOTE, type Rule, type Scan, sticky } from "./scan.ts";
 import { isSecret, isSecretData } from "./secret-values.ts";
 import { isCode } from "./source-code.ts";
 
-const LABEL_MEMBERS = "name|key|header|id|type|label|title|element|selector|locator|field|placeholder|variable|path";
+const LABEL_MEMBERS = "name|key|header|id|type|label|element|selector|locator|field|placeholder|variable|path";
 const VALUE_KEYS = new Set(
   "value Value ParameterValue StringValue defaultValue currentValue initialValue default Default text".split(" "),
 );

@@ -9,7 +9,7 @@ const SHORTEST = 20;
 const IN_WORD = asciiTable(/[\w+/-]/);
 const REST_OF_WORD = /[\w+/.-]*[\w+/-]={0,2}/y;
 const MIXED = /\d[A-Za-z]|[a-z][A-Z]{2}[a-z]{0,2}[A-Z]/;
-const DIGEST = /sha\d{1,3}-/y;
+const PUBLIC_PREFIX = /sha\d{1,3}-|pk_/y;
 const HEX = /^(?:0x)?[\da-f]{32,128}$/;
 
 /** The name's line has ended without announcing more, and the word does not start a line of its own. */
@@ -18,16 +18,25 @@ const STANDS_ALONE = /(?<=^|[\s"'`(=[,>]|\\[nrt]|[a-z]:)(?<![?&][\w-]{1,40}=)/y;
 const ENDS_ALONE = /[\s"'`\\),;\]}<]|[.:](?![\w/])|$/y;
 /** The word before a value, which may say that it is something else. */
 const LABEL = /(?<=([\w-]{1,64})(?: is| was| of)?[^\w\n]{1,12})/y;
-const PUBLIC =
-  /(?<=(?:pub(?:lic|lishable)?|site|ssh-|cert|sha\d|integrity|nonce|mac=|cursor|page|next|etag|state|challenge|signature|sig\b|base64,|"[nexy]\\*"|kid\b|x5[tc])[^\n]{0,24})/iy;
-/** Hex digits are mostly a hash, so they count only as the value of a flag or a whole argument in a call. */
+const AFTER_PUBLIC_NAME =
+  /(?<=(?:pub(?:lic|lishable)?|\bsite|ssh-|cert|sha\d|integrity|nonce|mac=|cursor|page|next|etag|state|challenge|signature|sig\b|base64,|"[nexy]\\*"|kid\b|x5[tc])[^\n]{0,24})/iy;
 const ARGUMENT = /(?<= --?[a-z][a-z-]{0,30} \\{0,7}["']?|[(,] ?\\{0,7}["'])/y;
 
-function isSecretLongWord(scan: Scan, start: number, end: number, allowsHex: boolean): boolean {
-  if (scan.has(DIGEST, start)) return false;
+const AFTER_OWNER = /(?<=(?:request|session|trace|commit|user|account|project|template)\W{1,4})/iy;
+const COMMIT_LENGTH = 40;
+
+/** Hex digits are mostly a hash or an id. They count as an argument, or after a name that leaves no doubt. */
+function isHexKey(scan: Scan, start: number, word: string, name: SecretName): boolean {
+  if (scan.has(ARGUMENT, start)) return true;
+  const namesKey = name.confidence === "certain" && name.kind !== "password";
+  return namesKey && word.length !== COMMIT_LENGTH && !scan.has(AFTER_OWNER, start);
+}
+
+function isSecretLongWord(scan: Scan, start: number, end: number, name: SecretName, allowsHex: boolean): boolean {
+  if (scan.has(PUBLIC_PREFIX, start)) return false;
   const word = scan.text.slice(start, Math.min(end, start + LIMITS.sampledValue));
-  if (!(allowsHex && HEX.test(word) ? scan.has(ARGUMENT, start) : looksGenerated(word))) return false;
-  if (!scan.has(STANDS_ALONE, start) || !scan.has(ENDS_ALONE, end) || scan.has(PUBLIC, start)) return false;
+  if (!(allowsHex && HEX.test(word) ? isHexKey(scan, start, word, name) : looksGenerated(word))) return false;
+  if (!scan.has(STANDS_ALONE, start) || !scan.has(ENDS_ALONE, end) || scan.has(AFTER_PUBLIC_NAME, start)) return false;
   const label = scan.match(LABEL, start)?.[1] ?? "";
   return (label === "login" || !isDescriptive(label)) && !isPlaceholder(word);
 }
@@ -53,7 +62,7 @@ export function readLongWords(scan: Scan, name: SecretName, from: number, nameEn
       const afterEscape = text[start - 1] === "\\" && /[nrt]/.test(text.charAt(start)) ? start + 1 : start;
       const between = text.slice(nameEnd, afterEscape);
       const allowsHex = !name.vague && start > nameEnd && !between.includes("\n");
-      if (!IN_LATER_STATEMENT.test(between) && isSecretLongWord(scan, afterEscape, end, allowsHex)) {
+      if (!IN_LATER_STATEMENT.test(between) && isSecretLongWord(scan, afterEscape, end, name, allowsHex)) {
         scan.add(afterEscape, end, name.kind);
       }
     }
@@ -67,7 +76,10 @@ const ARGUMENT_OF_CALL: SecretName = { kind: "secret", confidence: "likely", pla
 
 /** Calls and commands that take a key with no name for it. */
 export const KEYED_CALL_RULE: Rule = {
-  anchors: "client( login( .sign( wallet( fernet( cipher( cipheriv( encrypt decrypt algoliasearch( twilio(".split(" "),
+  anchors:
+    "client( login( .sign( wallet( fernet( cipher( cipheriv( encrypt decrypt cookieparser( algoliasearch( twilio(".split(
+      " ",
+    ),
   read(scan, at) {
     readLongWords(scan, ARGUMENT_OF_CALL, at, at);
     return at;

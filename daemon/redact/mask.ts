@@ -47,7 +47,9 @@ function maskDiffLines(text: string, start: number, end: number, kind: string): 
   const lines = text.slice(start, end).split("\n");
   const startsLine = text[start - 1] === "\n";
   const maskLine = (line: string, index: number): string =>
-    (index > 0 || startsLine ? (/^[+ -]/.exec(line)?.[0] ?? "") : "") + mask(kind) + (line.endsWith("\r") ? "\r" : "");
+    (index > 0 || startsLine ? (/^[+ -]\s*?(?=\S|$)/.exec(line)?.[0] ?? "") : "") +
+    mask(kind) +
+    (line.endsWith("\r") ? "\r" : "");
   return lines.map(maskLine).join("\n");
 }
 

@@ -92,7 +92,7 @@ const NO_VALUE_FOLLOWS = new RegExp(
     /\)(?! ?[|?o=!vV])/,
     /\((?![bfru@]?[\\"'`])/,
     /, (?!value|default)[a-z]/,
-    / (?!is )[a-z]{1,9}[ .,](?![=|"'\\\w]{0,4}["'=])/,
+    / [a-z]{1,9}[ .,](?![=|"'\\\w]{0,4}["'=])/,
     new RegExp(`(?: = |: [A-Z]?)${IDENTIFIER}(?:\\.${IDENTIFIER}){0,3}[(<[,;)]`),
   ]
     .map(({ source }) => source)
@@ -116,9 +116,11 @@ function readAfterName(scan: Scan, mention: Mention): number | undefined {
     if (name.confidence !== "possible") readColumn(scan, name, nameStart, nameEnd);
   }
   if (!isCertain && ENDS_ARGUMENT[scan.text.charCodeAt(nameEnd)]) return undefined;
-  const from = isCertain ? nameStart - LIMITS.lookBehind : nameEnd;
+  const isInSentence = !name.vague && scan.text[nameEnd] === " " && scan.text[nameEnd + 1] !== "=";
+  const from = isCertain || isInSentence ? nameStart - LIMITS.lookBehind : nameEnd;
   const isTokenNear = readLongWords(scan, name, from, nameEnd);
-  if (isCertain || isTokenNear) readNearby(scan, name, nameEnd);
+  if (isCertain || isTokenNear || (isInSentence && scan.text.startsWith(" is ", nameEnd)))
+    readNearby(scan, name, nameEnd);
   return undefined;
 }
 

@@ -30,7 +30,7 @@ const HOLDS_ANCHOR = new RegExp(`${NAME_ANCHORS.join("|").replace(/[_=:]| is/g, 
 /** Each pattern is tried on the name's words, joined by spaces. The first to match decides. */
 const NAMES: readonly [pattern: RegExp, kind: string | null, confidence?: Confidence][] = [
   [
-    /^(?:no|has|is|use|show|hide|ask|prompt|require|requires|needs?|skip|allow|enable|disable|with|without|invalid|missing|incorrect|forgot|enter|err|error|existing) /,
+    /^(?:no|has|is|use|show|hide|ask|prompt|require|requires|needs?|skip|allow|enable|disable|without|invalid|missing|incorrect|forgot|enter|err|error|existing) /,
     null,
   ],
   [
@@ -38,7 +38,9 @@ const NAMES: readonly [pattern: RegExp, kind: string | null, confidence?: Confid
     null,
   ],
   [/(?:page|next|continuation|pagination|sync|cursor|progress|cancel|cancellation|eos|bos|pad|unk) ?token$/, null],
-  [/^oldpwd$|pull secrets?$/, null],
+  [/^oldpwd$|pull secrets?$|(?:password|token) secret key$/, null],
+  [/^with .*(?:key|token|secret|password)$/, "secret", "possible"],
+  [/^with /, null],
   [
     /(?:pass ?(?:wor[dt]|phrase|code)|passwd|pswd|pwd|(?:require|store|key|ssh|db|pg|smtp|root|admin)pass|(?:^| |root|bind)pw)$/,
     "password",

@@ -2,10 +2,8 @@
 import { LIMITS } from "./limits.ts";
 import { type Literal, readQuoted, readWord, startsQuoted } from "./literals.ts";
 import { isDescriptive, type SecretName, secretName } from "./names.ts";
-import { isMostlyWords, looksGenerated, looksOpaque, looksRandom } from "./randomness.ts";
+import { isAboutOther, isSecretWord, isToldPassword } from "./nearby-values.ts";
 import { LINE_BREAK, type Rule, type Scan, sticky } from "./scan.ts";
-import { isPlaceholder, isSecret } from "./secret-values.ts";
-import { isCodeWord } from "./source-code.ts";
 
 /** What the clause says, up to the end of its line or statement, or to a secret that is masked already. */
 const CLAUSE = sticky`(?:[^\r\n\\;[]|\\(?![nr])|\[(?!REDACTED)){0,${LIMITS.nearby}}`;
@@ -15,38 +13,16 @@ const QUALIFIES_NOUN =
 /** What leads to a value: a verb or a colon in a sentence, an operator or a bracket before a string in code. */
 const LINK =
   /(?:\b(?:is|are|was|to|be|now|as|use|using|try|ist|both|(?:changed|rotated) from)|'s|[:?→—│]|\s[-/]|\s=|[-=]>|^(?: \d{1,2})?) {1,40}(?:\*\*|\(|\[)?|(?:[(,+=]|\|\||\?\?|\bor) ?(?=[bfr]?\\{0,7}["'`])/g;
-/** Words before a value that make it something public. */
-const OTHER_SUBJECT =
-  /(?:\b|_)(?:ids?|uuid|hash|sha\d*|digest|checksum|fingerprint|thumbprint|commit|revision|branch|version|address|public|name[ds]?|called|file|path|request|trace|job|arn|prefix|algorithm|format|type|code|error|(?:user(?:name)?|account|host)(?!(?<=^ (?:for|of) .*) (?:is|was|to) ))[^\w,(]{1,6}(?:(?:is|was|to|as)\W{1,4})?$/i;
-/** The next field of a list of settings, which has a name of its own. */
-const OTHER_FIELD = /(?:[,{(]|^[=:].*) ?\\*["']?[\w.-]+(?<!default|value)\\*["']? ?[:=] ?$/;
-const NEXT_IN_LIST = /^\\*["'], ?$/;
-const CAMEL_CASE_ID = /[a-z](?:I[dD]|Hash)\W{1,6}$/;
-/** A path, an address, a file, a date, a version, an expression or an option. */
-const OTHER_THING =
-  /^[-~.$@#%]|^(?:self|this)\.|^\/[a-z]+\/|:\/\/|\.[a-z]{1,5}(?:$|[:/#])|[([{<]|^[a-z_.-]+=[^=]|^\d{4}-\d\d|^v?\d+[.x]\d|^\d+[-/]?[a-z]+$|^sha\d+[:-]|[a-z]{3}\/[a-z]{3,}[/_-]/i;
-/** The name of a standard or of something in code, as opposed to a password that a person made up. */
-const TECHNICAL_NAME =
-  /^[A-Z][A-Z\d_/-]+$|^[A-Z]{4,}[_#]|^[a-z]+(?:-[A-Za-z]+){2,}$|^[a-z\d]+(?:[_.:-]+[a-z\d]+)+$(?<!\d{3})|^[A-Za-z]{1,4}-?\d{1,2}[a-z]?$|^[A-Za-z]+-\d$/;
-/** What is said about a password, where a password could stand. */
-const PREDICATE =
-  /(?:ed|ing|ly|ble|ive|al|ous|ent|ant|ary|ory|less|ful|ct|id|ate|ete|ic)$|-|^(?:wrong|weak|strong|short|long|longer|shorter|blank|fine|good|okay|safe|unsafe|secure|insecure|same|right|stale|gone|lost|here|there|below|above|ready|reset|kept|unique|simple|random|public|plain|clear|plaintext|nowhere|somewhere|elsewhere|what|that|this|done|enough|(?:un)?known|shown|given|taken|hidden|written|chosen|stolen|broken|forgotten|overridden|seen|open|bogus|junk|garbage|used|held|built|left|found|made|zero|only|also|still|just)$/;
 const SAYS_WHAT_IT_IS =
-  /^(?:(?: (?:for|of|on) [^,:]{1,60})?(?: is| was| are)(?: now| both)?:?|'s| (?:for|of|on) [^,:]{1,60}:) (?:\*\*)?$/;
+  /^(?:`?(?: (?:for|of|on) [^,:"]{1,60})?(?: is| was| are)(?: now| both| set to)?:?|`? set to|'s| (?:for|of|on) [^,:"]{1,60}:) (?:\*\*)?$/;
 /** A word in camel case that ends a sentence, or a quoted one after "with password" or a constant's name. */
 const TOLD_WITHOUT_VERB =
   /(?<=[a-z,] password):? [a-z]+(?:[A-Z][a-z]+)+(?:\.?(?:[\r\n\\]|$)|\. | and )|(?<=(?:with|using|and|the|,) password|_[A-Z]{3,10}) \\*["']/y;
-/** "Set my key to …" */
-const SETS_IT = /^ to $/;
-const CLAUSE_ENDS = /[.,!)]?(?:[\r\n\\"]|$)|[.,] /y;
 /** A value that has a digit, a run of capitals inside it, or the length of a token. */
 const MORE_THAN_A_WORD = /[^\s\d,]{0,24}(?:\d|[a-z][A-Z]{2})|[\\"'`]*[\w+/-]{20}/y;
 const CLOSED_CODE = /[^\s`]{1,4096}`/y;
-/** "The key is …" says more than a bare `key` does, so hex digits count too. */
+/** "The key is …" or "set the key to …" says more than a bare `key` does, so hex digits count too. */
 const TOLD_KEY: SecretName = { kind: "secret", confidence: "likely", plain: "key" };
-const TOKEN = /^[\w+/=%.~:|-]+$/;
-const SHORTEST_KEY = 12;
-const SHORTEST_TOKEN = 16;
 const SEED_PHRASE = /[a-z]{3,8}(?: [a-z]{3,8}){11,23}\b/y;
 
 /** A value in running text, without the punctuation and emphasis that follow it. */
@@ -59,39 +35,6 @@ function readValue(scan: Scan, at: number): Literal | undefined {
   return value ? { start, end: start + value.length, value, next: start + value.length } : undefined;
 }
 
-/** Whether a word is a secret of this name. Only a password may be short, since only people choose those. */
-function isSecretWord(value: string, name: SecretName): boolean {
-  if (value.length < 6 || /\s/.test(value) || OTHER_THING.test(value.slice(0, LIMITS.sampledValue))) {
-    return value.length >= 32 && /^[\w+/-]+={0,2}$/.test(value) && looksGenerated(value) && !isPlaceholder(value);
-  }
-  if (name.confidence === "possible") return looksGenerated(value) && !isPlaceholder(value);
-  if (name.kind !== "password" || name.confidence === "likely") {
-    const isName = isMostlyWords(value) || (isCodeWord(value) && !looksGenerated(value));
-    const isLongEnough = value.length >= (name.confidence === "certain" ? SHORTEST_KEY : SHORTEST_TOKEN);
-    return isLongEnough && TOKEN.test(value) && looksRandom(value) && !isName && !isPlaceholder(value);
-  }
-  return looksOpaque(value) && !TECHNICAL_NAME.test(value) && isSecret(value, name);
-}
-
-/** "My password is swordfish" tells it. "My password is wrong" does not. */
-function isToldPassword(scan: Scan, { start, end, value, next }: Literal, name: SecretName): boolean {
-  if (name.kind !== "password" || name.confidence !== "certain" || value.length < 4) return false;
-  const isLowerCase = next === end && /^[a-z]+$/.test(value);
-  if (isLowerCase && (!scan.has(CLAUSE_ENDS, end) || PREDICATE.test(value))) return false;
-  if (!isSecret(value, name) || isCodeWord(value)) return false;
-  if (isLowerCase || next > end || /^\d+$|^[A-Za-z]+[!@#$%*]+\w*$/.test(value)) return true;
-  // In backticks, a word in camel case is more often a name in code.
-  return (
-    /^[A-Za-z][a-z]+(?:[A-Z][a-z]+)+$/.test(value) && (scan.text[start - 1] !== "`" || scan.has(CLAUSE_ENDS, end + 1))
-  );
-}
-
-const isAboutOther = (between: string, value: string): boolean =>
-  (NEXT_IN_LIST.test(between) && value.length < SHORTEST_KEY) ||
-  OTHER_SUBJECT.test(between) ||
-  CAMEL_CASE_ID.test(between) ||
-  (OTHER_FIELD.test(between) && !looksGenerated(value));
-
 function readClause(scan: Scan, name: SecretName, nameEnd: number, clauseEnd: number): void {
   const clause = scan.text.slice(nameEnd, clauseEnd);
   LINK.lastIndex = 0;
@@ -103,14 +46,10 @@ function readClause(scan: Scan, name: SecretName, nameEnd: number, clauseEnd: nu
     const tells = isNext || SAYS_WHAT_IT_IS.test(between);
     const literal = (tells || scan.has(MORE_THAN_A_WORD, at)) && readValue(scan, at);
     if (!literal || (name.vague && /[,;(]/.test(between))) continue;
-    const isTold = tells && isToldPassword(scan, literal, name);
-    if (
-      isTold ||
-      (isSecretWord(literal.value, name.vague && (tells || SETS_IT.test(between)) ? TOLD_KEY : name) &&
-        !isAboutOther(between, literal.value))
-    ) {
+    const announced = name.vague && (tells || between === " to ") ? TOLD_KEY : name;
+    const isSecret = isSecretWord(literal.value, announced) && !isAboutOther(between, literal.value);
+    if (isSecret || (tells && isToldPassword(scan, literal, name)))
       scan.add(literal.start, literal.end, name.kind, literal.value);
-    }
   }
 }
 

@@ -40,7 +40,7 @@ const SEPARATORS: readonly [form: SeparatorForm, source: string][] = [
   ["hint", String.raw`\(${BEFORE_QUOTE}`],
   [
     "blank",
-    String.raw`,${BREAKS}${BEFORE_QUOTE}|[ \t]{1,40}(?:\\{1,24}(?:\r?\n|n(?<=\\\\n))${GAP}|is:? |\| (?<=(?:^|\n|\\n|:\\{0,7}")\| [^|\n]{1,80}\| ))?`,
+    String.raw`,${BREAKS}${BEFORE_QUOTE}|[ \t]{1,40}(?:\\{1,24}(?:\r?\n|n(?<=\\\\n))${GAP}|\| (?<=(?:^|\n|\\n|:\\{0,7}")\| [^|\n]{1,80}\| ))?`,
   ],
 ];
 

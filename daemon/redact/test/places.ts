@@ -132,6 +132,48 @@ gh secret set NAME --body "§"
 htpasswd -b users sam §
 echo "§" | docker login -u sam --password-stdin
 echo § | sudo -S true
+aws ssm put-parameter --type SecureString --value §
+aws ssm put-parameter --value "§" --name /app/x --type SecureString
+az keyvault secret set --name Sql --value '§'
+fly secrets set MAILER=§ MODE=debug
+vault kv put secret/app mailer=§
+kubectl create secret generic mail --from-literal=relay='§'
+dotnet user-secrets set Mailer §
+gh secret set NAME -b§
+echo § | npx wrangler secret put NAME
+printf '%s' "§" | gcloud secrets versions add mailer --data-file=-
+echo "§" > /run/secrets/db_password
+sudo -S id <<< '§'
+wandb login §
+rabbitmqctl add_user sam §
+dbtool -u sam -p § migrate
+curl -u §: example.com
+curl -H "x-vendor-team: §" example.com
+{"Name": "/app/mailer", "Type": "SecureString", "Value": "§"}
+{"id": "https://a.vault.azure.net/secrets/Sql/1", "name": "Sql", "value": "§"}
+ParameterKey=DbPassword,ParameterValue=§
+Unseal Key 1: §
+variable "db_password" { default = "§" }
+variable "db_password" {⏎  type    = string⏎  default = "§"⏎}
+{"element": "Password field", "ref": "e4", "text": "§"}
+Invalid API key provided: §
+Invalid API key provided: §. Check the dashboard.
+my password is §
+The password for the reporting user is §.
+I set the admin password to **§**.
+Use § as the token.
+The key you gave me (§) is refused.
+Log in with admin / §
+Your new token:⏎⏎    §⏎
+passwords:⏎  - §⏎  - "§"
+await page.getByLabel("Password").fill("§");
+DriverManager.getConnection(url, "app", "§");
+new SearchClient("§")
+INSERT INTO users (name, password) VALUES ('sam', '§'), ('kim', '§');
+RPC_URL=https://node.example/v2/§
+https://chat.example.com/hooks/§
+https://example.com/reset-password/§
+OTEL_EXPORTER_OTLP_HEADERS="x-vendor-team=§,x-dataset=web"
 `);
 
 export const HARMLESS = lines(String.raw`
@@ -214,5 +256,31 @@ PASS src/auth/login2.test.ts
 # pass 12
 Unexpected token: punctuation
 tokens: 1234567
+aws ssm put-parameter --name /app/image --type String --value ami-0abc1234
+gcloud secrets create api-key-v2
+gh secret set KEY1 --env prod2
+docker run --name mongo -p 27017:27017 mongo:7
+docker run -u 1000 -p 8080:80 app
+docker build --secret id=npmrc .
+az login --tenant 3f2b8c1e-7a4d-4e9b-b6c5-0d1e2f3a4b5c
+echo yes | npm login
+my password is wrong
+The password is hashed with Argon2id.
+The token bug came with 3f2b8c1e7a4d4e9bb6c50d1e2f3a4b5c6d7e8f90.
+Invalid API key for request 3f2b8c1e7a4d4e9bb6c50d1e2f3a4b5c
+The public key is MCowBQYDK2VwAyEAGb9ECWmEzf6FQbrBZ9w7
+Cache hit for key node-Linux-3f2b8c1e7a4d4e9bb6c50d1e2f3a4b5c
+password: hashedPassword
+password: userInput
+secret: Uint8Array
+existingSecret: postgres-credentials
+'password' => 'required|min:8',
+{"label":"Password","text":"Enter your password"}
+{ name: "password", value: form.password }
+- name: API_TOKEN⏎  valueFrom: {}⏎- name: IMAGE⏎  value: app12345
+https://api.example.com/v1/orders/3f2b8c1e7a4d4e9bb6c50d1e2f3a4b5c
+https://github.com/acme/hooks/commit/3f2b8c1e7a4d4e9bb6c50d1e2f3a4b5c6d7e8f90
+curl -H "X-Request-Id: 3f2b8c1e7a4d4e9bb6c50d1e2f3a4b5c" example.com
+re_match_object_with_named_groups
 arn:aws:secretsmanager:eu-west-1:123456789012:secret:orders-Ab12Cd
 `);

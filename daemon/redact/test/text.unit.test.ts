@@ -109,6 +109,51 @@ t.test("weak, punctuated and spaced passwords are masked", async (t) => {
   t.equal(marked("PASSWORD='salt & pepper mill' run"), "PASSWORD='§' run");
 });
 
+t.test("a password that reads as a word is masked where it can be nothing else", async (t) => {
+  const places = ["password: §", "db:\n  password: §\n", "db.password=§", "my password is §.", "PASSWORD=§ make"];
+  const words = ["myDogRex", "purpleTigerGarden", "monkey", "swordfish"];
+  t.same(wrong(places.flatMap((place) => words.map((word) => filled(place, word)))), []);
+});
+
+t.test("a long secret is masked among the arguments of a program that has rules of its own", async (t) => {
+  t.same(wrong([filled("docker run -e SERVICE_TOKEN=§ app", generator(1).password(200))]), []);
+});
+
+t.test("every key in a list is masked", async (t) => {
+  const r = generator(1);
+  for (const count of [2, 4, 12]) {
+    const keys = Array.from({ length: count }, () => `${r.password(22)}==`);
+    t.match(marked(`APP_KEYS=${keys.join()}\nPORT=1`), /^APP_KEYS=§(?:,§)*\nPORT=1$/);
+  }
+});
+
+t.test("a column is masked by its heading", async (t) => {
+  const tables = [
+    "| User | Password | Since |\n|---|---|---|\n| sam1 | § | 2024a |\n| kim2 | `§` | 2025b |",
+    " id | api_key\n----+---------\n  1 | §\n  2 | §\n(2 rows)",
+    "name,password,api_token\r\nsam1,§,§\r\nkim2,§,§",
+    "NAME    TOKEN    AGE\nci12    §    2d",
+  ];
+  const pairs = SEEDS.flatMap((seed) => tables.map((table) => filled(table, generator(seed).password(24))));
+  t.same(wrong(pairs, [0]), []);
+});
+
+t.test("a diff hides no secret, masks no more than its file would, and keeps its lines", async (t) => {
+  const hunk = (text: string, marker: string) => `@@ -1 +1 @@\n${text.replace(/^/gm, marker)}`;
+  const r = generator(5);
+  const secret = r.password(24);
+  const key = [fence("BEGIN", "PRIVATE KEY"), "§", "§", fence("END", "PRIVATE KEY")].join("\n");
+  const pairs = ["+", "-", " "].flatMap((marker): [string, string][] => [
+    ...PLACES.map((place) => filled(hunk(place, marker), secret)),
+    ...HARMLESS.map((text) => filled(hunk(text, marker), "")),
+    ...[key, "api_key: |\n  §\n  §\nport: 1", "kind: Secret\ndata:\n  url: §"].map((place) =>
+      filled(hunk(place, marker), r.password(64)),
+    ),
+  ]);
+  const changed = filled("@@ -1,2 +1,2 @@\n - name: API_TOKEN\n-  value: §\n+  value: §", secret);
+  t.same(wrong([...pairs, changed], [0]), []);
+});
+
 t.test("harmless text stays as typed", async (t) => {
   t.same(wrong(HARMLESS.map((text) => [text, text])), []);
 });
@@ -184,6 +229,13 @@ t.test("a mask hides no command", async (t) => {
     "echo Cookie: sid=abc123;§",
     'curl -H "Authorization: Bearer $(§)"',
     "mysql -pabc123;§",
+    "PASSWORD=monkey §",
+    "echo my password is abc123;§",
+    "echo my password is `§`",
+    'echo "my password is $(§)"',
+    "gh secret set NAME abc123;§",
+    "echo a,password\necho b,abc123;§",
+    "echo name: password value: abc123;§",
     'echo "<password>"a1;§;"</password>"',
     'echo "<password>a$(§)</password>"',
     'echo {"password":["a$(§)"]}',

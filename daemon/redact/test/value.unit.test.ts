@@ -22,6 +22,15 @@ t.test("members are masked by their keys and their neighbours", async (t) => {
     { argv: ["/usr/bin/curl", "-u", "sam:§"] },
     { command: "mysql", args: ["-p§"] },
     { kind: "Secret", data: { url: "§" }, metadata: { name: "db" } },
+    { element: "Password field", ref: "e4", text: "§" },
+    {
+      fields: [
+        { name: "Email", value: "sam1@example.com" },
+        { name: "Enter password", value: "§" },
+      ],
+    },
+    { Name: "/app/mailer", Type: "SecureString", Value: "§" },
+    { command: "gh", args: ["secret", "set", "NAME", "--body", "§"] },
     { kty: "RSA", n: "public", d: "§", qi: "§" },
   ];
   for (const document of documents) {
