@@ -6,6 +6,7 @@ import type { Scan } from "./scan.ts";
 import { isSecret, isSecretData } from "./secret-values.ts";
 import { isCode } from "./source-code.ts";
 
+const SETTER = /^(?:set|with|store|key)_?[pP]assword$/;
 const IN_PATH = /(?<=[\w.]\/)/y;
 /** The first branch of `a ? password : b`. */
 const IN_CONDITION = /(?<=\? ?(?:[\w$]{1,40}\.){0,4}["']?)/y;
@@ -65,6 +66,8 @@ function mayBeProgram(scan: Scan, { form }: Assignment, { start, value, next }: 
 export function isAssignedSecret(scan: Scan, assignment: Assignment, literal: Literal, quoted: boolean): boolean {
   const { name, form, nameStart, nameQuote, written, isArgument } = assignment;
   const { value } = literal;
+  // `setPassword("…")`, and Gradle's `storePassword "…"`.
+  if (quoted && nameQuote === "" && SETTER.test(written)) return isSecret(value, name);
   if (form === "hint") return isClearlySecret(value, name);
   if (form === "blank") return isSecretAfterBlank(scan, assignment, literal, quoted);
   if (mayBeProgram(scan, assignment, literal)) return false;

@@ -28,7 +28,8 @@ const ESCAPE_AT_NAME = sticky`(?<=\\)(?:[nrt]|u[\da-fA-F]{4})|(?<=%)[\dA-F]{2}|(
 const QUALIFIED =
   /(?=key|phrase)(?<=((?:api|access|secret|private|license|encryption|signing|master|unseal|recovery|seed|public|publishable|cache|primary|foreign|partition|sort|object|host|idempotency)[ .]))/iy;
 const LONG_WORD_FOLLOWS = /[\\"' \t:=,]{1,40}(?:[\w+/=%.~:-]{16}|(?<=["'])[^\s"']{40})/y;
-const PASS_AFTER_USER = /(?=pass ?[:=])(?<=\buser(?:name)? ?[:=] ?\S{1,64}[\s,+-]{1,40})/y;
+const PASS_AFTER_USER =
+  /(?<=\buser(?:name)? ?[:= ] ?\S{1,64}[\s,+-]{1,40}|\b(?:sudo|db|wifi|ssh|root|admin|smtp|ftp) )/y;
 const IN_MASK_OR_ARN = /(?<=\[REDACTED:|:\d{12}:)/y;
 /** The `-` of a line that a diff removes, which would make a name read as a flag. */
 const DIFF_MARKER = /(?<=^|\n|\\n)-(?=\w)/y;
@@ -80,7 +81,9 @@ export function readAssignment(scan: Scan, { name, nameStart, nameEnd, written }
   const isArgument = inQuery || written.startsWith("-") || (form === "tight" && ENVIRONMENT_NAME.test(written));
   if (
     name.vague &&
-    !(name.kind === "signature" ? form === "tight" : isArgument || (form === "spaced" && startsQuoted(scan, valueAt)))
+    !(name.kind === "signature"
+      ? form === "tight"
+      : isArgument || ((form === "spaced" || form === "tight") && startsQuoted(scan, valueAt)))
   )
     return undefined;
   return { form, nameQuote, valueAt, name, nameStart, nameEnd, written, inQuery, isArgument };

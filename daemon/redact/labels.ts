@@ -63,7 +63,7 @@ function readValueMembers(scan: Scan, name: SecretName, start: number, end: numb
     if (!literal) continue;
     const isBare = literal.next === literal.end;
     if (isBare && (quote !== "" || isCode(scan, start + index, literal, name, /^[A-Z].*=$/.test(member)))) continue;
-    const isSecretValue = /^text/.test(member) ? isSecret : isSecretData;
+    const isSecretValue = member.startsWith("text") ? isSecret : isSecretData;
     if (name.vague ? looksGenerated(literal.value) : isSecretValue(literal.value, name)) {
       scan.add(literal.start, literal.end, name.kind, literal.value);
     }

@@ -12,7 +12,7 @@ const QUALIFIES_NOUN =
   / (?!(?:is|ist|are|was|were|as|to|for|of|on|in|at|from|that|which|i|we|you|here|now|below|will|should|has|and|value|pair|set|sent|given|[a-z]+ed)\b)[a-z]+\b(?![^\s.,:]|[.:]\S)/iy;
 /** What leads to a value: a verb or a colon in a sentence, an operator or a bracket before a string in code. */
 const LINK =
-  /(?:\b(?:is|are|was|to|be|now|as|use|using|try|ist|both|(?:changed|rotated) from)|'s|[:?→—│]|\s[-/]|\s=|[-=]>|^(?: \d{1,2})?) {1,40}(?:\*\*|\(|\[)?|(?:[(,+=]|\|\||\?\?|\bor) ?(?=[bfr]?\\{0,7}["'`])/g;
+  /(?:\b(?:is|are|was|to|be|now|as|use|using|try|ist|both|(?:changed|rotated) from)|'s|[:?→—│]|\s[-/]|\s=|[-=]>|^(?: \d{1,2})?) {1,40}(?:\*\*|\(|\[)?|(?:[(,+=]|\|\||\?\?|\bor|["'] ) ?(?=[bfr]?\\{0,7}["'`])/g;
 const SAYS_WHAT_IT_IS =
   /^(?:`?(?: (?:for|of|on) [^,:"]{1,60})?(?: is| was| are)(?: now| both| set to)?:?|`? set to|'s| (?:for|of|on) [^,:"]{1,60}:) (?:\*\*)?$/;
 /** A word in camel case that ends a sentence, or a quoted one after "with password" or a constant's name. */

@@ -18,9 +18,11 @@ const MEMBER = /^[\w$]+[?!]?[.:]/;
 const WORDED = /(?:^|[._])[a-z]{4,}\d{0,5}[._$]|[._](?:[a-z]{4,}|[A-Za-z][a-z]+[A-Z][a-z]{2,})(?:[A-Z][a-z]+)*$/;
 const IDENTIFIER_STYLE = /[._$]|[a-z][A-Z]|^[A-Z]+$/;
 
+const NUMBERED_NAME = /^[A-Za-z_$]+\d{1,2}(?:[A-Z_]\w+)?$/;
 const CHOSEN_PASSWORD = /^(?:my|super|top|very)|^secret$/i;
 const TYPED_ARRAY = /^(?:Big)?(?:Uint|Int|Float)\d+Array\b/;
-const SETTING_START = /(?<=(?:^|\n|\\n|:\\{0,7}")[ \t+-]{0,40}(?:[a-z]{2,20}[. ]){0,4})(?<!\b(?:self|this|[a-z])\.)/y;
+const SETTING_START =
+  /(?<=(?:^|\n|\\n|:\\{0,7}"|\d[:\t→-]| \|)[ \t+-]{0,40}(?:[a-z]{2,20}[. ]){0,4})(?<!\b(?:self|this|[a-z])\.)/y;
 
 /** Whether a word is one that programmers name a variable or a type by. */
 export const isCodeWord = (value: string): boolean => CODE_WORD.test(value);
@@ -52,12 +54,18 @@ export function isCode(
   if (MEMBER.test(value) && WORDED.test(value)) return true;
   if (looksRandom(value)) return false;
   if (MEMBER.test(value) && !/\d$/.test(value)) return true;
-  if (looksOpaque(value)) return /^[A-Za-z_$]+\d{1,2}(?:[A-Z_]\w+)?$/.test(value) && scan.has(EXPRESSION_GOES_ON, end);
+  if (looksOpaque(value))
+    return (
+      NUMBERED_NAME.test(value) &&
+      !(name.kind === "password" && /^[A-Z][a-z]+\d\d$/.test(value)) &&
+      scan.has(EXPRESSION_GOES_ON, end)
+    );
   const joinedTightly = scan.text[end - value.length - 1] === "=" && scan.text[end - value.length - 2] !== " ";
   if (value.length < 4 || scan.has(DECLARED, nameStart)) return true;
   if (!scan.has(STATEMENT_ENDS, end) && !(joinedTightly && /[ &]/.test(after))) return true;
   // `password: myDogRex` on a line of its own is a setting. A variable would be named for what it holds.
-  const isSetting = name.confidence === "certain" && /^[A-Za-z]+$/.test(value) && scan.has(SETTING_START, nameStart);
+  const isSetting =
+    name.confidence === "certain" && /^[A-Za-z]+$/.test(value) && (joinedTightly || scan.has(SETTING_START, nameStart));
   if (isSetting && name.kind === "password" && CHOSEN_PASSWORD.test(value)) return false;
   return isCodeWord(value) || (IDENTIFIER_STYLE.test(value) && !isSetting);
 }

@@ -38,7 +38,7 @@ export const TEXT_PLACES: readonly Place[] = [
   { anchors: ["bearer "], pattern: /bearer ([\w.~+/-]{16}[\w.~+/-]*={0,2})/iy, kind: "token", confidence: "possible" },
   {
     anchors: ["identified "],
-    pattern: /(?<=\b(?:user|to|exists) \S{1,128} )identified (?:with \w{1,40} )?by (?:password )?(?!`)/iy,
+    pattern: /(?<=\b(?:user|to|exists) \S{1,128} |["'])identified (?:with \w{1,40} )?by (?:password )?(?!`)/iy,
     kind: "password",
   },
   { anchors: ["password for "], pattern: /password for \S{1,128} ?= ?/iy, kind: "password" },
@@ -50,7 +50,9 @@ export const TEXT_PLACES: readonly Place[] = [
   // A call that connects or signs in takes its password after an address or a user.
   {
     anchors: [
-      ..."connect( connection( mysqli( sequelize( login( signin( signup( user( authenticate( andpassword(".split(" "),
+      ..."connect( connection( mysqli( sequelize( login( signin( signup( user( auth( authenticate( andpassword(".split(
+        " ",
+      ),
       "new PDO(",
     ],
     pattern:
@@ -77,6 +79,13 @@ export const TEXT_PLACES: readonly Place[] = [
     anchors: ["contrase", "senha", "mot de passe", "wachtwoord", "pass is "],
     pattern:
       /(?:contrase[nñ]a|senha|mot de passe|wachtwoord|\bpass)(?: (?:es|é|est|is)| ?[:=]) ?\\{0,7}["'`]?([^\s"'`\\]{5,128}[^\s"'`\\.,;)])/iy,
+    kind: "password",
+    confidence: "likely",
+  },
+  // A password on its way to being hashed.
+  {
+    anchors: ["crypt.hash", "argon2.hash", "hashpw(", "password_hash(", "Hash::make("],
+    pattern: /[\w.:]{6,16}\(/y,
     kind: "password",
     confidence: "likely",
   },

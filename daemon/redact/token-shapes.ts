@@ -206,8 +206,8 @@ export const TOKEN_SHAPES: readonly TokenShape[] = [
 
   // Many providers say in the prefix that a token is secret: `sk_…`, `acme_sk_…`, `acme_pat_…`.
   shape("api-key", "sk_ ak_", /(?:[a-z]{2,10}_){0,2}[A-Za-z\d-]{20}[\w-]{0,200}/, loose),
-  shape("api-key", "_pat_ _api_ _key_ _secret_ _token_", /[A-Za-z\d]{32,200}(?![\w./-])/, {
-    lead: /\b[a-z]{2,16}/,
+  shape("api-key", "_pat_ _api_ _key_ _secret_ _token_ _live_", /[A-Za-z\d]{32,200}(?![\w./-])/, {
+    lead: /\b(?!pk_|pub|cs_)[a-z]{2,16}/,
     loose: true,
   }),
 
