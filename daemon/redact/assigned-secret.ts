@@ -7,7 +7,7 @@ import { isSecret, isSecretData } from "./secret-values.ts";
 import { isCode } from "./source-code.ts";
 
 const SETTER = /^(?:set|with|store|key)_?[pP]assword$/;
-const IN_PATH = /(?<=[\w.]\/)/y;
+const IN_PATH = /(?<=[\w.]\/| \.)/y;
 /** The first branch of `a ? password : b`. */
 const IN_CONDITION = /(?<=\? ?(?:[\w$]{1,40}\.){0,4}["']?)/y;
 const AFTER_DECLARATION = /(?<=\b(?:define|struct|param|class|type) )/y;

@@ -1,6 +1,6 @@
 import { LIMITS } from "./limits.ts";
 import { startsQuoted } from "./literals.ts";
-import { PASSWORD, type SecretName, secretName } from "./names.ts";
+import { PASSWORD, type SecretName, secretName, TOLD_KEY } from "./names.ts";
 import { asciiTable, COLOUR, type Scan, sticky } from "./scan.ts";
 import { readSeparator, type Separator } from "./separators.ts";
 
@@ -30,10 +30,11 @@ const QUALIFIED =
 const LONG_WORD_FOLLOWS = /[\\"' \t:=,]{1,40}(?:[\w+/=%.~:-]{16}|(?<=["'])[^\s"']{40})/y;
 const PASS_AFTER_USER =
   /(?<=\buser(?:name)? ?[:= ] ?\S{1,64}[\s,+-]{1,40}|\b(?:sudo|db|wifi|ssh|root|admin|smtp|ftp) )/y;
+const SOMEONES_KEY = /(?<=\b(?:my|your|our|real|new|old|correct|wrong|invalid|consumer|test|prod) )/iy;
 const IN_MASK_OR_ARN = /(?<=\[REDACTED:|:\d{12}:)/y;
 /** The `-` of a line that a diff removes, which would make a name read as a flag. */
 const DIFF_MARKER = /(?<=^|\n|\\n)-(?=\w)/y;
-const IN_QUERY = /(?<=[?&]|&amp;|[\w=];|\[)/y;
+const IN_QUERY = /(?<=[?&](?:[a-z]{1,12}\.)?|&amp;|[\w=];|\[)/y;
 
 export const ENVIRONMENT_NAME = /^[A-Z][A-Z\d_]*$/;
 
@@ -61,13 +62,22 @@ function startOfName(scan: Scan, at: number, end: number): number {
   return mayBeQualified ? start - (scan.match(QUALIFIED, start)?.[1]?.length ?? 0) : start;
 }
 
+/** Whether a name stands in a sentence, after a word and a space. */
+export const followsWord = (text: string, at: number): boolean =>
+  at > 1 && text[at - 1] === " " && IN_NAME[text.charCodeAt(at - 2)] === 1;
+
+/** `pass` and `key` mean little alone, and more after certain words. */
+function nameInContext(scan: Scan, written: string, start: number): SecretName | null {
+  if (written === "pass" && scan.text[start + written.length] !== "\n" && scan.has(PASS_AFTER_USER, start))
+    return PASSWORD;
+  if (written === "key" && followsWord(scan.text, start) && scan.has(SOMEONES_KEY, start)) return TOLD_KEY;
+  return secretName(written);
+}
+
 export function readMention(scan: Scan, at: number, nameEnd: number): Mention | undefined {
   const nameStart = startOfName(scan, at, nameEnd);
   const written = scan.text.slice(nameStart, nameEnd);
-  const name =
-    written === "pass" && scan.text[nameEnd] !== "\n" && scan.has(PASS_AFTER_USER, nameStart)
-      ? PASSWORD
-      : secretName(written);
+  const name = nameInContext(scan, written, nameStart);
   if (!name || (scan.text[nameStart - 1] === ":" && scan.has(IN_MASK_OR_ARN, nameStart))) return undefined;
   return { name, nameStart, nameEnd, written };
 }

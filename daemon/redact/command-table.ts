@@ -27,7 +27,11 @@ export const PASSWORD_ARGUMENTS: readonly PasswordArgument[] = [
   { programs: "mysql mysqldump mysqladmin mysqlimport mysqlsh mysqlcheck", flag: /^-p/, joined: true },
   { programs: "mariadb mariadb-dump mariadb-admin unrar 7z 7za", flag: /^-p/, joined: true },
   { programs: "mongo mongosh mongodump mongorestore mongoexport mongoimport", flag: /^-p/, once: true },
-  { programs: "sshpass cqlsh twine cypher-shell rabbitmqadmin influx useradd usermod", flag: /^-p/, once: true },
+  {
+    programs: "sshpass cqlsh twine cypher-shell rabbitmqadmin influx vsce ovsx useradd usermod",
+    flag: /^-p/,
+    once: true,
+  },
   { programs: "docker podman buildah skopeo nerdctl helm oras crane az oc cf", after: /^login$/, flag: /^-p/ },
   { programs: "redis-cli valkey-cli redis-benchmark", flag: /^-a/, once: true },
   { programs: "sqlcmd bcp mosquitto_pub mosquitto_sub ipmitool zip unzip", flag: /^-P/, once: true },

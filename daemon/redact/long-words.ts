@@ -77,7 +77,7 @@ const ARGUMENT_OF_CALL: SecretName = { kind: "secret", confidence: "likely", pla
 /** Calls and commands that take a key with no name for it. */
 export const KEYED_CALL_RULE: Rule = {
   anchors:
-    "client( login( .sign( wallet( fernet( cipher( cipheriv( encrypt decrypt cookieparser( algoliasearch( twilio(".split(
+    "client( login( .sign( signwith( jwt.encode( jwt.decode( jwt.verify( wallet( fernet( cipher( cipheriv( encrypt decrypt cookieparser( algoliasearch( twilio(".split(
       " ",
     ),
   read(scan, at) {

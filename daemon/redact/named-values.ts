@@ -3,6 +3,7 @@ import {
   type Assignment,
   ENVIRONMENT_NAME,
   endOfName,
+  followsWord,
   type Mention,
   readAssignment,
   readMention,
@@ -115,7 +116,8 @@ function readAfterName(scan: Scan, mention: Mention): number | undefined {
     readLabelledValue(scan, name, nameStart, nameEnd);
     if (name.confidence !== "possible") readColumn(scan, name, nameStart, nameEnd);
   }
-  if (!isCertain && ENDS_ARGUMENT[scan.text.charCodeAt(nameEnd)]) return undefined;
+  if (!isCertain && ENDS_ARGUMENT[scan.text.charCodeAt(nameEnd)] && !followsWord(scan.text, nameStart))
+    return undefined;
   const isInSentence = !name.vague && scan.text[nameEnd] === " " && scan.text[nameEnd + 1] !== "=";
   const from = isCertain || isInSentence ? nameStart - LIMITS.lookBehind : nameEnd;
   const isTokenNear = readLongWords(scan, name, from, nameEnd);

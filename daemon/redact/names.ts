@@ -19,6 +19,9 @@ export interface SecretName {
 
 export const PASSWORD: SecretName = { kind: "password", confidence: "certain", plain: "password" };
 
+/** "My key" or "the key is …" says more than a bare `key` does, so hex digits count too. */
+export const TOLD_KEY: SecretName = { kind: "secret", confidence: "likely", plain: "key" };
+
 /** Every secret name holds one of these. */
 export const NAME_ANCHORS: readonly string[] = [
   ..."pass pwd pswd secret securestring token key auth cred cookie sessid sessionid psk jwt bearer".split(" "),
@@ -77,7 +80,7 @@ const NEUTRAL_ENDING =
 
 /** Last words that make it the name of something about a secret. */
 const DESCRIPTIVE =
-  /(?:^| )(?:file|filename|path|dir|url|uri|endpoint|host|hostname|port|name|names|username|user|login|email|id|ids|arn|ref|type|kind|format|label|title|description|message|error|hint|field|length|size|count|limit|ttl|at|in|expiry|expires|expiration|time|timeout|version|algorithm|alg|method|mode|scheme|scopes?|provider|region|policy|prefix|pattern|regex|hash|sha|digest|fingerprint|checksum|address|env|command|cmd|stdin|required|enabled)$/;
+  /(?:^| )(?:file|filename|path|dir|url|uri|endpoint|host|hostname|port|name|names|username|user|login|email|id|ids|arn|ref|type|kind|format|label|title|description|message|error|hint|field|length|size|count|limit|ttl|at|in|expiry|expires|expiration|time|timeout|version|algorithm|algo?|method|mode|scheme|scopes?|provider|region|policy|prefix|pattern|regex|hash|sha|digest|fingerprint|checksum|address|env|command|cmd|stdin|required|enabled)$/;
 
 const SECRET_WORD = /(?:^| )(?:password|passwd|secret|token|api ?key|(?:private|access) key) /;
 

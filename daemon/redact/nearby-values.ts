@@ -29,7 +29,8 @@ export function isSecretWord(value: string, name: SecretName): boolean {
   if (name.confidence === "possible") return looksGenerated(value) && !isPlaceholder(value);
   if (name.kind !== "password" || name.confidence === "likely") {
     const isName = isMostlyWords(value) || (isCodeWord(value) && !looksGenerated(value));
-    const isLongEnough = value.length >= (name.confidence === "certain" ? SHORTEST_KEY : SHORTEST_TOKEN);
+    const isLongEnough =
+      value.length >= (name.confidence === "certain" || name.plain.endsWith("auth") ? SHORTEST_KEY : SHORTEST_TOKEN);
     return isLongEnough && TOKEN.test(value) && looksRandom(value) && !isName && !isPlaceholder(value);
   }
   return looksOpaque(value) && !TECHNICAL_NAME.test(value) && isSecret(value, name);

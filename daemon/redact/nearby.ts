@@ -1,7 +1,7 @@
 // A secret that a name announces but is not assigned to: in a sentence, in a call, or on the lines below.
 import { LIMITS } from "./limits.ts";
 import { type Literal, readQuoted, readWord, startsQuoted } from "./literals.ts";
-import { isDescriptive, type SecretName, secretName } from "./names.ts";
+import { isDescriptive, type SecretName, secretName, TOLD_KEY } from "./names.ts";
 import { isAboutOther, isSecretWord, isToldPassword } from "./nearby-values.ts";
 import { LINE_BREAK, type Rule, type Scan, sticky } from "./scan.ts";
 
@@ -17,12 +17,10 @@ const SAYS_WHAT_IT_IS =
   /^(?:`?(?: (?:for|of|on) [^,:"]{1,60})?(?: is| was| are)(?: now| both| set to)?:?|`? set to|'s| (?:for|of|on) [^,:"]{1,60}:) (?:\*\*)?$/;
 /** A word in camel case that ends a sentence, or a quoted one after "with password" or a constant's name. */
 const TOLD_WITHOUT_VERB =
-  /(?<=[a-z,] password):? [a-z]+(?:[A-Z][a-z]+)+(?:\.?(?:[\r\n\\]|$)|\. | and )|(?<=(?:with|using|and|the|,) password|_[A-Z]{3,10}) \\*["']/y;
+  /(?<=[a-z,] password):? [a-z]+(?:[A-Z][a-z]+)+(?:\.?(?:[\r\n\\]|$)|\. | and )|(?<=(?:with|using|and|the|,) pass(?:word|phrase)|_[A-Z]{3,10}) \\*["']/y;
 /** A value that has a digit, a run of capitals inside it, or the length of a token. */
 const MORE_THAN_A_WORD = /[^\s\d,]{0,24}(?:\d|[a-z][A-Z]{2})|[\\"'`]*[\w+/-]{20}/y;
 const CLOSED_CODE = /[^\s`]{1,4096}`/y;
-/** "The key is …" or "set the key to …" says more than a bare `key` does, so hex digits count too. */
-const TOLD_KEY: SecretName = { kind: "secret", confidence: "likely", plain: "key" };
 const SEED_PHRASE = /[a-z]{3,8}(?: [a-z]{3,8}){11,23}\b/y;
 
 /** A value in running text, without the punctuation and emphasis that follow it. */
@@ -74,7 +72,7 @@ export const VALUE_BEFORE_NAME_RULE: Rule = {
 
 /** A clause that ends in a colon or a bracket, or a heading that is the name alone. */
 const ANNOUNCES_LINES = /^[*"'\\]*$|[:=[(][*\s]*$/;
-const LINE_OF_ONE_WORD = sticky`(?:${LINE_BREAK}[+-]?[ \t]{0,40}(?:\x60{3}\w{0,12}|[=*-]{3,80})?){1,4}(?:- |\(?\d{1,2}[.)] |([\w-]{1,40}): )?(?:\\{0,7}["'\x60])?([^\s"'\x60\\;&|<>(),]{6,4096})(?=((?:\\{0,7}["'\x60])?,?)[ \t]{0,8}(?:[\r\n"]|\\+[nr"]|$))`;
+const LINE_OF_ONE_WORD = sticky`(?:${LINE_BREAK}[+-]?[ \t]{0,40}(?:\x60{3}\w{0,12}|[=*-]{3,80})?){1,4}(?:- |\(?\d{1,2}[.)] |([\w-]{1,40}): )?(?:\\{0,7}["'\x60])?([^\s"'\x60\\;&|<>(),]{6,4096})(?=((?:\\{0,7}["'\x60])?,?)(?:[ \t]{0,8}(?:[\r\n]|\\+[nr]|$)|\\*"))`;
 
 function readLinesBelow(scan: Scan, name: SecretName, from: number): void {
   let position = from;

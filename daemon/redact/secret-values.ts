@@ -20,7 +20,7 @@ const PLACEHOLDERS = new RegExp(
 
 /** These are placeholders too, unless they look generated. */
 const WORDED_PLACEHOLDERS =
-  /^\$[A-Za-z_][A-Za-z_.>-]*$|^(?:[~.]{0,2}\/|[A-Z]:\\)[\w.@\\-]+(?:[/\\][\w.@-]*)*$|^(?:[a-z]+\/)?[A-Z]+(?:_[A-Z]+)+$|^X-[A-Z][a-z]+(?:-[A-Za-z]+)*$|^\.[*+]|^(?:id|type)=|^[a-z]+(?:\.[a-z]+)+\.\d{1,3}$|^(?:required|nullable|sometimes)\||^(?:process\.env|os\.environ|secrets|var)[.[]|\.(?:pem|key|json|txt|p12|ya?ml|[jt]s)$/;
+  /^\$[A-Za-z_][A-Za-z_.>-]*$|^(?:[~.]{0,2}\/|[A-Z]:\\)[\w.@\\-]+(?:[/\\][\w.@-]*)*$|^(?:[a-z]+\/)?[A-Z]+(?:_[A-Z]+)+$|^[Xx](?:-[A-Za-z][a-z]+){1,5}$|^\.[*+]|^(?:id|type)=|^[a-z]+(?:\.[a-z]+)+\.\d{1,3}$|^(?:required|nullable|sometimes)\||^(?:process\.env|os\.environ|secrets|var)[.[]|\.(?:pem|key|json|txt|p12|ya?ml|[jt]s)$/;
 const INSTRUCTION = /^(?:your|insert|enter|replace)[ _-]|[ _-]here$|^(?:placeholder|redacted)$/i;
 
 const SETTINGS = new Set(

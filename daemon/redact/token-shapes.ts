@@ -89,6 +89,7 @@ export const TOKEN_SHAPES: readonly TokenShape[] = [
   shape("mercado-pago-token", "APP_USR-", /\d{10,20}-\d{6}-[\da-f]{32}-\d{6,12}/),
   shape("flutterwave-key", "FLWSECK- FLWSECK_TEST-", /[\da-h]{32}(?:-\w{0,16}X)?/),
   shape("shippo-token", "shippo_live_ shippo_test_", /[\da-f]{40}/),
+  shape("woocommerce-key", "ck_ cs_", /[\da-f]{40}\b/, loose),
   shape("shopify-token", "shpat_ shpca_ shppa_ shpss_", /[\da-fA-F]{32}/),
 
   shape("anthropic-key", "sk-ant-", /(?:[a-z]{2,10}\d\d-[\w-]{16}|[\w-]{40})[\w-]{0,400}/),
@@ -205,7 +206,7 @@ export const TOKEN_SHAPES: readonly TokenShape[] = [
   shape("adobe-secret", "p8e-", /[\w-]{32}/, loose),
 
   // Many providers say in the prefix that a token is secret: `sk_…`, `acme_sk_…`, `acme_pat_…`.
-  shape("api-key", "sk_ ak_", /(?:[a-z]{2,10}_){0,2}[A-Za-z\d-]{20}[\w-]{0,200}/, loose),
+  shape("api-key", "sk_ ak_", /(?:[A-Za-z\d]{2,10}_){0,2}[A-Za-z\d-]{20}[\w-]{0,200}/, loose),
   shape("api-key", "_pat_ _api_ _key_ _secret_ _token_ _live_", /[A-Za-z\d]{32,200}(?![\w./-])/, {
     lead: /\b(?!pk_|pub|cs_)[a-z]{2,16}/,
     loose: true,
