@@ -37,12 +37,12 @@ export const ADDRESS_PLACES: readonly Place[] = [
     confidence: "possible",
   },
   {
-    anchors:
-      "hook/ hooks/ hook. hooks. hook_url hookurl hook= rpc mcp. mcp/ quiknode hc-ping heartbeat /deploy/ /push/ notif".split(
-        " ",
-      ),
+    anchors: [
+      ..."hook/ hooks/ hook. hooks. hook_url hookurl hook= rpc. rpc/ rpc= rpc_ rpcurl quiknode".split(" "),
+      ..."mcp. mcp/ hc-ping heartbeat /deploy/ /push/ notify/ notification_url".split(" "),
+    ],
     pattern:
-      /(?:hooks?|rpc|mcp|quiknode|hc-ping|heartbeat|\/deploy|\/push|notif(?:y|ications?))(?![a-z])(?:(?<=:\/\/[\w./-]{1,128})|\w{0,24}\\{0,7}["']? ?[=:] ?\\{0,7}["']?[a-z]{2,12}:\/\/)[\w./:@-]{0,200}\/(?<!\/(?:commit|blob|tree|tx|address|block|runs|deliveries|sessions?)\/)(?![a-z]{2,4}_)([\w-]{16,256})(?=\/?(?:mcp|sse)?(?:[\s"'`\\?),;]|$))/iy,
+      /(?:hooks?|rpc|mcp|quiknode|hc-ping|heartbeat|\/deploy|\/push|notif(?:y|ications?))(?:url)?(?![a-z])(?:(?<=:\/\/[\w./-]{1,128})|\w{0,24}\\{0,7}["']? ?[=:] ?\\{0,7}["']?[a-z]{2,12}:\/\/)[\w./:@-]{0,200}\/(?<!\/(?:commit|blob|tree|tx|address|block|runs|deliveries|sessions?)\/)(?![a-z]{2,4}_)([\w-]{16,256})(?=\/?(?:mcp|sse)?(?:[\s"'`\\?),;]|$))/iy,
     kind: "webhook",
     confidence: "possible",
   },
