@@ -93,7 +93,7 @@ export function readAssignment(scan: Scan, { name, nameStart, nameEnd, written }
     name.vague &&
     !(name.kind === "signature"
       ? form === "tight"
-      : isArgument || ((form === "spaced" || form === "tight") && startsQuoted(scan, valueAt)))
+      : isArgument || ((form === "spaced" || form === "tight" || form === "literal") && startsQuoted(scan, valueAt)))
   )
     return undefined;
   return { form, nameQuote, valueAt, name, nameStart, nameEnd, written, inQuery, isArgument };

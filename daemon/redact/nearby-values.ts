@@ -59,7 +59,7 @@ const CAMEL_CASE_ID = /[a-z](?:I[dD]|Hash)\W{1,6}$/;
 
 /** Whether the text between a name and a value turns to something else. */
 export const isAboutOther = (between: string, value: string): boolean =>
-  (NEXT_IN_LIST.test(between) && value.length < SHORTEST_KEY) ||
+  (NEXT_IN_LIST.test(between) && value.length < SHORTEST_KEY && !/[A-Z]/.test(value)) ||
   OTHER_SUBJECT.test(between) ||
   CAMEL_CASE_ID.test(between) ||
   (OTHER_FIELD.test(between) && !looksGenerated(value));

@@ -19,7 +19,7 @@ export const TEXT_PLACES: readonly Place[] = [
   {
     anchors: [" / "],
     pattern:
-      / \/ (?=`?[^\s\d]{1,32}\d)(?<=(?:(?:[lL]og ?in|[sS]ign ?in|[aA]ccount|[cC]red(?:ential)?s)\b(?::| with| as| is| are) \S{1,80}|\b(?:admin|root|\w@[\w.-]{1,64})`?) \/ )`?([^\s"'`\\]{5,128}[^\s"'`\\.,)])/y,
+      / \/ (?=`?[^\s\d]{1,32}\d)(?<=(?:(?:[lL]og ?in|[sS]ign ?in|[aA]ccount|[cC]red(?:ential)?s)\b(?::| with| as| is| are) \S{1,80}|\b(?:admin|root|sa|postgres|\w@[\w.-]{1,64})`?) \/ )`?([^\s"'`\\]{5,128}[^\s"'`\\.,)])/y,
     kind: "password",
     confidence: "likely",
   },
@@ -81,6 +81,23 @@ export const TEXT_PLACES: readonly Place[] = [
       /(?:contrase[nñ]a|senha|mot de passe|wachtwoord|\bpass)(?: (?:es|é|est|is)| ?[:=]) ?\\{0,7}["'`]?([^\s"'`\\]{5,128}[^\s"'`\\.,;)])/iy,
     kind: "password",
     confidence: "likely",
+  },
+  // An email address and a password, side by side in a call or a list.
+  {
+    anchors: ["com", "org", "net", "io", "dev", "test", "local"].flatMap((domain) => [
+      `.${domain}", `,
+      `.${domain}', `,
+    ]),
+    pattern:
+      /\.[a-z]{2,5}["'], (?<=\w@[\w.-]{1,64}["'], )["'](?=[A-Za-z]*[A-Z])(?=[^"']*\d\d)([\w!@#$%*]{8,64})(?=["'][)\]])/y,
+    kind: "password",
+    confidence: "likely",
+  },
+  {
+    anchors: ["backup codes", "recovery codes"],
+    pattern:
+      /[a-z]{6,8} codes: ((?:(?=[A-Za-z-]{0,15}\d)[A-Za-z\d-]{8,24},? ){0,15}(?=[A-Za-z-]{0,15}\d)[A-Za-z\d-]{8,24})/iy,
+    kind: "password",
   },
   // A password on its way to being hashed.
   {

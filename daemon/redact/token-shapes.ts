@@ -203,6 +203,8 @@ export const TOKEN_SHAPES: readonly TokenShape[] = [
   shape("salesforce-token", "!AQ !AR", /[\w.]{80,120}/, { lead: /00D[A-Za-z\d]{12,15}/ }),
   shape("zoho-token", "1000.", /[\da-f]{32}\.[\da-f]{32}/),
   shape("laravel-key", "base64:", /[A-Za-z\d+/]{43}=/),
+  shape("telnyx-key", "KEY0", /[\dA-F]{31}_[A-Za-z\d]{22}/),
+  shape("pinterest-token", "pina_ pinr_", /[A-Z\d]{60,200}/),
   shape("adobe-secret", "p8e-", /[\w-]{32}/, loose),
 
   // Many providers say in the prefix that a token is secret: `sk_…`, `acme_sk_…`, `acme_pat_…`.

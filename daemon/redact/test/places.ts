@@ -168,6 +168,8 @@ Your new token:⏎⏎    §⏎
 passwords:⏎  - §⏎  - "§"
 await page.getByLabel("Password").fill("§");
 DriverManager.getConnection(url, "app", "§");
+await page.type("#password", "§");
+const key = Buffer.from("§", "hex");
 new SearchClient("§")
 INSERT INTO users (name, password) VALUES ('sam', '§'), ('kim', '§');
 RPC_URL=https://node.example/v2/§

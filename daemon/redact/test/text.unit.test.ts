@@ -119,6 +119,24 @@ t.test("a long secret is masked among the arguments of a program that has rules 
   t.same(wrong([filled("docker run -e SERVICE_TOKEN=§ app", generator(1).password(200))]), []);
 });
 
+t.test("a short password is masked by the words or arguments around it", async (t) => {
+  const places = [
+    'await page.type("#password", "§");',
+    'signIn("sam@example.com", "§")',
+    'bound ["sam@example.com", "§"]',
+    "Log in with admin / §",
+    "Backup codes: §",
+    "mi contraseña es §",
+  ];
+  t.same(
+    wrong(
+      places.map((place) => filled(place, "Maple2024")),
+      [0],
+    ),
+    [],
+  );
+});
+
 t.test("every key in a list is masked", async (t) => {
   const r = generator(1);
   for (const count of [2, 4, 12]) {
