@@ -17,7 +17,8 @@ export default async function redactSuite(): Promise<void> {
   const { all } = await interleave(30, { all: () => events.map((event) => redactor.value(event)) });
   report("One event of 1 KB", (all.median * 1000) / EVENTS, "µs", { atMost: 8 });
 
-  for (const [name, content] of Object.entries(CONTENTS)) {
+  const diff = (length: number): string => `@@ -0,0 +1 @@\n${CONTENTS["source code"](length).replace(/^/gm, "+")}`;
+  for (const [name, content] of Object.entries({ ...CONTENTS, "a diff": diff })) {
     // Parsed, so that strings are flat as they are in the daemon.
     const value: Json = JSON.parse(JSON.stringify(content(MEGABYTES * 1e6)));
     const { once } = await interleave(10, { once: () => redactor.value(value) });

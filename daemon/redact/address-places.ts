@@ -48,8 +48,8 @@ export const ADDRESS_PLACES: readonly Place[] = [
   },
   // A link that signs its reader in.
   {
-    anchors: ["password/", "reset/", "token/", "verify/", "confirm/", "invite/", "magic-link/"],
-    pattern: /[a-z-]{5,10}\/(?<=:\/\/[\w.:/-]{1,128})(?!0x)([\w-]{24,512})(?=\/?(?:[\s"'`\\?),;]|$))/y,
+    anchors: ["password/", "reset/", "token/", "with/key/", "verify/", "confirm/", "invite/", "magic-link/"],
+    pattern: /[a-z/-]{5,10}\/(?<=:\/\/[\w.:/-]{1,128})(?!0x)([\w-]{20,512})(?=\/?(?:[\s"'`\\?),;]|$))/y,
     kind: "token",
     confidence: "possible",
   },

@@ -6,7 +6,7 @@ import type { Scan } from "./scan.ts";
 import { isSecret, isSecretData } from "./secret-values.ts";
 import { isCode } from "./source-code.ts";
 
-const SETTER = /^(?:set|with|store|key)_?[pP]assword$/;
+const SETTER = /^(?:[sS]et|[wW]ith|store|key)_?[pP]assword$/;
 const IN_PATH = /(?<=[\w.]\/| \.)/y;
 /** The first branch of `a ? password : b`. */
 const IN_CONDITION = /(?<=\? ?(?:[\w$]{1,40}\.){0,4}["']?)/y;

@@ -25,7 +25,9 @@ export const TOLD_KEY: SecretName = { kind: "secret", confidence: "likely", plai
 /** Every secret name holds one of these. */
 export const NAME_ANCHORS: readonly string[] = [
   ..."pass pwd pswd secret securestring token key auth cred cookie sessid sessionid psk jwt bearer".split(" "),
-  ..."mnemonic phrase salt pepper hmac sig= signature= _pat _pk= api_hash _pin _pw pw= pw: tpw dpw".split(" "),
+  ..."mnemonic phrase salt pepper hmac sig= signature= _pat _pk= _session= api_hash _pin _pw pw= pw: tpw dpw".split(
+    " ",
+  ),
   "pw is",
 ];
 const HOLDS_ANCHOR = new RegExp(`${NAME_ANCHORS.join("|").replace(/\b_|[=:]| is/g, "")}`, "i");
@@ -69,7 +71,7 @@ const NAMES: readonly [pattern: RegExp, kind: string | null, confidence?: Confid
   [/(?:access|refresh|auth|api|bearer|session|security|private|oauth|bot|id|personal) ?tokens?$/, "token"],
   [/(?:token|(?:^| )jwt|bearer|sessid|jsessionid|^sessionid)$/, "token", "likely"],
   [/(?:^| )(?:auth|credentials?|creds|secrets)$/, "secret", "likely"],
-  [/ (?:pat|pk)$|api hash$/, "token", "possible"],
+  [/ (?:pat|pk)$|^(?:bw|op) session|api hash$/, "token", "possible"],
   [/(?:^| )(?:sig|signature)$/, "signature", "possible"],
   [/(?:^| )(?:keys?|salt|pepper|hmac|tokens)$/, "secret", "possible"],
 ];

@@ -31,7 +31,13 @@ export function isSecretWord(value: string, name: SecretName): boolean {
     const isName = isMostlyWords(value) || (isCodeWord(value) && !looksGenerated(value));
     const isLongEnough =
       value.length >= (name.confidence === "certain" || name.plain.endsWith("auth") ? SHORTEST_KEY : SHORTEST_TOKEN);
-    return isLongEnough && TOKEN.test(value) && looksRandom(value) && !isName && !isPlaceholder(value);
+    return (
+      isLongEnough &&
+      (name.confidence === "certain" || TOKEN.test(value)) &&
+      looksRandom(value) &&
+      !isName &&
+      !isPlaceholder(value)
+    );
   }
   return looksOpaque(value) && !TECHNICAL_NAME.test(value) && isSecret(value, name);
 }

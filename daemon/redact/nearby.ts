@@ -17,7 +17,7 @@ const SAYS_WHAT_IT_IS =
   /^(?:`?(?: (?:for|of|on) [^,:"]{1,60})?(?: is| was| are)(?: now| both| set to)?:?|`? set to|'s| (?:for|of|on) [^,:"]{1,60}:) (?:\*\*)?$/;
 /** A word in camel case that ends a sentence, or a quoted one after "with password" or a constant's name. */
 const TOLD_WITHOUT_VERB =
-  /(?<=[a-z,] password):? [a-z]+(?:[A-Z][a-z]+)+(?:\.?(?:[\r\n\\]|$)|\. | and )|(?<=(?:with|using|and|the|,) pass(?:word|phrase)|_[A-Z]{3,10}) \\*["']/y;
+  /(?<=[a-z,] password):? [a-z]+(?:[A-Z][a-z]+)+(?:\.?(?:[\r\n\\]|$)|\. | and )|(?<=(?:with|using|and|the|,) pass(?:word|phrase)|_[A-Z]{3,10}) \\*["'`]/y;
 /** A value that has a digit, a run of capitals inside it, or the length of a token. */
 const MORE_THAN_A_WORD = /[^\s\d,]{0,24}(?:\d|[a-z][A-Z]{2})|[\\"'`]*[\w+/-]{20}/y;
 const CLOSED_CODE = /[^\s`]{1,4096}`/y;

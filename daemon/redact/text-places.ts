@@ -50,13 +50,13 @@ export const TEXT_PLACES: readonly Place[] = [
   // A call that connects or signs in takes its password after an address or a user.
   {
     anchors: [
-      ..."connect( connection( mysqli( sequelize( login( signin( signup( user( auth( authenticate( andpassword(".split(
+      ..."connect( connection( mysqli( sequelize( login( signin( signup( user( auth( authenticate( andpassword( pw_set( .basic(".split(
         " ",
       ),
       "new PDO(",
     ],
     pattern:
-      /[\w ]{4,12}\((?:(?:\\{0,7}["'][^"'\n]{0,200}["']|[\w.$]{1,40}), ?){1,3}?(?=\\{0,7}["'](?![a-z]+\d?\\*["'])[^\s"'@.:/]{1,64}[^\s"'.:/]{0,8}["'])/y,
+      /[\w. ]{4,12}\((?:(?:\\{0,7}["'][^"'\n]{0,200}["']|[\w.$]{1,40}), ?){1,3}?(?=\\{0,7}["'](?![a-z]+\d?\\*["'])[^\s"'@.:/]{1,64}[^\s"'.:/]{0,8}["'])/y,
     kind: "password",
     confidence: "likely",
   },

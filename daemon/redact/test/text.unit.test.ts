@@ -110,7 +110,14 @@ t.test("weak, punctuated and spaced passwords are masked", async (t) => {
 });
 
 t.test("a password that reads as a word is masked where it can be nothing else", async (t) => {
-  const places = ["password: §", "db:\n  password: §\n", "db.password=§", "my password is §.", "PASSWORD=§ make"];
+  const places = [
+    "password: §",
+    "db:\n  password: §\n",
+    "db.password=§",
+    "my password is §.",
+    "PASSWORD=§ make",
+    'opts.SetPassword("§")',
+  ];
   const words = ["myDogRex", "purpleTigerGarden", "monkey", "swordfish"];
   t.same(wrong(places.flatMap((place) => words.map((word) => filled(place, word)))), []);
 });
@@ -126,6 +133,8 @@ t.test("a short password is masked by the words or arguments around it", async (
     'bound ["sam@example.com", "§"]',
     "Log in with admin / §",
     "Backup codes: §",
+    'Credentials.basic("sam", "§")',
+    "printf %s § | gcloud secrets create mailer --data-file=-",
     "mi contraseña es §",
   ];
   t.same(
