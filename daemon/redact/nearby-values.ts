@@ -7,9 +7,9 @@ import type { Scan } from "./scan.ts";
 import { isPlaceholder, isSecret } from "./secret-values.ts";
 import { isCodeWord } from "./source-code.ts";
 
-/** A path, an address, a file, a date, a version, an expression or an option. */
+/** A path, an address, a file, a date, a version, an expression, an option or a value that is hidden already. */
 const OTHER_THING =
-  /^[-~.$@#%]|^pk_|^(?:self|this)\.|^\/[a-z]+\/|:\/\/|\.[a-z]{1,5}(?:$|[:/#])|[([{<]|^[a-z_.-]+=[^=]|^\d{4}-\d\d|^v?\d+[.x]\d|^\d+[-/]?[a-z]+$|^sha\d+[:-]|[a-z]{3}\/[a-z]{3,}[/_-]/i;
+  /^[-~.$@#%]|\*{3}|^pk_|^(?:self|this)\.|^\/[a-z]+\/|:\/\/|\.[a-z]{1,5}(?:$|[:/#])|[([{<]|^[a-z_.-]+=[^=]|^\d{4}-\d\d|^v?\d+[.x]\d|^\d+[-/]?[a-z]+$|^sha\d+[:-]|[a-z]{3}\/[a-z]{3,}[/_-]/i;
 /** The name of a standard or of something in code, as opposed to a password that a person made up. */
 const TECHNICAL_NAME =
   /^[A-Z][A-Z\d_/-]+$|^[A-Z]{4,}[_#]|^[a-z]+(?:-[A-Za-z]+){2,}$|^[a-z\d]+(?:[_.:-]+[a-z\d]+)+$(?<!\d{3})|^[A-Za-z]{1,4}-?\d{1,2}[a-z]?$|^[A-Za-z]+-\d$/;

@@ -283,6 +283,7 @@ existingSecret: postgres-credentials
 https://api.example.com/v1/orders/3f2b8c1e7a4d4e9bb6c50d1e2f3a4b5c
 https://github.com/acme/hooks/commit/3f2b8c1e7a4d4e9bb6c50d1e2f3a4b5c6d7e8f90
 curl -H "X-Request-Id: 3f2b8c1e7a4d4e9bb6c50d1e2f3a4b5c" example.com
+secret_key     ****************x9Qa      env
 re_match_object_with_named_groups
 arn:aws:secretsmanager:eu-west-1:123456789012:secret:orders-Ab12Cd
 `);
