@@ -5,6 +5,7 @@ import { fleet } from "../features/fleet/feature.ts";
 import { gaps } from "../features/gaps/feature.ts";
 import { httpHook } from "../features/http/feature.ts";
 import { rotation } from "../features/keys/rotation.ts";
+import { vouching } from "../features/keys/vouching.ts";
 import { lessons } from "../features/lessons/feature.ts";
 import { mcp } from "../features/mcp/feature.ts";
 import { opentelemetry } from "../features/otel/feature.ts";
@@ -17,6 +18,7 @@ export const FEATURES: readonly StartFeature[] = [
   checkpoints,
   mcp,
   rotation,
+  vouching,
   forgetting,
   gaps,
   transcripts,

@@ -8,9 +8,10 @@ import { isObject, type Json } from "./json.ts";
 import { checkLayers } from "./layers.ts";
 import { leafHash } from "./merkle.ts";
 import { type ParsedReceipt, parseReceipt } from "./parse.ts";
-import { didOf, keyFromDid, sameKey } from "./public-key.ts";
+import { keyFromDid } from "./public-key.ts";
 import { keyAfterRotation } from "./rotation.ts";
 import { isSignedBy } from "./signed-note.ts";
+import { ChainSigner } from "./signer.ts";
 import { Tally } from "./tally.ts";
 import { checkClaim, type Verification, type VerifierOptions, withFlaw } from "./verifier.ts";
 import { describeWitnessed, type Witnessed, witnessedIn } from "./witnesses.ts";
@@ -22,6 +23,7 @@ export class BundleVerifier {
   readonly #tally = new Tally();
   /** Each key, with the sequence after which it signs. */
   readonly #keys: { after: number; key: Uint8Array }[] = [];
+  #signer: ChainSigner | undefined;
   #count = 0;
   #firstSequence = 0;
   #lastSequence = 0;
@@ -71,7 +73,6 @@ export class BundleVerifier {
 
   result(flaw?: Flaw): Verification {
     const confirmed = this.#options.key !== undefined;
-    const [first] = this.#keys;
     const { size } = this.#head.checkpoint;
     const notChecked = [
       !confirmed && "Who signed: the signer is unconfirmed, since the key was taken from the bundle itself. Pin it.",
@@ -87,7 +88,7 @@ export class BundleVerifier {
       erased: 0,
       uncleanStops: 0,
       part: { session: this.#head.statement.claims.session },
-      signer: first && { id: didOf(first.key), confirmed },
+      signer: this.#signer?.report,
       witnessed: this.#witnessed,
       notes: (this.#witnessed ?? []).map((one) => describeWitnessed(one, this.#lastSequence)),
       notChecked: notChecked.filter((item) => item !== false),
@@ -112,9 +113,7 @@ export class BundleVerifier {
     const { checkpoint, statement, rotations } = this.#head;
     let key = keyFromDid(issuerId);
     if (!key) throw new Flaw("malformed", "The bundle's receipts do not spell out their signer.");
-    if (this.#options.key && !sameKey(key, this.#options.key)) {
-      throw new Flaw("signature", `The bundle's signer is ${didOf(key)}, which is not the pinned key.`);
-    }
+    this.#checkSigner(key);
     this.#keys.push({ after: 0, key });
     for (const rotation of rotations) {
       const { parsed, entry } = this.#checkInclusion(rotation);
@@ -130,6 +129,20 @@ export class BundleVerifier {
       throw new Flaw("session-count", "The statement was edited, or belongs to another checkpoint.");
     }
     this.#checkSavedCheckpoints();
+  }
+
+  #checkSigner(firstKey: Uint8Array): void {
+    const signer = (this.#signer = new ChainSigner(firstKey, this.#options.key));
+    for (const item of this.#head.vouches) {
+      const { parsed, entry } = this.#checkInclusion(item);
+      if (!isObject(parsed.issuer.runtime) || !signer.addRuntime(parsed.issuer.runtime)) {
+        throw new Flaw("malformed", "it stands among the vouches, and is none", entry.sequence);
+      }
+    }
+    if (signer.isStranger) {
+      const problem = "which is not the pinned key, nor one that the pinned key vouches for";
+      throw new Flaw("signature", `The bundle's signer is ${signer.id}, ${problem}.`);
+    }
   }
 
   /** Checks that a receipt stands in the checkpoint's tree byte for byte, and that its details are its own. */

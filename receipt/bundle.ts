@@ -21,6 +21,8 @@ export interface BundleHead {
   statement: Statement<"session">;
   /** Every key rotation that the checkpoint covers, oldest first. */
   rotations: ProvedReceipt[];
+  /** The receipts that carry a team's statement about the chain's first key. */
+  vouches: ProvedReceipt[];
   /** Earlier checkpoints with witnesses' cosignatures, and the RFC 6962 proofs that `checkpoint` extends them. */
   witnessed: { checkpoint: Checkpoint; consistency: string[] }[];
 }
@@ -74,7 +76,15 @@ function parseWitnessed(item: Json): BundleHead["witnessed"][number] {
 }
 
 export function parseBundleHead(head: JsonObject): BundleHead {
-  const { format, checkpoint: checkpointText, statement: statementText, rotations, witnessed = [], ...others } = head;
+  const {
+    format,
+    checkpoint: checkpointText,
+    statement: statementText,
+    rotations,
+    vouches = [],
+    witnessed = [],
+    ...others
+  } = head;
   if (format !== BUNDLE_FORMAT) {
     const isLater = typeof format === "string" && /^v\d+$/.test(format.replace(FORMAT_FAMILY, ""));
     if (isLater) throw new Flaw("unreadable", `This bundle has the format ${format}. Upgrade tool-receipts.`);
@@ -86,11 +96,13 @@ export function parseBundleHead(head: JsonObject): BundleHead {
   const statement = parseStatement("session", noteIn(statementText));
   if (!statement) throw malformed("its signed statement is missing or unreadable");
   if (!Array.isArray(rotations)) throw malformed("its list of rotations is missing");
+  if (!Array.isArray(vouches)) throw malformed("its vouches are not a list");
   if (!Array.isArray(witnessed)) throw malformed("its cosigned checkpoints are not a list");
   return {
     checkpoint,
     statement,
     rotations: rotations.map(parseProvedReceipt),
+    vouches: vouches.map(parseProvedReceipt),
     witnessed: witnessed.map(parseWitnessed),
   };
 }

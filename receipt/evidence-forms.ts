@@ -7,7 +7,7 @@ import { JsonError, type JsonReader, MB, RepeatedMember } from "./json-reader.ts
 
 /** For a list that has to be held whole. It is below the longest string that V8 can hold. */
 const MAX_HELD_LENGTH = 400 * MB;
-const BUNDLE_MEMBERS = [...BUNDLE_HEAD, "witnessed", "receipts"];
+const BUNDLE_MEMBERS = [...BUNDLE_HEAD, "witnessed", "vouches", "receipts"];
 const BUNDLE_START = new RegExp(`^\\{\\s*"(${BUNDLE_MEMBERS.join("|")})"`);
 /** What tells damaged evidence from some other file, where the text can't be parsed. */
 const SIGN_OF_BUNDLE = /"format"\s*:\s*"tool-receipts\/bundle\//;

@@ -51,7 +51,7 @@ export async function verifyEvidence(
   { key, checkpoints, witnesses, onProgress, onEntries }: EvidenceOptions = {},
 ): Promise<Verification> {
   const reader = new JsonReader(chunks);
-  const options = { key, checkpoints, witnesses, full: true, onClaim: signatures.add };
+  const options = { key, checkpoints, witnesses, full: true, isFile: true, onClaim: signatures.add };
   let verifier: ItemVerifier = new Verifier(options);
   let done = 0;
 

@@ -9,6 +9,7 @@ export type FlawCode =
   | "signer"
   | "rotation"
   | "session-count"
+  | "job-end"
   | "witness"
   | "details"
   | "checkpoint"

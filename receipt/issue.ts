@@ -71,6 +71,7 @@ export function blankRuntime(): Record<keyof Runtime, undefined> {
     cause: undefined,
     channel: undefined,
     content_hash: undefined,
+    coverage: undefined,
     damage: undefined,
     details_hash: undefined,
     egress: undefined,
@@ -78,6 +79,7 @@ export function blankRuntime(): Record<keyof Runtime, undefined> {
     erased: undefined,
     event: undefined,
     expired: undefined,
+    job: undefined,
     lessons: undefined,
     mcp: undefined,
     missed: undefined,
@@ -91,6 +93,7 @@ export function blankRuntime(): Record<keyof Runtime, undefined> {
     turn: undefined,
     verdict: undefined,
     version: undefined,
+    vouch: undefined,
     witness: undefined,
   };
 }

@@ -30,7 +30,7 @@ export class LoneReceiptVerifier {
     if (!this.#key) throw new Flaw("signer", "The receipt does not spell out its key. Give the signer's PEM key.");
     if (!verifySignature(parsed.signature, signedText(parsed.whole), this.#key)) {
       const causes =
-        "it was edited, or signed by another key. One from after a key rotation needs a bundle or an export";
+        "it was edited, or signed by another key. One from after a key rotation, or under a team's key, needs a bundle or an export";
       throw new Flaw("signature", `its signature does not match: ${causes}`, sequence);
     }
     if (parsed.issuer.name === ISSUER_NAME) checkOwnProof(parsed, sequence);

@@ -49,10 +49,6 @@ export function whyNoKey(text: string): string {
   return text.includes("PRIVATE KEY-----") ? `${problem}. It is a private key: keep that to yourself.` : `${problem}.`;
 }
 
-export function sameKey(one: Uint8Array, other: Uint8Array): boolean {
-  return encode(one, "hex") === encode(other, "hex");
-}
-
 export interface Signer {
   publicKey: Uint8Array;
   /** Ed25519 over the UTF-8 of `message`. */

@@ -9,6 +9,8 @@ const KINDS = {
   session: { root: "", session: "", receipts: 0 },
   /** That a chain ended with the receipt of this hash at this time. */
   heartbeat: { last: "", time: "" },
+  /** By a team's key: that the chain with this first key is that of its machine or job of this name. */
+  vouch: { key: "", name: "", job: false, commit: "", time: "" },
 };
 
 type Kind = keyof typeof KINDS;
@@ -26,7 +28,7 @@ function headingOf(kind: Kind): string {
   return `tool-receipts ${kind} statement v1\n`;
 }
 
-/** `origin` is the chain's id, which names the key as it does in a checkpoint. */
+/** `origin` names the key. For a chain's own it is the chain's id, as in a checkpoint. */
 export function signStatement<Of extends Kind>(kind: Of, claims: Claims<Of>, origin: string, signer: Signer): string {
   return signNote(`${headingOf(kind)}${JSON.stringify(claims)}\n`, origin, signer);
 }

@@ -63,6 +63,18 @@ export type McpFacts = {
   accepted?: number[];
 };
 
+/** What `receipts run` says of its job. Only `job-end` has the command's exit code, or the signal that ended it. */
+export type JobFacts = { id: string; commit?: string; exit_code?: number; signal?: string };
+
+/** What is being recorded on a machine. */
+export type CoverageFacts = {
+  /** The ids of the agents whose hooks are set up and in order. */
+  agents: string[];
+  mode: string;
+  /** The agent whose hooks this receipt is about. */
+  agent?: string;
+};
+
 /** Our own facts, in `issuer.runtime`. Names, ids, classes, counts and digests only: never content. */
 export type Runtime = {
   /** An agent's id, or `mcp`, `sdk`, `transcript` or `daemon`. */
@@ -107,6 +119,10 @@ export type Runtime = {
   damage?: string;
   /** Of the daemon, on the receipt of its start. */
   version?: string;
+  coverage?: CoverageFacts;
+  job?: JobFacts;
+  /** A team's signed statement about the chain's first key. */
+  vouch?: string;
   witness?: WitnessRefusal;
   mcp?: McpFacts;
   policy?: JsonObject;

@@ -1,14 +1,16 @@
 import { type Checkpoint, isCheckpointSignedBy } from "./checkpoint.ts";
 import { type EntryText, entryIn, entryText } from "./entry.ts";
 import { Flaw, type FlawCode } from "./flaw.ts";
-import { isObject, type Json } from "./json.ts";
+import { ISSUER_NAME } from "./issue.ts";
+import { isObject, type Json, type JsonObject } from "./json.ts";
 import type { LayerTexts } from "./layers.ts";
 import { Links } from "./links.ts";
 import { BLOCK_LEAVES, leafHash, MerkleTree } from "./merkle.ts";
 import { type ParsedReceipt, parseJson, parseReceipt, withoutProof } from "./parse.ts";
 import { verifySignature } from "./primitives.ts";
-import { didOf, keyFromDid } from "./public-key.ts";
+import { keyFromDid } from "./public-key.ts";
 import { keyAfterRotation } from "./rotation.ts";
+import { ChainSigner, type SignerReport } from "./signer.ts";
 import { Tally } from "./tally.ts";
 import { describeWitnessed, type Witnessed, type WitnessKey, witnessedIn } from "./witnesses.ts";
 
@@ -27,10 +29,12 @@ export interface NamedCheckpoint {
 }
 
 export interface VerifierOptions {
-  /** The chain's first key. Without it the chain's own `did:key` is used, and the signer is unconfirmed. */
+  /** The chain's first key, or a team's that vouches for it. Without it the signer is unconfirmed. */
   key?: Uint8Array;
   /** Check every signature and link. Otherwise a checkpoint of the whole chain has to vouch for the bytes. */
   full: boolean;
+  /** A job's chain must have its end. Only a store's may still be growing. */
+  isFile?: boolean;
   checkpoints?: NamedCheckpoint[];
   /** Each must have cosigned one of the checkpoints, or one that a bundle carries. */
   witnesses?: WitnessKey[];
@@ -49,8 +53,9 @@ export interface Verification {
   uncleanStops: number;
   /** What was verified, where it is not a chain from its start: a bundle's session, or one receipt. */
   part?: { session: string } | { sequence: number };
-  /** The `did:key` of the chain's first key, and whether the caller pinned it. */
-  signer?: { id: string; confirmed: boolean };
+  signer?: SignerReport;
+  /** What the `job-end` receipt says, where the chain ends with one. */
+  job?: JsonObject;
   witnessed?: Witnessed[];
   flaw?: { code: FlawCode; sequence?: number; message: string };
   notes: string[];
@@ -87,7 +92,9 @@ export class Verifier {
   /** Those not reached yet, largest first. */
   #ahead: NamedCheckpoint[] = [];
   #coveredSize = 0;
-  #firstKey: Uint8Array | undefined;
+  #signer: ChainSigner | undefined;
+  #isJob = false;
+  #jobEnd: { sequence: number; job: JsonObject } | undefined;
   #key: Uint8Array | undefined;
   #chainId: Json | undefined;
   #detailsWithheld = false;
@@ -151,6 +158,13 @@ export class Verifier {
       throw new Flaw("checkpoint", message, this.size + 1);
     }
     if (this.size === 0) throw new Flaw("empty", "The chain is empty: there is nothing to verify.");
+    if (this.#isJob && this.#options.isFile && !this.#endedJob) {
+      throw new Flaw("job-end", "it is missing: a job's chain ends with `job-end`, and this one is cut", this.size + 1);
+    }
+    if (this.#signer?.isStranger) {
+      const problem = `it was signed by another key, ${this.#signer.id}, for which the pinned key does not vouch`;
+      throw new Flaw("signature", problem, 1);
+    }
     if (!this.#options.full && this.#coveredSize < this.size) {
       throw new Flaw("checkpoint", "no checkpoint covers it", this.#coveredSize + 1);
     }
@@ -169,9 +183,12 @@ export class Verifier {
   result(flaw?: Flaw): Verification {
     const { gaps, recovered, erased, uncleanStops } = this.tally;
     const confirmed = this.#options.key !== undefined;
+    const job = this.#endedJob;
     const notChecked = [
       !confirmed && "Who signed: the signer is unconfirmed, since the key was taken from the chain itself. Pin it.",
-      this.#coveredSize < this.size && "Whether receipts were cut from the end: no checkpoint covers the last one.",
+      this.#coveredSize < this.size &&
+        !job &&
+        "Whether receipts were cut from the end: no checkpoint covers the last one.",
       !this.#options.full && "Each receipt's own signature and link: the signed checkpoint vouches for their bytes.",
       this.#detailsWithheld && "Details: none were given.",
     ];
@@ -182,12 +199,17 @@ export class Verifier {
       recovered,
       erased,
       uncleanStops,
-      signer: this.#firstKey && { id: didOf(this.#firstKey), confirmed },
+      signer: this.#signer?.report,
+      job,
       witnessed: this.#witnessed,
       notes: [...this.#links.notes, ...(this.#witnessed ?? []).map((one) => describeWitnessed(one, this.size))],
       notChecked: notChecked.filter((item) => item !== false),
     };
     return flaw ? withFlaw(result, flaw) : result;
+  }
+
+  get #endedJob(): JsonObject | undefined {
+    return this.#jobEnd?.sequence === this.size ? this.#jobEnd.job : undefined;
   }
 
   #read(receipt: ParsedReceipt, body: string, sequence: number): void {
@@ -199,15 +221,26 @@ export class Verifier {
       if (this.#options.full) this.#links.check(receipt, text, sequence);
     }
     this.#key = rotation === undefined ? key : keyAfterRotation(rotation, key, sequence);
-    if (isObject(receipt.issuer.runtime)) this.tally.addRuntime(receipt.issuer.runtime, sequence);
+    if (isObject(receipt.issuer.runtime)) this.#addRuntime(receipt.issuer.runtime, sequence);
   }
 
-  #begin({ issuerId, proof, chain }: ParsedReceipt): Uint8Array {
+  #addRuntime(runtime: JsonObject, sequence: number): void {
+    this.tally.addRuntime(runtime, sequence);
+    if (runtime.channel !== "daemon") return;
+    // The vouch counts too: whoever has a job's key could leave `job-start` out.
+    if (this.#signer?.addRuntime(runtime)?.job || runtime.event === "job-start") this.#isJob = true;
+    if (runtime.event === "job-end" && isObject(runtime.job)) this.#jobEnd = { sequence, job: runtime.job };
+  }
+
+  /** One of our own chains is checked under the key that it names, since a later receipt may vouch for that. */
+  #begin({ issuer, issuerId, proof, chain }: ParsedReceipt): Uint8Array {
     const method = typeof proof.verificationMethod === "string" ? proof.verificationMethod : "";
     this.#chainId = chain.chain_id;
-    this.#firstKey = this.#options.key ?? keyFromDid(issuerId) ?? keyFromDid(method);
-    if (!this.#firstKey) throw new Flaw("signer", "The chain does not spell out its key. Give the signer's PEM key.");
-    return this.#firstKey;
+    const [pinned, named] = [this.#options.key, keyFromDid(issuerId) ?? keyFromDid(method)];
+    const key = issuer.name === ISSUER_NAME ? (named ?? pinned) : (pinned ?? named);
+    if (!key) throw new Flaw("signer", "The chain does not spell out its key. Give the signer's PEM key.");
+    this.#signer = new ChainSigner(key, pinned);
+    return key;
   }
 
   #checkOrigin({ name, checkpoint }: NamedCheckpoint): void {

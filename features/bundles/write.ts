@@ -9,8 +9,10 @@ import { codeOf } from "../../emitter-sdk/errors.ts";
 import type { Paths } from "../../emitter-sdk/paths.ts";
 import { BUNDLE_FORMAT } from "../../receipt/bundle.ts";
 import { type Layer, membersOf } from "../../receipt/layers.ts";
+import { sequenceOf } from "../../receipt/types.ts";
 import { withContent } from "../../store/content.ts";
 import type { Database } from "../../store/database.ts";
+import { entriesOfEvents } from "../../store/entries.ts";
 import { provedRows, sequencesOfRotations, sequencesOfSession } from "../../store/queries/bundles.ts";
 import { verifyFile } from "../verify/index.ts";
 import { catchUpWitnesses, cosignedCheckpoints, witnessedFor } from "../witnesses/index.ts";
@@ -23,6 +25,11 @@ export interface BundleRequest {
   session: string;
   layers: readonly Layer[];
   output: string;
+}
+
+async function sequencesOfVouches(database: Database, size: number): Promise<number[]> {
+  const sequences = (await entriesOfEvents(database, ["vouch"])).map(({ receipt }) => sequenceOf(receipt));
+  return sequences.filter((sequence) => sequence <= size);
 }
 
 /** The bundle's text, with one receipt on each line. The receipts come last, so that a reader need not hold them. */
@@ -46,6 +53,11 @@ async function* textOf(
   const witnessed = cosigned.length > 0 ? await witnessedFor(database, cosigned, size) : undefined;
   yield `${JSON.stringify({ format: BUNDLE_FORMAT, checkpoint, statement, witnessed }, null, 2).slice(0, -2)},\n  "rotations": [`;
   yield* listOf(await sequencesOfRotations(database, size), []);
+  const vouches = await sequencesOfVouches(database, size);
+  if (vouches.length > 0) {
+    yield '\n  ],\n  "vouches": [';
+    yield* listOf(vouches, []);
+  }
   yield '\n  ],\n  "receipts": [';
   yield* listOf(await sequencesOfSession(database, session, size), layers);
   yield "\n  ]\n}\n";

@@ -13,6 +13,9 @@ const [witness, stranger] = [await startWitness(t), await startWitness(t)];
 witness.logKey = (await home.cli("key", "show", "--vkey")).stdout.trim();
 home.configure(witness.config);
 const cosigned = await bundle(HOSTILE);
+const teamPem = (await home.cli("key", "create", "team.key")).stdout;
+await home.cli("key", "vouch", "--key", "team.key", "--name", "ada");
+const vouched = [await bundle(HOSTILE), (await home.cli("export")).stdout];
 
 async function testVerifier(t: Test, browser: BrowserName) {
   const { origin, seen } = await serveSite(t);
@@ -89,6 +92,10 @@ async function testVerifier(t: Test, browser: BrowserName) {
     t.ok(x >= 0 && x + width <= PHONE.width && y >= 0 && y + height <= PHONE.height, `${part} is in view on a phone`);
   }
   t.ok(await page.$eval("#verdict", (output) => output.scrollWidth <= output.clientWidth), "no text is cut off");
+
+  for (const file of vouched) t.match(await drop(file, teamPem), /^valid .*as machine ada, by .*the pinned key/s);
+  t.match(await choose(text), /^invalid .*nor one that the pinned key vouches for/s);
+  await fillKey(pem);
 
   t.match(await choose(cosigned), /^valid .*takes a witness's key/s);
   t.match(

@@ -1,6 +1,6 @@
 import { counted } from "../../../receipt/text.ts";
 import type { Verification } from "../../../receipt/verifier.ts";
-import { whatHolds } from "../../../receipt/what-holds.ts";
+import { whatHolds, whoSigned } from "../../../receipt/what-holds.ts";
 
 export interface Verdict {
   state: "waiting" | "working" | "valid" | "unconfirmed" | "invalid" | "unreadable";
@@ -28,7 +28,7 @@ export function verdictOn(result: Verification): Verdict {
     gaps > 0 && `${counted(gaps, "event")} went unrecorded, of which ${recovered} were recovered.`,
     uncleanStops > 0 && `${counted(uncleanStops, "unclean stop")} of the daemon.`,
     erased > 0 && `The details of ${counted(erased, "receipt")} were erased.`,
-    signer && `Signer: ${signer.id}`,
+    ...whoSigned(result),
     ...notes,
   ];
   const state = signer?.confirmed ? "valid" : "unconfirmed";
