@@ -10,6 +10,7 @@ import { lessons } from "../features/lessons/feature.ts";
 import { mcp } from "../features/mcp/feature.ts";
 import { opentelemetry } from "../features/otel/feature.ts";
 import { transcripts } from "../features/recovery/feature.ts";
+import { subagents } from "../features/subagents/feature.ts";
 import { checkpoints } from "../features/verify/checkpoints.ts";
 import { witnesses } from "../features/witnesses/feature.ts";
 
@@ -21,6 +22,7 @@ export const FEATURES: readonly StartFeature[] = [
   vouching,
   forgetting,
   gaps,
+  subagents,
   transcripts,
   httpHook,
   statements,

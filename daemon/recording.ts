@@ -58,7 +58,9 @@ export class Recording {
 
   /** Records a hook's event, and returns what the hook prints for its host: usually nothing. */
   async answer(host: Host, request: Request): Promise<Json | undefined> {
-    const [recorded] = await this.record(request, arrivalOf(host, request));
+    const all = await this.record(request, arrivalOf(host, request));
+    // The endings of the calls that an event closes come before it.
+    const recorded = all.find(({ event }) => event.role !== "end") ?? all[0];
     if (!recorded) return undefined;
     const answer: Answer = { verdict: stopOf(recorded.receipt, this.#parts.config.current.policy) };
     for (const feature of this.#parts.features) {

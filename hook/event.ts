@@ -1,9 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { fstatSync } from "node:fs";
+import { OPEN_OBJECT } from "../emitter-sdk/json-scanner.ts";
 import { LIMITS } from "../emitter-sdk/limits.ts";
-import type { AgentHook, EventNames } from "../hosts/agent-hook.ts";
+import { type AgentHook, type EventNames, TRANSCRIPT_LINE } from "../hosts/agent-hook.ts";
 import { AGENTS, DEFAULT_AGENT } from "../hosts/agents.ts";
 import { PayloadReader } from "./payload.ts";
+import { lastLineWith } from "./transcript.ts";
 
 /** The members that say whose event it is usually end within so many bytes. */
 const HEAD_BYTES = 1024;
@@ -59,6 +61,21 @@ export class HookEvent {
     const isHeadEnough = names.event !== "" && names.transcript !== "";
     if (!isHeadEnough) this.scan();
     return AGENTS.some((agent) => agent.isSenderOf(isHeadEnough ? head.strings : this.reader.strings));
+  }
+
+  /** Adds the line of the transcript that the agent's adapter needs, if there is one. `name` is the event's, or "". */
+  addTranscriptLine(name: string): void {
+    const lineToAdd = this.agent.lineToAdd;
+    const first = this.chunks[0];
+    if (lineToAdd === undefined || first === undefined || first[0] !== OPEN_OBJECT) return;
+    const names = this.names();
+    const text = lineToAdd(name === "" ? names : { ...names, event: name });
+    const line = text === "" ? "" : lastLineWith(names.transcript, text);
+    const member = Buffer.from(`{"${TRANSCRIPT_LINE}":${JSON.stringify(line)},`);
+    if (line === "" || this.bytes + member.length > LIMITS.eventBytes) return;
+    this.chunks = [member, first.subarray(1), ...this.chunks.slice(1)];
+    this.bytes += member.length - 1;
+    this.scannedChunks = this.chunks.length;
   }
 
   private add(chunk: Buffer): void {

@@ -1,4 +1,4 @@
-// What the hook must know of an agent. It is compiled into the hook, so each agent's hook.ts imports only this file.
+// What the hook and the MCP proxy must know of an agent. It is compiled into the hook, so each agent's hook.ts imports only this file.
 
 /**
  * The strings at the top of a payload, and those at the agent's `nestedMembers`, by their keys joined with dots.
@@ -39,7 +39,16 @@ export interface AgentHook {
   /** Whether it sent this payload to the default agent's hook, having found that in the other's settings. */
   isSenderOf: (payload: PayloadStrings) => boolean;
   exitFor: (missed: MissedEvent) => HookExit;
+  /**
+   * For an event that lacks something which the transcript has: a text by which to find that line, or else "".
+   * The hook adds the last line with that text to the payload, as `TRANSCRIPT_LINE`.
+   */
+  lineToAdd?: (names: EventNames) => string;
+  /** The members of an MCP request's `_meta` that have its hooks' ids. `session` counts only beside `signature`. */
+  mcpMeta?: { call: string; session: string; signature: string };
 }
+
+export const TRANSCRIPT_LINE = "receipts_transcript_line";
 
 export const EXIT_FAILED = 1;
 export const EXIT_BLOCKED = 2;

@@ -1,5 +1,6 @@
-// The agents that can be set up. The hook is compiled with this table, so a row holds only what the hook needs.
-// `loadAgent` adds the rest of the description, which is hosts/ID/agent.ts.
+// A new agent is a folder beside this file, and a row here. The hook is compiled with this table, so a row holds only
+// what the hook needs. The other parts are loaded from the folder by the row's id: `adapter.ts` for the daemon, and
+// `agent.ts` for setup.
 import type { AgentHook } from "./agent-hook.ts";
 import { CLAUDE_CODE } from "./claude-code/hook.ts";
 import { CODEX } from "./codex/hook.ts";

@@ -1,5 +1,5 @@
 // What adapters share for reading a tool's name and arguments. A browser loads this too.
-import type { JsonObject } from "../receipt/json.ts";
+import { isObject, type Json, type JsonObject } from "../receipt/json.ts";
 import type { Action } from "./model.ts";
 
 /** The first of these members that is a string. */
@@ -16,4 +16,27 @@ export function mcpActionNamed(name: string): Action | undefined {
   if (!name.startsWith("mcp__")) return undefined;
   const [, server, ...tool] = name.split("__");
   return { kind: "mcp", server, tool: tool.join("__") };
+}
+
+export function objectIn(value: Json | undefined): JsonObject {
+  return isObject(value) ? value : {};
+}
+
+export function objectsIn(value: Json | undefined): JsonObject[] {
+  return Array.isArray(value) ? value.filter(isObject) : [];
+}
+
+/** Of a message or a result, which is a string or a list of parts. */
+export function textIn(content: Json | undefined): string {
+  if (typeof content === "string") return content;
+  return objectsIn(content)
+    .flatMap(({ text }) => (typeof text === "string" ? text : []))
+    .join("\n");
+}
+
+/** Of a tool that is named SERVER, `separator`, TOOL. Either may hold the separator too, and then the server is not known. */
+export function mcpActionJoinedBy(separator: string, name: string): Action | undefined {
+  const [server, ...tool] = name.split(separator);
+  if (tool.length === 0) return undefined;
+  return { kind: "mcp", server: tool.length === 1 ? server : undefined, tool: tool.join(separator) };
 }

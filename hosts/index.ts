@@ -1,9 +1,12 @@
 import type { Missed } from "../receipt/types.ts";
+import { HOSTS } from "./adapters.ts";
 import { claudeCode } from "./claude-code/adapter.ts";
 import { type EventKind, type Host, kindOfEvent } from "./model.ts";
 
-/** A new agent is a folder beside this file, and a row here. */
-export const HOSTS: readonly Host[] = [claudeCode];
+export { HOSTS };
+
+/** The one agent that can post its events, in place of running the hook. The library knows its tools by their names. */
+export const DEFAULT_HOST: Host = claudeCode;
 
 export function hostNamed(id: string | undefined): Host | undefined {
   return HOSTS.find((host) => host.id === id);
@@ -13,6 +16,3 @@ export function hostNamed(id: string | undefined): Host | undefined {
 export function kindOfMissed({ channel, event = "" }: Pick<Missed, "channel" | "event">): EventKind {
   return kindOfEvent(hostNamed(channel)?.events ?? {}, event);
 }
-
-/** The one agent that can post its events, in place of running the hook. */
-export const HTTP_HOOK_HOST: Host = claudeCode;

@@ -4,6 +4,7 @@ import { chmodSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { builtFile, CLI_PATH, NODE_HOOK, PACKAGE_ROOT } from "../common/package.ts";
+import { bundleAdapters } from "./bundle-adapters.ts";
 
 const PROGRAMS = [
   "cli/main.ts",
@@ -32,6 +33,7 @@ export async function buildPrograms(): Promise<string[]> {
     chunkNames: "chunks/[name]-[hash]",
     external: Object.keys(dependencies),
     alias: { "string-width": "./scripts/string-width.ts" },
+    plugins: [bundleAdapters],
     banner: { js: REQUIRE },
     bundle: true,
     splitting: true,

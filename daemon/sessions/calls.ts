@@ -74,6 +74,8 @@ export class Calls {
     }
     const mayEndAgain = (call: KnownCall): boolean => callId !== undefined || call[witness] === "presumed";
     const waiting = running.filter((call) => call[witness] === "open");
+    // With no id the latest is taken: an earlier one with the same input may have been denied, and will get no ending.
+    if (callId === undefined) waiting.reverse();
     return (
       best(waiting) ?? running.find(hasSameInput) ?? seenByOther ?? named.filter(mayEndAgain).findLast(hasSameInput)
     );

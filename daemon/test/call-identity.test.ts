@@ -57,7 +57,7 @@ t.test("a call that two hooks report is one call", async (t) => {
   t.strictSame(await calls(), ["ls: success in 4"]);
 });
 
-t.test("calls with no id are paired by their input, in order, across a restart too", async (t) => {
+t.test("calls with no id are paired by their input, latest first, across a restart too", async (t) => {
   const { start, end, fail, send, calls } = agent("no-ids");
   for (const command of ["a", "b", "a", "never"]) await start(command);
   await end("b");
@@ -68,9 +68,9 @@ t.test("calls with no id are paired by their input, in order, across a restart t
   await end("a");
   await send("SessionEnd");
   t.strictSame(await calls(), [
-    "a: failure in 2",
-    "b: success in 2",
     "a: success in 2",
+    "b: success in 2",
+    "a: failure in 2",
     "never: unobserved in 2",
     "a: success in 1",
   ]);

@@ -3,7 +3,7 @@ import { log } from "../../common/log.ts";
 import { SerialQueue } from "../../common/serial-queue.ts";
 import type { Daemon, Feature } from "../../daemon/feature.ts";
 import { codeOf, messageOf } from "../../emitter-sdk/errors.ts";
-import { HTTP_HOOK_HOST } from "../../hosts/index.ts";
+import { DEFAULT_HOST } from "../../hosts/index.ts";
 import type { Json } from "../../receipt/json.ts";
 import type { Listener } from "./listener.ts";
 import { ensureToken, TOKEN_VARIABLE } from "./token.ts";
@@ -16,7 +16,7 @@ function problemOf(error: unknown, port: number): string {
 
 function tokenProblem(requests: number): string | undefined {
   if (requests === 0) return undefined;
-  return `The HTTP hook turned away its last ${requests} request(s) for a missing or wrong token. Set ${TOKEN_VARIABLE} where ${HTTP_HOOK_HOST.name} starts.`;
+  return `The HTTP hook turned away its last ${requests} request(s) for a missing or wrong token. Set ${TOKEN_VARIABLE} where ${DEFAULT_HOST.name} starts.`;
 }
 
 /** Keeps a listener on the port that `config.toml` names. A port that can't be had leaves the rest of the daemon working. */
@@ -28,7 +28,7 @@ export function httpHook({ config, paths, recording }: Pick<Daemon, "config" | "
 
   function answer(payload: Buffer): Promise<Json | undefined> {
     config.refresh();
-    return recording.answer(HTTP_HOOK_HOST, { id: randomUUID(), kind: HTTP_HOOK_HOST.id, payload });
+    return recording.answer(DEFAULT_HOST, { id: randomUUID(), kind: DEFAULT_HOST.id, payload });
   }
 
   async function hangUp(): Promise<void> {

@@ -2,7 +2,6 @@ import { subagentIn } from "../../hosts/claude-code/outcomes.ts";
 import { CLAUDE_CODE } from "../../hosts/claude-code/roles.ts";
 import type { Result } from "../../hosts/claude-code/transcript/results.ts";
 import type { Step } from "../../hosts/claude-code/transcript/rows.ts";
-import { textOrNothing } from "../../hosts/payload.ts";
 import type { Found } from "../../hosts/transcript/adapter.ts";
 import type { Clients } from "./clients.ts";
 import { READING } from "./limits.ts";
@@ -28,7 +27,7 @@ function settle(found: Found, { status, background, cause, error, output }: Resu
   found.cause = cause;
   found.error = error;
   found.output = output;
-  found.subagentId = textOrNothing(subagentIn(output)?.subagent_id);
+  found.subagentId = subagentIn(output);
 }
 
 /** Joins the steps in a session's transcripts into whole calls, and holds each back while a hook may yet report it. */

@@ -45,4 +45,5 @@ export const CLAUDE_CODE: AgentHook = {
   namesIn,
   isSenderOf: () => false,
   exitFor,
+  mcpMeta: { call: "claudecode/toolUseId", session: "", signature: "" },
 };

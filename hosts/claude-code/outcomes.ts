@@ -1,10 +1,9 @@
 // How Claude Code says that a call ended. Hooks and transcripts use the same words.
-import { isObject, type Json, type JsonObject } from "../../receipt/json.ts";
+import { isObject, type Json } from "../../receipt/json.ts";
 import type { FailureCause } from "../../receipt/types.ts";
-import type { CallEnding } from "../model.ts";
+import { causeIn, failed, inBackground, type Outcome, type Refusals, succeeded } from "../outcomes.ts";
 
-/** Each is anchored at the start, so that a result which merely quotes one is not taken for it. */
-const REFUSALS: readonly [RegExp, FailureCause][] = [
+const REFUSALS: Refusals = [
   [/^(<tool_use_error>)?(Cancelled|Sibling tool call errored|\[Request interrupted by user)/, "cancelled"],
   [/^<tool_use_error>[^\n]{0,200}denied by your permission settings/, "denied"],
   [/^<tool_use_error>/, "invalid"],
@@ -18,29 +17,28 @@ const REFUSALS: readonly [RegExp, FailureCause][] = [
 
 /** The cause, where a result's text shows that the host did not run the call. */
 export function refusalIn(text: string): FailureCause | undefined {
-  return REFUSALS.find(([wording]) => wording.test(text))?.[1];
+  return causeIn(REFUSALS, text);
 }
 
-/** The outcome of a call whose tool returned this response without an error. */
-export function endingOfResponse(response: Json | undefined): CallEnding {
-  if (!isObject(response)) return { status: "success", facts: {} };
-  if (typeof response.backgroundTaskId === "string" || response.isAsync === true) {
-    return { status: "pending", facts: { background: true } };
-  }
-  if (response.interrupted === true) return { status: "failure", facts: { cause: "cancelled" } };
-  return { status: response.isError === true ? "failure" : "success", facts: {} };
+/** Of a call whose tool returned this response without an error. */
+export function outcomeOfResponse(output: Json | undefined): Outcome {
+  if (!isObject(output)) return succeeded(output);
+  if (typeof output.backgroundTaskId === "string" || output.isAsync === true) return inBackground(output);
+  if (output.interrupted === true) return { ...failed(undefined, "cancelled"), output };
+  return output.isError === true ? { ...failed(), output } : succeeded(output);
 }
 
-const TASK_OUTCOMES = new Map<string | undefined, CallEnding>([
-  ["completed", { status: "success", facts: {} }],
-  ["failed", { status: "failure", facts: {} }],
-  ["killed", { status: "failure", facts: { cause: "cancelled" } }],
-  ["stopped", { status: "failure", facts: { cause: "cancelled" } }],
-]);
+/** `undefined` for a background task that is still running. */
+export function outcomeOfTask(status: Json | undefined, summary?: string): Outcome | undefined {
+  if (status === "completed") return succeeded();
+  if (status === "failed") return failed(summary);
+  return status === "killed" || status === "stopped" ? failed(summary, "cancelled") : undefined;
+}
 
-export interface TaskEnding extends CallEnding {
-  callId: string;
-  summary: string | undefined;
+export interface TaskEnding {
+  callId?: string;
+  taskId?: string;
+  outcome: Outcome;
 }
 
 export function isTaskNotification(prompt: string): boolean {
@@ -52,12 +50,12 @@ export function endingsIn(notification: string): TaskEnding[] {
   return notification.split(/<\/task-notification>\s*<task-notification>/).flatMap((block) => {
     const head = block.slice(0, 8192).split("<result>", 1)[0] ?? "";
     const field = (name: string): string | undefined => new RegExp(`<${name}>([^<]{1,1024})</${name}>`).exec(head)?.[1];
-    const [callId, outcome] = [field("tool-use-id"), TASK_OUTCOMES.get(field("status"))];
-    return callId === undefined || !outcome ? [] : [{ ...outcome, callId, summary: field("summary") }];
+    const outcome = outcomeOfTask(field("status"), field("summary"));
+    return outcome ? [{ callId: field("tool-use-id"), taskId: field("task-id"), outcome }] : [];
   });
 }
 
 /** Only the response of the call that started a subagent ties the two together. */
-export function subagentIn(response: Json | undefined): JsonObject | undefined {
-  return isObject(response) && typeof response.agentId === "string" ? { subagent_id: response.agentId } : undefined;
+export function subagentIn(response: Json | undefined): string | undefined {
+  return isObject(response) && typeof response.agentId === "string" ? response.agentId : undefined;
 }

@@ -1,10 +1,26 @@
-import { type AgentHook, silentExit, usualNames } from "../agent-hook.ts";
+import { type AgentHook, type EventNames, type PayloadStrings, silentExit, textAt, usualNames } from "../agent-hook.ts";
+
+/** The transcript knows a patch that was sent through the shell only by the command's id. */
+function namesIn(payload: PayloadStrings): EventNames {
+  const names = usualNames(payload);
+  const command = textAt(payload, "parent_tool_use_id");
+  return names.tool === "apply_patch" && command !== "" ? { ...names, calls: [command] } : names;
+}
+
+/** A command's exit code is only there. Its output can't hold this text, since the quotes would be escaped. */
+function lineToAdd(names: EventNames): string {
+  if (names.event !== "PostToolUse" || names.tool !== "Bash") return "";
+  return `"type":"CommandExecution","id":${JSON.stringify(names.calls[0] ?? "")}`;
+}
 
 export const CODEX: AgentHook = {
   id: "codex",
   title: "Codex",
   nestedMembers: [],
-  namesIn: usualNames,
+  namesIn,
   isSenderOf: () => false,
   exitFor: silentExit,
+  lineToAdd,
+  // Another client may have a `sessionId` too, and mean something else by it.
+  mcpMeta: { call: "callId", session: "sessionId", signature: "x-codex-turn-metadata" },
 };

@@ -11,7 +11,7 @@ import {
 
 function namesIn(payload: PayloadStrings): EventNames {
   return {
-    session: textAt(payload, "sessionId"),
+    session: textAt(payload, payload.has("parentAgentId") ? "parentAgentId" : "sessionId"),
     event: "",
     tool: textAt(payload, "toolName"),
     calls: [],
@@ -39,4 +39,5 @@ export const COPILOT_CLI: AgentHook = {
   namesIn,
   isSenderOf,
   exitFor,
+  lineToAdd: (names) => (names.event === "agentStop" ? '{"type":"assistant.message",' : ""),
 };

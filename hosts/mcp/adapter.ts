@@ -11,9 +11,9 @@ import {
 } from "../../emitter-sdk/mcp-report.ts";
 import { canonical } from "../../receipt/canonical.ts";
 import { digestOf } from "../../receipt/digest.ts";
-import { isObject, type Json, type JsonObject } from "../../receipt/json.ts";
+import { type Json, type JsonObject } from "../../receipt/json.ts";
 import type { FailureCause, McpFacts } from "../../receipt/types.ts";
-import { mcpActionNamed } from "../arguments.ts";
+import { mcpActionNamed, objectIn } from "../arguments.ts";
 import { type Event, type Source, UNOBSERVED } from "../model.ts";
 import { oneOf, optionalName, optionalText, requiredName, textOrNothing } from "../payload.ts";
 
@@ -27,10 +27,6 @@ const REFUSED_ELICITATIONS = new Map<Json | undefined, FailureCause>([
 ]);
 
 type Reading = Pick<Event, "status" | "facts" | "input" | "output" | "error">;
-
-function objectIn(value: Json | undefined): JsonObject {
-  return isObject(value) ? value : {};
-}
 
 function baseOf(report: JsonObject, name: string, mcp: McpFacts): Event {
   const server = {

@@ -1,7 +1,7 @@
 import { type AgentHook, type EventNames, type PayloadStrings, silentExit, textsAt } from "../agent-hook.ts";
 
 /** Each name is in one place for a call of the plugin's functions, and in another for an event. */
-const SESSION = ["input.sessionID", "event.properties.sessionID"];
+const SESSION = ["rootSessionID", "input.sessionID", "event.properties.sessionID"];
 const TOOL = ["input.tool", "event.properties.part.tool"];
 const CALL = ["input.callID", "event.properties.part.callID"];
 const EVENT = ["event.type"];

@@ -21,7 +21,7 @@ export interface BusEvent {
   properties?: {
     sessionID?: string;
     part?: Part;
-    info?: { id?: string; sessionID?: string; parentID?: string; role?: string };
+    info?: { id?: string; sessionID?: string; parentID?: string; agent?: string; role?: string };
   };
 }
 
@@ -33,7 +33,8 @@ export interface PluginContext {
 class Session {
   /** The client does not wait for the handler of an event, so this keeps a session's events in order. */
   readonly queue = new SerialQueue();
-  isSubagent = false;
+  /** Of a subagent: the session that the user began, and which kind of agent it is. */
+  subagent: { rootSessionID: string; agent: string | undefined } | undefined;
   /** The model's latest message, with its text by part. */
   reply: { id?: string; texts: Map<unknown, string> } = { texts: new Map() };
   /** A part may be updated again after its call has failed. */
@@ -51,8 +52,8 @@ export class Recorder {
   /** Runs the hooks of `name`, and returns the reply of the one that records. */
   send(name: string, sessionId: string, members: object): Promise<Reply> {
     const session = this.#sessionOf(sessionId);
-    const payload = { directory: this.#context.directory, ...members };
-    const hooks = HOOKS.filter((hook) => hook.event === name && !(session.isSubagent && isLessonsHook(hook)));
+    const payload = { directory: this.#context.directory, ...session.subagent, ...members };
+    const hooks = HOOKS.filter((hook) => hook.event === name && !(session.subagent && isLessonsHook(hook)));
     return session.queue.run(async () => {
       const replies: Reply[] = [];
       for (const hook of hooks) replies.push(await runHook(hook, payload));
@@ -65,10 +66,12 @@ export class Recorder {
   async onEvent(event: BusEvent): Promise<void> {
     const { part, info, sessionID = part?.sessionID ?? info?.sessionID ?? info?.id } = event.properties ?? {};
     if (sessionID === undefined) return;
-    if (event.type === "session.created") {
-      this.#sessionOf(sessionID).isSubagent = info?.parentID !== undefined;
-      await this.send(event.type, sessionID, { event });
+    // A subagent that an earlier run began is updated before it goes on, and not created.
+    if ((event.type === "session.created" || event.type === "session.updated") && info?.parentID !== undefined) {
+      const rootSessionID = this.#sessions.get(info.parentID)?.subagent?.rootSessionID ?? info.parentID;
+      this.#sessionOf(sessionID).subagent = { rootSessionID, agent: info.agent };
     }
+    if (event.type === "session.created") await this.send(event.type, sessionID, { event });
     const session = this.#sessions.get(sessionID);
     if (!session) return;
 
@@ -89,7 +92,7 @@ export class Recorder {
 
   /** Nothing else marks the end of a session. */
   async dispose(): Promise<void> {
-    const ids = [...this.#sessions.keys()];
+    const ids = [...this.#sessions].flatMap(([id, { subagent }]) => (subagent ? [] : id));
     await Promise.all(ids.map((sessionID) => this.send("dispose", sessionID, { input: { sessionID }, output: {} })));
     this.#sessions.clear();
   }

@@ -1,13 +1,13 @@
 import type { JsonObject } from "../../receipt/json.ts";
 import { STATUSES } from "../../receipt/types.ts";
-import { HOSTS } from "../index.ts";
+import { DEFAULT_HOST } from "../index.ts";
 import type { Event, Source } from "../model.ts";
 import { oneOf, optionalName, optionalText, requiredName } from "../payload.ts";
 
-/** A tool that has the name of an agent's is taken to do the same. Of any other, every argument is kept. */
+/** A tool that has the name of one of the default agent's is taken to do the same. Of any other, every argument is kept. */
 function describe(tool: string, { input, output }: JsonObject): Pick<Event, "actions" | "keptArguments"> {
-  const described = HOSTS.map((host) => host.describe(tool, input, output));
-  return described.find(({ actions }) => actions?.[0]?.kind !== "other") ?? { actions: [{ kind: "other" }] };
+  const described = DEFAULT_HOST.describe(tool, input, output);
+  return described.actions?.[0]?.kind === "other" ? { actions: described.actions } : described;
 }
 
 /** A `ToolCall` of the emitter library. */

@@ -14,7 +14,7 @@ const events = { hello: { role: "prompt" }, will: { role: "start" }, did: { role
 const describe = (tool, input) => ({
   actions: tool === "sh" ? [{ kind: "shell", command: input.line }] : input.files.map((path) => ({ kind: "write", path, effect: "edit" })),
 });
-export const robot = {
+export const host = {
   id: "robot", name: "Robot", events, describe, canAsk: false, protectedPaths: [/\\/robot\\.ini$/],
   adapt: ({ what, chat, uses, input, ok, said }) => [{
     ...events[what], channel: "robot", name: what, sessionId: chat, cwd: "/home/dev/shop", prompt: said,
@@ -22,6 +22,12 @@ export const robot = {
     ...(uses && { tool: uses, input, awaitsVerdict: true, ...describe(uses, input) }),
   }],
   reply: ({ verdict }) => ({ halt: verdict.decision, because: verdict.reason }),
+};`;
+
+const HOOK = `
+import { type AgentHook, silentExit, usualNames } from "../agent-hook.ts";
+export const ROBOT: AgentHook = {
+  id: "robot", title: "Robot", nestedMembers: [], namesIn: usualNames, isSenderOf: () => false, exitFor: silentExit,
 };`;
 
 const home = new Home(t);
@@ -32,8 +38,9 @@ for (const name of readdirSync(ROOT).filter((name) => !/^(\.|node_modules$|site$
 symlinkSync(join(ROOT, "node_modules"), join(copy, "node_modules"));
 mkdirSync(join(copy, "hosts/robot"));
 writeFileSync(join(copy, "hosts/robot/adapter.ts"), ADAPTER);
-const table = readFileSync(join(ROOT, "hosts/index.ts"), "utf8").replace("Host[] = [", "$&robot, ");
-writeFileSync(join(copy, "hosts/index.ts"), `import { robot } from "./robot/adapter.ts";\n${table}`);
+writeFileSync(join(copy, "hosts/robot/hook.ts"), HOOK);
+const table = readFileSync(join(ROOT, "hosts/agents.ts"), "utf8").replace("AgentHook[] = [", "$&ROBOT, ");
+writeFileSync(join(copy, "hosts/agents.ts"), `import { ROBOT } from "./robot/hook.ts";\n${table}`);
 execFileSync("npm", ["run", "build"], { cwd: copy, env: { PATH: process.env.PATH, HOME: home.folder } });
 
 const program = join(copy, "dist/cli/main.js");

@@ -3,7 +3,7 @@
 import { isObject, type Json, type JsonObject } from "../../../receipt/json.ts";
 import type { CallEnding } from "../../model.ts";
 import type { Found } from "../../transcript/adapter.ts";
-import { endingOfResponse, refusalIn } from "../outcomes.ts";
+import { outcomeOfResponse, refusalIn } from "../outcomes.ts";
 
 export interface Result extends Pick<Found, "background" | "cause" | "error" | "output" | "status"> {
   /** The client did not run the call. */
@@ -43,7 +43,7 @@ function failureIn({ toolCallEnded: ended, permissionDecision: permission }: Jso
 export function resultIn(row: JsonObject, block: JsonObject, tool: string, response: Json | undefined): Result {
   const text = textOf(block.content);
   if (block.is_error === true) return failureIn(row, text);
-  if (response !== undefined) return resultOf(endingOfResponse(response), response);
+  if (response !== undefined) return resultOf(outcomeOfResponse(response), response);
   const wentOn = ["Bash", "PowerShell", "Agent", "Task"].includes(tool) && WENT_ON.test(text);
   return { status: wentOn ? "pending" : "success", background: wentOn || undefined, output: block.content };
 }

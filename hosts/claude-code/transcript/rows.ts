@@ -58,8 +58,9 @@ function assistantSteps(row: JsonObject, message: JsonObject): Step[] {
 
 function notifications(row: JsonObject, text: string, isDelivered: boolean): Step[] {
   if (!isTaskNotification(text)) return [];
-  return endingsIn(text).map(({ callId, summary, ...outcome }) => {
-    const result = { ...resultOf(outcome), error: outcome.status === "failure" ? summary : undefined };
+  return endingsIn(text).flatMap(({ callId, outcome }) => {
+    if (callId === undefined) return [];
+    const result = { ...resultOf(outcome), error: outcome.error };
     return { kind: "notification", callId, time: timeOf(row), result, isDelivered };
   });
 }
