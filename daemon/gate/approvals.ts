@@ -23,8 +23,8 @@ interface Approval extends Subject {
   /** The receipt of the stopped call. */
   stopped: number;
   expires: number;
-  /** The id of the call that a hook let through on it, which the proxy may be about to see too. */
-  usedBy?: string;
+  /** The call that a hook let through on it, which the proxy may be about to see too. */
+  usedBy?: number;
 }
 
 const callIn = (entry: Entry | undefined): string | undefined => noteIn(entry?.details?.marks?.taint ?? {}).call;
@@ -71,17 +71,17 @@ export class Approvals {
   }
 
   /** Uses up an approval, and returns its sequence. One serves both witnesses of an MCP call. */
-  use({ call, rule, session }: Subject, { channel, callId, facts }: Prepared): number | undefined {
+  use({ call, rule, session }: Subject, { channel, facts }: Prepared): number | undefined {
     const isProxy = channel === "mcp";
     this.#open = this.#open.filter(({ expires }) => expires > Date.now());
     const approval = this.#open.find(
       (open) =>
-        (open.usedBy === undefined ? open.call === call : isProxy && open.usedBy === callId) &&
+        (open.usedBy === undefined ? open.call === call : isProxy && open.usedBy === facts.call) &&
         open.rule === rule &&
         open.session === session,
     );
     if (!approval) return undefined;
-    if (!isProxy && facts.actions?.includes("mcp") && callId !== undefined) approval.usedBy = callId;
+    if (!isProxy && facts.actions?.includes("mcp")) approval.usedBy = facts.call;
     else this.#open = this.#open.filter((open) => open !== approval);
     return approval.sequence;
   }

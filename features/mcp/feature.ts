@@ -33,10 +33,11 @@ export async function mcp({ config, pipeline, preparer, recording, store }: Part
       "accept-tools": ({ id, peer, payload }) => tools.accept(parsePayload(payload), { id, peer }),
     },
     route: (event) => calls.route(event),
-    annotate({ role, tool, facts }) {
-      if (role === "start" && tool !== undefined && tools.pins.isChanged(tool))
+    annotate({ role, channel, tool = "", facts }) {
+      if (role === "start" && facts.actions?.includes("mcp") && tools.pins.isChanged(tool, channel === "mcp"))
         facts.mcp = { changed: true, ...facts.mcp };
     },
+    answer: (recorded) => void calls.note(recorded),
     status: () => ({ changedTools: tools.pins.unaccepted.length }),
   };
 }

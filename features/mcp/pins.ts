@@ -3,6 +3,7 @@ import { qualifiedName, TOOL_CHANGED, TOOLS_ACCEPTED, TOOLS_PINNED } from "../..
 import { type McpFacts, type PinnedTool, type Receipt, sequenceOf } from "../../receipt/types.ts";
 import type { Database } from "../../store/database.ts";
 import { entriesOfEvents } from "../../store/entries.ts";
+import { isSameTool } from "./tool-names.ts";
 
 export interface Definition extends PinnedTool {
   /** The receipt that first had it. */
@@ -19,16 +20,10 @@ interface Server {
   tools: Map<string, Definition[]>;
 }
 
-/** An agent may put `_` for any other character of a server's or a tool's name. */
-function asHooksSpellIt(tool: string): string {
-  return tool.replace(/[^\w-]/g, "_");
-}
-
 export class Pins {
   readonly #servers = new Map<string, Server>();
   /** By sequence, oldest first. */
   readonly #unaccepted = new Map<number, Definition>();
-  #changedTools: Set<string> | undefined;
 
   static async read(database: Database): Promise<Pins> {
     const entries = [
@@ -46,13 +41,10 @@ export class Pins {
     return [...this.#unaccepted.values()];
   }
 
-  /** `tool` is a call's `tool_name`. */
-  isChanged(tool: string): boolean {
-    if (this.#unaccepted.size === 0) return false;
-    this.#changedTools ??= new Set(
-      this.unaccepted.map(({ server, name }) => asHooksSpellIt(qualifiedName(server, name))),
-    );
-    return this.#changedTools.has(asHooksSpellIt(tool));
+  /** `tool` is a call's `tool_name`, which only the proxy spells exactly. */
+  isChanged(tool: string, isExact: boolean): boolean {
+    const names = this.unaccepted.map(({ server, name }) => qualifiedName(server, name));
+    return isExact ? names.includes(tool) : names.some((name) => isSameTool(tool, name));
   }
 
   /** Oldest first. */
@@ -74,7 +66,6 @@ export class Pins {
 
   apply(receipt: Receipt): void {
     const { event, mcp = {} } = receipt.issuer.runtime;
-    this.#changedTools = undefined;
     if (event === TOOLS_ACCEPTED) for (const sequence of mcp.accepted ?? []) this.#accept(sequence);
     else this.#add(mcp, sequenceOf(receipt), event === TOOLS_PINNED);
   }
