@@ -36,7 +36,11 @@ export class Recording {
     ...Object.fromEntries(HOSTS.map((host) => [host.id, (request: Request) => this.answer(host, request)])),
     sdk: async (request) => {
       const [recorded] = await this.record(request);
-      return recorded && { sequence: sequenceOf(recorded.receipt), hash: recorded.hash };
+      if (!recorded) return undefined;
+      const { receipt, hash } = recorded;
+      const { verdict } = receipt.issuer.runtime;
+      const reason = stopOf(receipt, this.#parts.config.current.policy)?.reason;
+      return { sequence: sequenceOf(receipt), hash, verdict: verdict && { ...verdict, reason } };
     },
   };
 

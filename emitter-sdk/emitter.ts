@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { Connection } from "./connection.ts";
 import { EmitError, messageOf } from "./errors.ts";
+import type { Acknowledgement, Prompt, Reply, ToolCall } from "./events.ts";
 import { type GapNote, writeGapNote } from "./gap-journal.ts";
 import { defaultHome, type Paths, pathsOf } from "./paths.ts";
 
@@ -13,30 +14,11 @@ export interface ConnectOptions {
   journal?: boolean;
 }
 
-export interface ToolCall {
-  tool: string;
-  sessionId: string;
-  /** Joins the receipts of one call, such as a `pending` one and its ending. */
-  callId?: string;
-  input?: unknown;
-  output?: unknown;
-  error?: string | Error;
-  /** Default: `failure` if there is an `error`, else `success`. */
-  status?: "success" | "failure" | "pending";
-  cwd?: string;
-  agentId?: string;
-  agentType?: string;
-}
+const OPTIONS: string[] = ["home", "timeoutMs", "journal"] satisfies (keyof ConnectOptions)[];
 
-export interface Acknowledgement {
-  sequence: number;
-  /** What the next receipt has as its `previous_receipt_hash`. */
-  hash: string;
-}
-
-function serialise(call: ToolCall): string | EmitError {
+function serialise(event: Partial<ToolCall>): string | EmitError {
   try {
-    return JSON.stringify(call.error instanceof Error ? { ...call, error: call.error.message } : call);
+    return JSON.stringify(event.error instanceof Error ? { ...event, error: event.error.message } : event);
   } catch (cause) {
     return new EmitError("invalid", `The event can't be written as JSON: ${messageOf(cause)}`, { cause });
   }
@@ -46,13 +28,13 @@ function nameOrEmpty(value: unknown): string {
   return typeof value === "string" ? value : "";
 }
 
-function noteOn(id: string, call: Partial<ToolCall> | undefined): Omit<GapNote, "cause"> {
+function noteOn(id: string, call: Partial<ToolCall & Prompt & Reply> | undefined): Omit<GapNote, "cause"> {
   return {
     id,
     time: new Date().toISOString(),
     channel: "sdk",
     session: nameOrEmpty(call?.sessionId),
-    event: "call",
+    event: call?.prompt !== undefined ? "prompt" : call?.reply !== undefined ? "reply" : "call",
     tool: nameOrEmpty(call?.tool),
     calls: typeof call?.callId === "string" ? [call.callId] : [],
   };
@@ -75,13 +57,13 @@ export class Emitter {
     this.#options = options;
   }
 
-  /** Resolves once the call's receipt is on disk. Anything else rejects with an `EmitError`. */
-  emit(call: ToolCall): Promise<Acknowledgement> {
+  /** Resolves once the event's receipt is on disk. Anything else rejects with an `EmitError`. */
+  emit(event: ToolCall | Prompt | Reply): Promise<Acknowledgement> {
     if (this.#closed) return Promise.reject(new EmitError("invalid", "The emitter is closed. Connect again."));
     const id = randomUUID();
-    const reply = this.#send(id, call);
+    const reply = this.#send(id, event);
     if (!this.#options.journal) return reply.then(parseAcknowledgement);
-    const note = noteOn(id, call);
+    const note = noteOn(id, event);
     return reply.then(parseAcknowledgement, (error: EmitError) => this.#noteGap(note, error));
   }
 
@@ -92,9 +74,9 @@ export class Emitter {
     await this.#connection.close();
   }
 
-  /** It holds on to nothing of the call, so that many in flight cost little. */
-  #send(id: string, call: ToolCall): Promise<Buffer> {
-    const json = serialise(call);
+  /** It holds on to nothing of the event, so that many in flight cost little. */
+  #send(id: string, event: Partial<ToolCall>): Promise<Buffer> {
+    const json = serialise(event);
     if (json instanceof EmitError) return Promise.reject(json);
     const request = (connection: Connection): Promise<Buffer> =>
       connection.request("sdk", json, { id, timeoutMs: this.#options.timeoutMs });
@@ -121,6 +103,9 @@ export class Emitter {
 /** Rejects with an `EmitError` when no daemon answers. Later, the emitter follows the daemon across restarts. */
 export async function connect(options: ConnectOptions = {}): Promise<Emitter> {
   const { timeoutMs = 1 } = options;
+  const unknown = Object.keys(options).find((name) => !OPTIONS.includes(name));
+  if (unknown !== undefined)
+    throw new EmitError("invalid", `"${unknown}" is no option. They are ${OPTIONS.join(", ")}.`);
   if (!(timeoutMs > 0 && timeoutMs < 2 ** 31)) {
     throw new EmitError("invalid", "timeoutMs must be a positive number of milliseconds, below 2^31.");
   }

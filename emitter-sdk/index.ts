@@ -1,2 +1,3 @@
-export { type Acknowledgement, type ConnectOptions, connect, type Emitter, type ToolCall } from "./emitter.ts";
+export { type ConnectOptions, connect, type Emitter } from "./emitter.ts";
 export { EmitError, type EmitErrorCode } from "./errors.ts";
+export type { Acknowledgement, Prompt, Reply, ToolCall, ToolKind, Verdict } from "./events.ts";

@@ -67,6 +67,8 @@ export interface ClientRun {
   project: string;
   /** `{ prompt?, turns: [{ name, input, id? } | { text } | [...parallel]], subagents?: { text: turns } }` */
   script: object;
+  /** A program that runs the client, in place of the client itself. */
+  program?: string;
   /** In place of the client's `args` above. */
   args?: string[];
   env?: Record<string, string>;
@@ -102,7 +104,14 @@ export async function runRealClient(run: ClientRun): Promise<ClientResult> {
     "-ec",
     `ip link set lo up\n{\n${before}\n} >&2\nexec "$@"`,
   ];
-  const options = [CLIENTS[agent].driver[1] ?? "", programOf(agent), "--project", project, "--home", home];
+  const options = [
+    CLIENTS[agent].driver[1] ?? "",
+    run.program ?? programOf(agent),
+    "--project",
+    project,
+    "--home",
+    home,
+  ];
   options.push("--script", scriptFile, "--timeout", "120");
   for (const [name, value] of Object.entries(env)) options.push("--env", `${name}=${value}`);
   if (requests) options.push("--requests", requests);
