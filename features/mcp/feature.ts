@@ -37,7 +37,7 @@ export async function mcp({ config, pipeline, preparer, recording, store }: Part
       if (role === "start" && facts.actions?.includes("mcp") && tools.pins.isChanged(tool, channel === "mcp"))
         facts.mcp = { changed: true, ...facts.mcp };
     },
-    answer: (recorded) => void calls.note(recorded),
+    answer: (recorded) => calls.note(recorded),
     status: () => ({ changedTools: tools.pins.unaccepted.length }),
   };
 }

@@ -31,7 +31,7 @@ export class NamedCalls {
   }
 
   /** Notes a hook's event. The agent waits for its hook, so a call is noted before the proxy can see it. */
-  note({ event }: Recorded): void {
+  note({ event }: Recorded): undefined {
     const { role, sessionId: session, callId = null, tool = "", inputKey = null, facts } = event;
     if (session === undefined) return;
     if (event.closesCalls || role === "session-end") this.#hooked.dropOpenOf(session);
