@@ -9,9 +9,9 @@ const STAMP = builtFile("hook.stamp");
 const BUILD_FILES = ["package.json", "hook/libc.json", "scripts/build-hook.ts", "scripts/link.sh"];
 
 /** The compiler's arguments for each way to build the hook, fastest binary first. The static one needs `libc.a`. */
-const PORTABLE_BUILD = ["hook/main.ts"];
-const STATIC_BUILD = ["hook/main-linux.ts", "--ffi", "hook/libc.json", "--static"];
-const BUILDS = process.platform === "linux" ? [STATIC_BUILD, PORTABLE_BUILD] : [PORTABLE_BUILD];
+export const PORTABLE_BUILD = ["hook/main.ts"];
+export const LINUX_BUILD = ["hook/main-linux.ts", "--ffi", "hook/libc.json"];
+const BUILDS = process.platform === "linux" ? [[...LINUX_BUILD, "--static"], PORTABLE_BUILD] : [PORTABLE_BUILD];
 
 /** Of the compiler's version and every file that goes into the hook. */
 function digestOfInputs(): string {
@@ -32,14 +32,17 @@ function digestOfInputs(): string {
   return digest.digest("hex");
 }
 
-/** Returns what went wrong, if anything did. */
-function compile(build: string[]): string | undefined {
-  const linker = process.platform === "linux" ? { SCRIPTC_LINKER: join(PACKAGE_ROOT, "scripts", "link.sh") } : {};
+/** For this machine. On Linux gcc links it, so that no clang is needed. */
+const OWN_TARGET = process.platform === "linux" ? { SCRIPTC_LINKER: join(PACKAGE_ROOT, "scripts", "link.sh") } : {};
+
+/** `target` has the compiler's variables for another machine. Returns what went wrong, if anything did. */
+export function compile(build: string[], output: string, target: NodeJS.ProcessEnv = OWN_TARGET): string | undefined {
+  mkdirSync(dirname(output), { recursive: true });
   const compiler = join(PACKAGE_ROOT, "node_modules", "scriptc", "launcher.mjs");
   const { status, stderr, error } = spawnSync(
     process.execPath,
-    [compiler, "build", ...build, "--strip", "--no-keep-llvm", "--out", NATIVE_HOOK],
-    { cwd: PACKAGE_ROOT, env: { ...linker, ...process.env }, encoding: "utf8" },
+    [compiler, "build", ...build, "--strip", "--no-keep-llvm", "--out", output],
+    { cwd: PACKAGE_ROOT, env: { ...target, ...process.env }, encoding: "utf8" },
   );
   return status === 0 ? undefined : (error?.message ?? stderr);
 }
@@ -48,11 +51,10 @@ export function buildHook(): void {
   const digest = digestOfInputs();
   if (existsSync(NATIVE_HOOK) && existsSync(STAMP) && readFileSync(STAMP, "utf8") === digest) return;
 
-  // A binary from older sources must not outlive a failed build.
-  rmSync(NATIVE_HOOK, { force: true });
-  mkdirSync(dirname(NATIVE_HOOK), { recursive: true });
+  // No binary from older sources may outlive this build, whichever machine it is for.
+  rmSync(builtFile("native"), { recursive: true, force: true });
   for (const build of BUILDS) {
-    const problem = compile(build);
+    const problem = compile(build, NATIVE_HOOK);
     if (problem === undefined) return writeFileSync(STAMP, digest);
     console.error(`Could not compile ${build.join(" ")}:\n${problem}`);
   }

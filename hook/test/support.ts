@@ -8,11 +8,23 @@ import { FrameReader } from "../../emitter-sdk/frames.ts";
 import { pathsOf } from "../../emitter-sdk/paths.ts";
 import { ROOT } from "../../test-support/shared.ts";
 
-const native = join(ROOT, "dist", "native", `${process.platform}-${process.arch}`, "receipts-hook");
+const built = (platform: string) => join(ROOT, "dist", "native", platform, "receipts-hook");
+const [native, portable, arm64] = [
+  built(`${process.platform}-${process.arch}`),
+  built("portable"),
+  built("linux-arm64"),
+];
+/** From Debian's qemu-user and libc6-arm64-cross. */
+const [QEMU, ARM64_LIBRARIES] = ["/usr/bin/qemu-aarch64", "/usr/aarch64-linux-gnu"];
+const unlessThere = (...paths: string[]) =>
+  paths.flatMap((path) => (existsSync(path) ? [] : `${path} is absent`))[0] ?? false;
 
+/** `npm run build:all-hooks` builds the last two. */
 export const FORMS = [
-  { name: "native", command: [native], skip: !existsSync(native) && "no native hook was built" },
+  { name: "native", command: [native], skip: unlessThere(native) },
   { name: "node", command: [process.execPath, join(ROOT, "dist", "hook", "main.js")], skip: false },
+  { name: "macOS source", command: [portable], skip: unlessThere(portable) },
+  { name: "arm64", command: [QEMU, "-L", ARM64_LIBRARIES, arm64], skip: unlessThere(arm64, QEMU, ARM64_LIBRARIES) },
 ];
 
 export function scratchPaths(t) {
