@@ -21,7 +21,7 @@ async function ranProxy(): Promise<boolean> {
   return runAsProxy(words.slice(1));
 }
 
-// The host waits for this hook at each session's start and each Stop, so it too loads no other command.
+// The host waits for this hook at each session's start and each turn's end, so it too loads no other command.
 if (words[0] === "lessons" && words[1] === "hook") {
   const { runHook } = await import("../features/lessons/project/hook.ts");
   await runHook(words.slice(2));

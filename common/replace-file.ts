@@ -6,6 +6,7 @@ import {
   access,
   chmod,
   chown,
+  link,
   lstat,
   mkdir,
   open,
@@ -25,6 +26,8 @@ export type FileContent = string | Uint8Array | AsyncIterable<string>;
 const orAbsent = (error: unknown): undefined => {
   if (codeOf(error) !== "ENOENT") throw error;
 };
+
+const draftOf = (path: string): string => `${path}.${randomUUID().slice(0, 8)}.tmp`;
 
 /** Unlike `realpath`, this follows a link to a file that is yet to be written. */
 async function targetOf(path: string): Promise<string> {
@@ -52,7 +55,7 @@ export async function replaceFile(
   const old = await stat(target).catch(orAbsent);
   if (old) await access(target, constants.W_OK);
   await mkdir(dirname(target), { recursive: true });
-  const draft = `${target}.${randomUUID().slice(0, 8)}.tmp`;
+  const draft = draftOf(target);
   try {
     await writeFile(draft, content, { flag: "wx", mode: 0o600, flush: true });
     if (old) await chown(draft, old.uid, old.gid);
@@ -73,4 +76,17 @@ export async function updateFile(path: string, content: string | Buffer, mode?: 
   if ((await readFile(path).catch(orAbsent))?.equals(Buffer.from(content))) return false;
   await replaceFile(path, content, mode);
   return true;
+}
+
+/** Writes a file unless there is one. Of two processes that do so at once, the first wins. */
+export async function createFile(path: string, content: string): Promise<void> {
+  const draft = draftOf(path);
+  try {
+    await replaceFile(draft, content);
+    await link(draft, path);
+  } catch (error) {
+    if (codeOf(error) !== "EEXIST") throw error;
+  } finally {
+    await rm(draft, { force: true });
+  }
 }

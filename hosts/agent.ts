@@ -11,8 +11,8 @@ export type Project = string | null;
 export interface AgentEvent {
   /** As the agent's settings spell it. */
   name: string;
-  /** Setup gives the hooks of these events more to do. */
-  role?: "session-start" | "before-call" | "turn-end" | "session-end";
+  /** Setup gives the hooks of these events more to do. `early-prompt` is one that may overtake the session's start. */
+  role?: "session-start" | "early-prompt" | "before-call" | "turn-end" | "session-end";
   /** What the hook is to call the event, where the payload does not name it. */
   argument?: string;
 }

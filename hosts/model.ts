@@ -46,6 +46,8 @@ export interface EventHead {
   onlyIf?: "not-ended" | "open";
   /** No call that is still open will get an ending after this event. True of every session's end. */
   closesCalls?: boolean;
+  /** At a turn's end: a subagent is still at work, and its end will bring another. */
+  awaitsSubagent?: boolean;
   /** Its sender waits for the verdict on this start, and stops the call if told to. */
   awaitsVerdict?: boolean;
   inTranscript?: InTranscript;
@@ -119,6 +121,8 @@ export interface Host extends Source {
   reply: (answer: Answer, event: EventHead) => Json | undefined;
   /** If not, `ask` is answered as a denial that names `receipts approve`. */
   canAsk: boolean;
+  /** The variable in which its hooks get the folder where the session began, if an event's `cwd` can leave that. */
+  projectVariable?: string;
   /** The files that set its hooks, or can switch them off. */
   protectedPaths: RegExp[];
 }

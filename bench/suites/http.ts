@@ -32,7 +32,7 @@ export default async function httpSuite(bench: Bench): Promise<void> {
   const port = await freePort();
   writeFileSync(home.paths.config, `[http]\nport = ${port}\n`);
   if ((await daemonStatus(home.paths))?.httpPort !== port) throw new Error("The daemon does not listen.");
-  const headers = { authorization: `Bearer ${ensureToken(home.paths)}`, "content-type": "application/json" };
+  const headers = { authorization: `Bearer ${await ensureToken(home.paths)}`, "content-type": "application/json" };
   const session = randomUUID();
 
   async function post(agent: Agent, body: Buffer | undefined): Promise<void> {

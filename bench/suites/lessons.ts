@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { builtFile } from "../../common/package.ts";
-import { Library } from "../../features/lessons/daemon/library.ts";
+import { LessonFinder } from "../../features/lessons/daemon/finder.ts";
 import { wordsOf } from "../../features/lessons/daemon/words.ts";
 import { ask } from "../../features/lessons/project/ask.ts";
 import { Database } from "../../store/database.ts";
@@ -20,20 +20,20 @@ async function found(search: Promise<unknown[]>): Promise<void> {
 /** From the prompt's text to the lessons as the chain has them. */
 async function searching(storePath: string, indexPath: string, project: string): Promise<void> {
   const store = await Database.open(storePath, "read");
-  const library = new Library({ store, chain: { tip: { chainId: "bench" }, durableSize: LESSONS } }, indexPath);
-  report(`Indexing ${figure(LESSONS)} lessons from the chain`, await elapsed(() => library.closed()), "ms");
-  const first = await elapsed(() => found(library.withWords(project, wordsOf(promptOfLesson(10)))));
+  const finder = new LessonFinder({ store, chain: { tip: { chainId: "bench" }, durableSize: LESSONS } }, indexPath);
+  report(`Indexing ${figure(LESSONS)} lessons from the chain`, await elapsed(() => finder.closed()), "ms");
+  const first = await elapsed(() => found(finder.withWords(project, wordsOf(promptOfLesson(10)))));
   report("The first search, with nothing in memory", first, "ms");
   const searches = await interleave(300, {
-    "a prompt that matches": (round) => found(library.withWords(project, wordsOf(promptOfLesson(known(round))))),
-    "a new prompt of 12 words": (round) => library.withWords(project, wordsOf(promptOf(`short ${round}`, 12))),
-    "a new prompt of 200 words": (round) => library.withWords(project, wordsOf(promptOf(`long ${round}`, 200))),
-    "an error": (round) => found(library.withSignature(project, `error${known(round)}`)),
+    "a prompt that matches": (round) => found(finder.withWords(project, wordsOf(promptOfLesson(known(round))))),
+    "a new prompt of 12 words": (round) => finder.withWords(project, wordsOf(promptOf(`short ${round}`, 12))),
+    "a new prompt of 200 words": (round) => finder.withWords(project, wordsOf(promptOf(`long ${round}`, 200))),
+    "an error": (round) => found(finder.withSignature(project, `error${known(round)}`)),
   });
   for (const [name, timing] of Object.entries(searches)) {
     report(`Search among them, ${name}`, timing.median, "ms", { atMost: 5 }, describeTiming(timing));
   }
-  await library.close();
+  await finder.close();
   await store.close();
 }
 

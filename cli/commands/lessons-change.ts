@@ -5,10 +5,10 @@ import { withDaemon } from "../../daemon/lifecycle/process.ts";
 import { homePaths } from "../../emitter-sdk/paths.ts";
 import { ask } from "../../features/lessons/project/ask.ts";
 import { exportTo, isExportable } from "../../features/lessons/project/export.ts";
-import { judge } from "../../features/lessons/project/judge.ts";
 import { readProject } from "../../features/lessons/project/project.ts";
 import { currentRoot } from "../../features/lessons/project/root.ts";
 import { ProjectState } from "../../features/lessons/project/state.ts";
+import { verifyRun } from "../../features/lessons/project/verify-run.ts";
 import { findLesson, overviewsOf } from "./lessons-read.ts";
 
 export async function remove({ id }: { id: number }): Promise<void> {
@@ -22,10 +22,10 @@ export async function remove({ id }: { id: number }): Promise<void> {
 
 export async function finalize(): Promise<void> {
   const [paths, project] = [homePaths(), readProject(currentRoot())];
-  const judgement = await withDaemon(paths, () => judge(paths, project));
+  const result = await withDaemon(paths, () => verifyRun(paths, project));
   new ProjectState(paths, project.root).prune();
-  await print(printable(judgement?.line ?? "No run waits for the verifier."));
-  if (judgement?.hasPassed === false) process.exitCode = 1;
+  await print(printable(result?.line ?? "No run waits for the verifier."));
+  if (result?.hasPassed === false) process.exitCode = 1;
 }
 
 export async function exportLessons({ claudeMd, agentsMd }: { claudeMd?: boolean; agentsMd?: boolean }): Promise<void> {

@@ -1,8 +1,7 @@
 import { jsonBlock, jsonLine, print } from "../../common/terminal.ts";
-import { homePaths } from "../../emitter-sdk/paths.ts";
 import { type LessonOverview, lessonsOverview, type ProjectOverview } from "../../features/lessons/overview.ts";
+import { projectIdOf } from "../../features/lessons/project/project-id.ts";
 import { findRoot } from "../../features/lessons/project/root.ts";
-import { ProjectState } from "../../features/lessons/project/state.ts";
 import { detailOf, headingOf, listOf, statsOf } from "../../features/lessons/views.ts";
 import { withStore } from "../command.ts";
 
@@ -14,7 +13,7 @@ export interface ReadOptions {
 /** Of the project at `root`, or with none of every project. */
 export function overviewsOf(root: string | undefined): Promise<ProjectOverview[]> {
   return withStore(
-    (database) => lessonsOverview(database, root === undefined ? undefined : new ProjectState(homePaths(), root).id()),
+    async (database, paths) => lessonsOverview(database, root && (await projectIdOf(paths, root))),
     () => [],
   );
 }
@@ -28,7 +27,7 @@ async function printProjects(
   if (json) return print(...projects.flatMap(values).map(jsonLine));
   if (projects.length === 0) {
     return print(
-      "No session has had lessons on yet, so there is too little data. `receipts setup claude-code --lessons` turns them on.",
+      "No session has had lessons on yet, so there is too little data. `receipts setup --lessons` turns them on.",
     );
   }
   for (const [at, project] of projects.entries())

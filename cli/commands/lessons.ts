@@ -3,18 +3,13 @@ import { defineCommand } from "../command.ts";
 import type { Group } from "../help.ts";
 import { JSON_OPTION, wholeNumber } from "../options.ts";
 
-// The hook runs at each session's start and each Stop, so every subcommand loads only its own part.
+// Each command's module is loaded for `--help`, so a subcommand's code is loaded only when it runs.
 async function reading(): Promise<typeof import("./lessons-read.ts")> {
   return await import("./lessons-read.ts");
 }
 
 async function changing(): Promise<typeof import("./lessons-change.ts")> {
   return await import("./lessons-change.ts");
-}
-
-async function hook({ wait }: { wait?: boolean }): Promise<void> {
-  const { runHook } = await import("../../features/lessons/project/hook.ts");
-  await runHook(wait ? ["--wait"] : []);
 }
 
 const READ_OPTIONS = {
@@ -57,7 +52,6 @@ export default defineCommand({
         },
         async (options) => (await changing()).exportLessons(options),
       )
-      .command("hook", false, { wait: { type: "boolean" } }, hook)
       .example("$0 lessons stats", "Do the lessons help?")
       .example("$0 lessons export --claude-md", "Give the helpful ones to every session"),
   handler() {},

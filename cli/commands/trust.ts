@@ -47,7 +47,7 @@ export default defineCommand({
         yes: { type: "boolean", describe: "Agree without being asked" },
         revoke: { type: "boolean", describe: "Withdraw the trust", conflicts: "yes" },
       })
-      .example("$0 trust", "In the project, after `receipts setup claude-code --lessons`"),
+      .example("$0 trust", "In the project, after `receipts setup --lessons`"),
   async handler({ yes, revoke }) {
     const root = currentRoot();
     const state = new ProjectState(homePaths(), root);

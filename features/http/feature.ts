@@ -37,7 +37,7 @@ export function httpHook({ config, paths, recording }: Pick<Daemon, "config" | "
   }
 
   async function listenOn(port: number): Promise<void> {
-    const token = ensureToken(paths);
+    const token = await ensureToken(paths);
     if (listener) return listener.useToken(token);
     const { Listener } = await import("./listener.ts");
     const opening = new Listener(port, token, answer);

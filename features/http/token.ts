@@ -1,7 +1,7 @@
-import { randomBytes, randomUUID } from "node:crypto";
-import { chmodSync, existsSync, linkSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { randomBytes } from "node:crypto";
+import { chmodSync, existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { codeOf } from "../../emitter-sdk/errors.ts";
+import { createFile } from "../../common/replace-file.ts";
 import type { Paths } from "../../emitter-sdk/paths.ts";
 import { HTTP_LIMITS } from "./limits.ts";
 
@@ -12,23 +12,10 @@ export function tokenPath(paths: Paths): string {
   return join(paths.home, "http.token");
 }
 
-/** By a link, which never replaces a file: setup and the daemon may both be making one. */
-function createToken(path: string): void {
-  const draft = `${path}.${randomUUID()}.tmp`;
-  try {
-    writeFileSync(draft, `${randomBytes(32).toString("base64url")}\n`, { mode: 0o600, flag: "wx", flush: true });
-    linkSync(draft, path);
-  } catch (error) {
-    if (codeOf(error) !== "EEXIST") throw error;
-  } finally {
-    rmSync(draft, { force: true });
-  }
-}
-
 /** The bearer token of the HTTP hook, which is made if there is none. The home must exist. */
-export function ensureToken(paths: Paths): string {
+export async function ensureToken(paths: Paths): Promise<string> {
   const path = tokenPath(paths);
-  if (!existsSync(path)) createToken(path);
+  if (!existsSync(path)) await createFile(path, `${randomBytes(32).toString("base64url")}\n`);
   if (statSync(path).mode & 0o007) chmodSync(path, 0o600);
   const token = readFileSync(path, "utf8").trim();
   if (token.length >= HTTP_LIMITS.shortestToken && /^[!-~]+$/.test(token)) return token;

@@ -51,11 +51,9 @@ export const LIMITS = {
   mostCalls: 200,
 };
 
-/** The calls after which there is nothing to verify. A tool's name may end in `*`. */
+/** The calls after which there is nothing to verify, beside those that only read, search, fetch or delegate. */
 export const READ_ONLY = {
-  tools: `Read Grep Glob LS LSP WebFetch WebSearch ToolSearch Skill Agent Task TaskOutput TaskStop TaskCreate TaskGet
-    TaskList TaskUpdate TodoWrite AskUserQuestion EnterPlanMode ExitPlanMode ListMcpResourcesTool
-    ReadMcpResourceTool`.split(/\s+/),
+  tools: [] as string[],
   commands: [
     ..."ls cat head tail wc grep rg find pwd cd echo printf which type file stat du df diff cut tr jq true sleep".split(
       " ",

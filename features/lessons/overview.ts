@@ -1,17 +1,17 @@
-// Lessons and their measured worth, from the chain alone: no daemon and no search index is needed.
+// Lessons and their measured effect, from the chain alone: no daemon and no search index is needed.
 
 import type { Database } from "../../store/database.ts";
-import { evidenceOf, foldersOfProjects, recordsOf, witnessesOf } from "./read-records.ts";
+import { Experiment, type Measurement } from "./experiment.ts";
+import { evidenceOf, foldersOfProjects, recordsOf, statementsOf } from "./read-records.ts";
 import type { Arm, Teaching } from "./records.ts";
 import { sentenceOf } from "./wording.ts";
-import { Experiment, type Worth } from "./worth.ts";
 
-export type { Comparison, Finding, Worth } from "./worth.ts";
+export type { Comparison, Finding, Measurement } from "./experiment.ts";
 
 export interface LessonOverview {
   /** The sequence of the receipt that first stated it. */
   id: number;
-  /** Only an active lesson is recalled. A retired one measured as harmful. */
+  /** Only an active lesson is recalled. A retired one measured as harmful, or only lists files. */
   state: "active" | "exported" | "retired" | "removed";
   /** One line with Markdown code spans. It is recorded text, which a view has to keep inert. */
   text: string;
@@ -21,7 +21,7 @@ export interface LessonOverview {
   cites: number[];
   /** Its `lesson` receipts: one for each run that taught it. */
   witnesses: number[];
-  worth: Worth;
+  worth: Measurement;
 }
 
 export interface ProjectOverview {
@@ -31,7 +31,7 @@ export interface ProjectOverview {
   /** All sessions, whether or not a lesson matched in them. */
   sessions: Record<Arm, number>;
   verifications: number;
-  overall: Worth;
+  overall: Measurement;
   /** Oldest first. */
   lessons: LessonOverview[];
 }
@@ -41,16 +41,17 @@ async function overviewOf(database: Database, project: string, folder: string | 
   const experiment = new Experiment(evidence);
   const retirements = await recordsOf(database, "lesson-retired", { project });
   const reasons = new Map(retirements.map(({ facts }) => [facts.lesson, facts.reason]));
-  const stateOf = (id: number): LessonOverview["state"] => {
+  const stateOf = (id: number, { failure }: Teaching): LessonOverview["state"] => {
     if (reasons.has(id)) return reasons.get(id) === "harmful" ? "retired" : "removed";
-    return experiment.isExported(id) ? "exported" : "active";
+    if (experiment.isExported(id)) return "exported";
+    return failure ? "active" : "retired";
   };
 
   const lessons = new Map<number, LessonOverview>();
-  for (const { lesson: id, sequence, time, teaching, facts } of await witnessesOf(database, { project })) {
+  for (const { lesson: id, sequence, time, teaching, facts } of await statementsOf(database, { project })) {
     const lesson = lessons.get(id) ?? {
       id,
-      state: stateOf(id),
+      state: stateOf(id, teaching),
       text: sentenceOf(teaching),
       teaching,
       learned_at: new Date(time).toISOString(),

@@ -12,8 +12,14 @@ const ticket = z.object({ session, run: sequence, through: sequence });
 export const REQUESTS = {
   /** Lessons are on for this session. The first such request pins its arm. */
   "lessons-session": z.object({ project, session, root: z.string(), holdout: z.number().min(0).max(1) }),
-  /** Which run waits for its verification: the session's, or else the project's latest. */
-  "lessons-waiting": z.object({ project, session: session.optional(), readOnly, trustedAt: z.number().optional() }),
+  /** Which run waits for its verification: the session's, or else the latest in `root`. */
+  "lessons-waiting": z.object({
+    project,
+    root: z.string(),
+    session: session.optional(),
+    readOnly,
+    trustedAt: z.number().optional(),
+  }),
   "lessons-verification": z.object({
     project,
     ticket,

@@ -1,8 +1,8 @@
 // Reads what lessons have put in the chain.
 import type { Database } from "../../store/database.ts";
 import { type LessonsRow, lessonsRows, type RecordFilter } from "../../store/queries/lessons.ts";
-import type { LessonsEvent, LessonsRecord, Teaching, Witness } from "./records.ts";
-import type { Evidence } from "./worth.ts";
+import type { Evidence } from "./experiment.ts";
+import type { LessonsEvent, LessonsRecord, Statement, Teaching } from "./records.ts";
 
 function recordOf<Event extends LessonsEvent>(
   event: Event,
@@ -19,7 +19,7 @@ export async function recordsOf<Event extends LessonsEvent>(
   return (await lessonsRows(database, event, filter)).map((row) => recordOf(event, row));
 }
 
-export async function witnessesOf(database: Database, filter: RecordFilter): Promise<Witness[]> {
+export async function statementsOf(database: Database, filter: RecordFilter): Promise<Statement[]> {
   return (await lessonsRows(database, "lesson", filter, "$.context")).flatMap((row) => {
     if (row.kept === null) return [];
     const record = recordOf("lesson", row);
@@ -51,4 +51,10 @@ export async function evidenceOf(database: Database, project: string): Promise<E
     verifications: await recordsOf(database, "verification", { project }),
     exports: await recordsOf(database, "lessons-exported", { project }),
   };
+}
+
+/** A project's worktrees share its lessons, but each has its own runs to verify. */
+export async function sessionsIn(database: Database, project: string, folder: string): Promise<Set<string | null>> {
+  const rows = await lessonsRows(database, "lessons-session", { project }, "$.cwd");
+  return new Set(rows.filter(({ kept }) => JSON.parse(kept ?? "null") === folder).map(({ session }) => session));
 }

@@ -24,7 +24,7 @@ export type FactsByEvent = {
   recall: { project: string; run: number; on: number; matched: number[]; shown: boolean; cites: number[] };
   /** A call that was about to write untrusted content. */
   "tainted-write": { project: string; call: number };
-  /** Judges the receipts of its session from `run` to `through`. */
+  /** Covers the receipts of its session from `run` to `through`. */
   verification: {
     project: string;
     run: number;
@@ -47,7 +47,7 @@ export type LessonsEvent = keyof FactsByEvent;
 export type Teaching = {
   /** The words of the run's prompt. */
   words: string[];
-  /** Absent where nothing failed, and the lesson is only what was changed. */
+  /** Absent in a lesson of store format 1 that only lists files. Such a lesson is not recalled. */
   failure?: {
     command: string;
     /** Equal for failures that have the same error. */
@@ -80,7 +80,7 @@ export interface LessonsRecord<Event extends LessonsEvent> {
 }
 
 /** One `lesson` receipt whose details are still there. */
-export interface Witness extends LessonsRecord<"lesson"> {
+export interface Statement extends LessonsRecord<"lesson"> {
   lesson: number;
   teaching: Teaching;
 }

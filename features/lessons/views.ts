@@ -1,9 +1,9 @@
-// Lessons and their worth, for a terminal.
+// Lessons and their measured effect, for a terminal.
 
 import { columns, counted, printable, shortened, styled } from "../../common/terminal.ts";
 import { localTime } from "../../common/time.ts";
 import { LIMITS } from "./limits.ts";
-import type { Finding, LessonOverview, ProjectOverview, Worth } from "./overview.ts";
+import type { Finding, LessonOverview, Measurement, ProjectOverview } from "./overview.ts";
 import { citation } from "./wording.ts";
 
 const TEXT_WIDTH = 160;
@@ -29,8 +29,11 @@ export function listOf({ lessons }: ProjectOverview): string[] {
   return columns([["ID", "STATE", "RUNS", "WORTH", "LESSON"], ...rows]);
 }
 
-function worthRow(name: string, { finding, sessions, pass_rate: passRate, calls_to_pass: calls }: Worth): string[] {
-  const both = (arms: Worth["pass_rate"], show: (value: number) => string): string =>
+function measurementRow(
+  name: string,
+  { finding, sessions, pass_rate: passRate, calls_to_pass: calls }: Measurement,
+): string[] {
+  const both = (arms: Measurement["pass_rate"], show: (value: number) => string): string =>
     [arms.lessons, arms.holdout].map((value) => (value === null ? "-" : show(value))).join(" / ");
   const points = (value: number): string =>
     (value * 100).toLocaleString("en", { maximumFractionDigits: 1, signDisplay: "exceptZero" });
@@ -47,7 +50,7 @@ function worthRow(name: string, { finding, sessions, pass_rate: passRate, calls_
   ];
 }
 
-function worthTable(rows: string[][]): string[] {
+function measurementTable(rows: string[][]): string[] {
   return columns([["", "SESSIONS", "PASS RATE", "DIFFERENCE", "CALLS TO PASS", "RATIO", "FINDING"], ...rows]);
 }
 
@@ -60,13 +63,13 @@ const LEGEND = [
 export function statsOf({ sessions, verifications, overall, lessons }: ProjectOverview): string[] {
   const matched = lessons.filter(({ worth }) => worth.sessions.lessons + worth.sessions.holdout > 0);
   const rows = matched.map(({ id, state, worth }) =>
-    worthRow(`lesson ${id}${state === "active" ? "" : ` (${state})`}`, worth),
+    measurementRow(`lesson ${id}${state === "active" ? "" : ` (${state})`}`, worth),
   );
   return [
     `${counted(sessions.lessons, "session")} with lessons and ${sessions.holdout} held out, ` +
       `${counted(verifications, "verification")}, ${counted(lessons.length, "lesson")}.`,
     "",
-    ...worthTable([worthRow("overall", overall), ...rows]),
+    ...measurementTable([measurementRow("overall", overall), ...rows]),
     "",
     ...LEGEND.map((line) => styled("dim", line)),
   ];
@@ -93,6 +96,6 @@ export function detailOf({
       ["Stated in receipts", citation(witnesses)],
     ]),
     "",
-    ...worthTable([worthRow(`lesson ${id}`, worth)]),
+    ...measurementTable([measurementRow(`lesson ${id}`, worth)]),
   ];
 }

@@ -3,7 +3,7 @@
 import type { JsonObject } from "../../receipt/json.ts";
 import type { PayloadStrings } from "../agent-hook.ts";
 import { AGENTS } from "../agents.ts";
-import { objectsIn } from "../arguments.ts";
+import { objectsIn, textIn } from "../arguments.ts";
 import {
   type Adapter,
   byName,
@@ -43,6 +43,13 @@ function adaptPrompt(payload: JsonObject, base: Event): Event[] {
   return [{ ...base, role: "other", prompt, context: { source: "task-notification" } }, ...endings];
 }
 
+function adaptStop({ last_assistant_message: reply, background_tasks: tasks }: JsonObject, base: Event): Event[] {
+  const awaitsSubagent = objectsIn(tasks).some(
+    ({ type, status }) => textIn(type).includes("agent") && status === "running",
+  );
+  return [{ ...base, reply: textOrNothing(reply), awaitsSubagent }];
+}
+
 /** It says nothing about how a call ended. */
 const adaptUnknown: Adapter = (payload, base) => {
   if (payload.tool_name === undefined) return digested(payload, base);
@@ -75,7 +82,7 @@ const adaptEvent = byName(
     SubagentStart: lifecycle(),
     SubagentStop: lifecycle(),
     ConfigChange: lifecycle("source", "file_path"),
-    Stop: (payload, base) => [{ ...base, reply: textOrNothing(payload.last_assistant_message) }],
+    Stop: adaptStop,
     SessionEnd: lifecycle("reason"),
   } satisfies Record<keyof typeof EVENTS, Adapter>,
   adaptUnknown,
@@ -96,6 +103,7 @@ export const claudeCode: Host = {
   describe: describeTool,
   reply: usualReply,
   canAsk: true,
+  projectVariable: "CLAUDE_PROJECT_DIR",
   protectedPaths: [/\/\.claude(?:\/(?:settings[\w.*]*|\*[\w.]*))?$/, /\/managed-settings\.(?:json|d)/],
 };
 

@@ -56,7 +56,7 @@ export const agent: Agent = {
   folder: copilotFolder,
   events: [
     event("sessionStart", "session-start"),
-    event("userPromptSubmitted"),
+    event("userPromptSubmitted", "early-prompt"),
     event("preToolUse", "before-call"),
     event("postToolUse"),
     event("postToolUseFailure"),

@@ -30,7 +30,7 @@ export async function probeHttp(paths: Paths, port: number, sender: Sender): Pro
   const status = await daemonStatus(paths);
   const problem = status?.httpProblem;
   if (status?.httpPort !== port) return typeof problem === "string" ? problem : `The daemon is not on port ${port}.`;
-  const headers = { authorization: `Bearer ${ensureToken(paths)}`, "content-type": "application/json" };
+  const headers = { authorization: `Bearer ${await ensureToken(paths)}`, "content-type": "application/json" };
   const signal = AbortSignal.timeout(TIMEOUT_MS);
   const response = await fetch(hookUrl(port), { method: "POST", headers, body: eventOf(sender), signal });
   const text = await response.text();

@@ -118,7 +118,7 @@ export async function setUpAgents(paths: Paths, options: SetupOptions): Promise<
 
   // The daemon is up before the hooks are, so that a session that is open meets no gap.
   await installHome(paths);
-  if (drafts.some(({ wiring }) => wiring.port !== undefined)) ensureToken(paths);
+  if (drafts.some(({ wiring }) => wiring.port !== undefined)) await ensureToken(paths);
   await config.save();
   if (starts) await ensureDaemon(paths, service);
 

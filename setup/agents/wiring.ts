@@ -3,7 +3,7 @@ import type { Config } from "../../daemon/config/schema.ts";
 import type { Paths } from "../../emitter-sdk/paths.ts";
 import { hookUrl } from "../../features/http/limits.ts";
 import { TOKEN_VARIABLE } from "../../features/http/token.ts";
-import { lessonsHooks } from "../../features/lessons/project/setup.ts";
+import { withLessonsHook } from "../../features/lessons/project/setup.ts";
 import type { Agent, AgentEvent } from "../../hosts/agent.ts";
 import { DEFAULT_AGENT } from "../../hosts/agents.ts";
 import { type Hook, homeOf, isLessonsHook, isOurHttpHook, type NewHook } from "../../hosts/hook-file.ts";
@@ -54,8 +54,8 @@ function recordingHook(paths: Paths, agent: Agent, { name, role, argument }: Age
 }
 
 export function hooksFor(paths: Paths, agent: Agent, wiring: Wiring): NewHook[] {
-  return agent.events.flatMap((event) => [
-    recordingHook(paths, agent, event, wiring),
-    ...(wiring.lessons ? lessonsHooks(paths, agent, event, wiring.start) : []),
-  ]);
+  return agent.events.flatMap((event) => {
+    const recording = recordingHook(paths, agent, event, wiring);
+    return wiring.lessons ? withLessonsHook(recording, paths, agent, event, wiring.start) : [recording];
+  });
 }

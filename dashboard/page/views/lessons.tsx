@@ -3,8 +3,8 @@ import type {
   Comparison,
   Finding,
   LessonOverview,
+  Measurement,
   ProjectOverview,
-  Worth,
 } from "../../../features/lessons/overview.ts";
 import { counted } from "../../../receipt/text.ts";
 import { useAnswer } from "../data.ts";
@@ -21,7 +21,7 @@ const FINDINGS: Record<Finding, [Tone, string]> = {
 
 interface Measure {
   name: string;
-  of: (worth: Worth) => Comparison;
+  of: (worth: Measurement) => Comparison;
   value: (mean: number) => string;
   interval: (comparison: Comparison) => string;
 }
@@ -43,12 +43,12 @@ const MEASURES: Measure[] = [
   },
 ];
 
-function FindingBadge({ worth }: { worth: Worth }): VNode {
+function FindingBadge({ worth }: { worth: Measurement }): VNode {
   const [tone, words] = FINDINGS[worth.finding];
   return <Badge tone={tone}>{words}</Badge>;
 }
 
-function WorthTable({ worth }: { worth: Worth }): VNode {
+function WorthTable({ worth }: { worth: Measurement }): VNode {
   const hasInterval = worth.finding !== "too-little-data";
   return (
     <table class="worth">

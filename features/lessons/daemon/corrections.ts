@@ -4,7 +4,21 @@ import { MISUSE, tellingLinesOf } from "./errors.ts";
 const FAILED_CHECKS =
   /\b[1-9]\d* (?:tests? )?(?:fail|error|problem)|assert|^\W*(?:FAIL|not ok)|tests? fail|# fail [1-9]/im;
 
-const wordsIn = (command: string): string[] => command.trim().split(/\s+/);
+/** Without what makes no difference to what a command does. */
+export function plainCommand(command: string): string {
+  return command
+    .trim()
+    .replace(/\s+/g, " ")
+    .replace(/ 2>&1(?= |$)/g, "")
+    .replace(/\b(npm|pnpm|yarn) run(?:-script)? (test|start)(?= |$)/g, "$1 $2");
+}
+
+/** With a package manager's own scripts spelt as all others are, so that `npm run tests` is one slip from `npm test`. */
+function wordsIn(command: string): string[] {
+  return plainCommand(command)
+    .replace(/\b(npm|pnpm|yarn) (test|start)(?= |$)/g, "$1 run $2")
+    .split(" ");
+}
 
 /** What keeps a command's exit code from being the line's. */
 function masksIn(command: string): number {
@@ -29,13 +43,21 @@ export interface Attempt {
   error: string;
 }
 
+const complaintsIn = (error: string): string[] => tellingLinesOf(error).filter((line) => MISUSE.test(line));
+
+/** Whether the program did not know a word, and `passed` differs only in spelling. Then nothing else was needed. */
+export function isMisspellingOf(failed: Attempt, passed: string): boolean {
+  const isSame = plainCommand(failed.command) === plainCommand(passed);
+  return !isSame && complaintsIn(failed.error).length > 0 && fitAsCorrection(failed, passed, false) === 1;
+}
+
 /**
  * How well `passed` fits as the correction, from 0 for not at all to 1. Each word that it drops must be accounted
  * for: as misspelt, as an option, or as what the error complains of. `isNext`: nothing else was tried in between.
  */
 export function fitAsCorrection(failed: Attempt, passed: string, isNext: boolean): number {
   if (masksIn(passed) > masksIn(failed.command)) return 0;
-  const complaints = tellingLinesOf(failed.error).filter((line) => MISUSE.test(line));
+  const complaints = complaintsIn(failed.error);
   // Where checks ran and failed, other arguments pass only by checking something else. Other surroundings may fix it.
   if (complaints.length === 0 && FAILED_CHECKS.test(failed.error) && !passed.endsWith(` ${failed.command}`)) return 0;
   const [before, after] = [wordsIn(failed.command), wordsIn(passed)];

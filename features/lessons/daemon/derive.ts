@@ -1,11 +1,11 @@
-// What a run that passed has to teach: what failed, what fixed it, and what was changed. No model is asked.
+// What a run that passed has to teach: what failed, and what fixed it. No model is asked.
 import { relative } from "node:path";
 import { isWithin } from "../../../daemon/policy/places.ts";
 import { cutText } from "../../../daemon/prepare/keep.ts";
 import { sha256 } from "../../../receipt/primitives.ts";
 import { LIMITS } from "../limits.ts";
 import type { Teaching } from "../records.ts";
-import { fitAsCorrection } from "./corrections.ts";
+import { fitAsCorrection, isMisspellingOf, plainCommand } from "./corrections.ts";
 import { signatureOf, tellingLinesOf } from "./errors.ts";
 import type { Step } from "./steps.ts";
 
@@ -13,6 +13,8 @@ export interface PassedRun {
   root: string;
   words: string[];
   steps: Step[];
+  /** The command line that passed it. */
+  verifier: string;
   /** Whether the user has agreed that this tool's results be kept. */
   mayQuote: (tool: string) => boolean;
 }
@@ -58,46 +60,73 @@ function correctionAmong(later: Step[], failed: Command): Command | undefined {
   const tried = later.filter(({ changes }) => changes || !failed.changes).slice(0, LIMITS.correctionDistance);
   let best: { step?: Command; fit: number } = { fit: 0 };
   for (const step of tried.filter(hasPassed).filter(isShortCommand)) {
-    const fit = fitAsCorrection(attempt, step.command, step === tried[0]);
+    const fit = fitAsCorrection(attempt, step.command, step.command === tried[0]?.command);
     if (fit > best.fit) best = { step, fit };
   }
   return best.step;
 }
 
-function lessonOfFailure(failed: Command, { root, words, steps, mayQuote }: PassedRun): Derivation | undefined {
-  // What was started beside the failing call can't be an answer to it.
-  const ended = failed.call.sequences.at(-1) ?? 0;
-  const later = steps.filter(({ call }) => call.sequence > ended && call.agent_id === failed.call.agent_id);
-  const retry = later.find(
-    (step) => hasPassed(step) && step.command === failed.command && step.call.cwd === failed.call.cwd,
-  );
-  const fixed = retry ?? correctionAmong(later, failed);
-  if (!fixed) return undefined;
+/** What it took for a failed command to pass. */
+interface Fix {
+  correction?: string;
+  /** The call that passed, unless that was the verifier. */
+  passed?: Step;
+  before: Step[];
+}
 
-  const between = later.slice(0, later.indexOf(fixed)).filter((step) => step.changes && hasPassed(step));
+function fixOf(failed: Command, { root, steps, verifier }: PassedRun): Fix | undefined {
+  const { sequences, agent_id: agent, cwd, error = "" } = failed.call;
+  // What was started beside the failing call can't be an answer to it.
+  const later = steps.filter(({ call }) => call.sequence > (sequences.at(-1) ?? 0) && call.agent_id === agent);
+  const isRetry = ({ command = "", call }: Step): boolean =>
+    plainCommand(command) === plainCommand(failed.command) && call.cwd === cwd;
+  const retry = later.filter(hasPassed).find(isRetry);
+  const passed = retry ?? correctionAmong(later, failed);
+  const correction = retry ? undefined : (passed?.command ?? verifier);
+  const isMisspelt = correction !== undefined && isMisspellingOf({ command: failed.command, error }, correction);
+  if (!passed) return isMisspelt && cwd === root ? { correction, before: [] } : undefined;
+
+  const before = later.slice(0, later.indexOf(passed)).filter((step) => step.changes && hasPassed(step));
   // Where an untrusted call may be what fixed it, leaving that call out would teach something false.
-  if (![fixed, ...between].every(isTeachable)) return undefined;
-  const { files, by } = changesIn(between, root);
-  const commands = between.filter(isShortCommand).slice(-LIMITS.stepsInLesson);
-  if (retry && files.length + commands.length === 0) return undefined;
+  return [passed, ...before].every(isTeachable) ? { correction, passed, before: isMisspelt ? [] : before } : undefined;
+}
+
+function lessonOfFailure(failed: Command, run: PassedRun): Derivation | undefined {
+  const fix = fixOf(failed, run);
+  if (!fix) return undefined;
+  const { files, by } = changesIn(fix.before, run.root);
+  const commands = fix.before.filter(isShortCommand).slice(-LIMITS.stepsInLesson);
+  if (fix.correction === undefined && files.length + commands.length === 0) return undefined;
 
   const { error = "", tool_name: tool = "" } = failed.call;
-  const [line] = mayQuote(tool) ? tellingLinesOf(error) : [];
+  const [line] = run.mayQuote(tool) ? tellingLinesOf(error) : [];
   const failure = {
     command: failed.command,
     signature: signatureOf(failed.command, failed.program, error),
     error: line && cutText(line, LIMITS.errorLength),
-    correction: retry ? undefined : fixed.command,
+    correction: fix.correction,
     steps: [...new Set(commands.map(({ command }) => command))],
   };
-  return { teaching: { words, failure, files }, cites: receiptsOf([failed, fixed, ...commands, ...by]) };
+  const cited = [failed, ...(fix.passed ? [fix.passed] : []), ...commands, ...by];
+  return { teaching: { words: run.words, failure, files }, cites: receiptsOf(cited) };
+}
+
+/** What a lesson advises: another command, else the commands to run first, else the files to change. */
+function adviceOf({ failure, files }: Teaching): string[] {
+  const commands = failure?.correction === undefined ? (failure?.steps ?? []) : [failure.correction];
+  return commands.length > 0 ? commands.map(plainCommand) : files;
 }
 
 /** Lessons with the same key say the same, whatever prompt led to them. */
-export function keyOf({ failure, files }: Teaching): string {
-  const { command, correction, steps } = failure ?? {};
-  const essence = correction === undefined ? [command, steps, files] : [command, correction];
-  return sha256(JSON.stringify(essence).replace(/\s+/g, " ")).slice(0, 32);
+export function keyOf(teaching: Teaching): string {
+  return sha256(JSON.stringify([plainCommand(teaching.failure?.command ?? ""), adviceOf(teaching)])).slice(0, 32);
+}
+
+/** One repair often makes several commands pass, and one command may fail in several ways on the way. */
+function repeats(teaching: Teaching, earlier: Teaching): boolean {
+  if (teaching.failure?.correction !== undefined) return keyOf(teaching) === keyOf(earlier);
+  const told = [...(earlier.failure?.steps ?? []).map(plainCommand), ...earlier.files];
+  return adviceOf(teaching).every((part) => told.includes(part));
 }
 
 export function derive(run: PassedRun): Derivation[] {
@@ -105,18 +134,11 @@ export function derive(run: PassedRun): Derivation[] {
     .filter(isShortCommand)
     .filter((step) => step.call.status === "failure" && !step.call.cause && isTeachable(step))
     .slice(-LIMITS.failuresInRun);
-  // Of failures with one command and one error, the first is followed by all that the fix took.
-  const byFailure = new Map<string, Derivation>();
+  const lessons: Derivation[] = [];
+  // The first failure is followed by all that the fix took.
   for (const failed of failures) {
-    const key = `${failed.command} ${signatureOf(failed.command, failed.program, failed.call.error ?? "")}`;
-    const lesson = byFailure.has(key) ? undefined : lessonOfFailure(failed, run);
-    if (lesson) byFailure.set(key, lesson);
+    const lesson = lessonOfFailure(failed, run);
+    if (lesson && !lessons.some(({ teaching }) => repeats(lesson.teaching, teaching))) lessons.push(lesson);
   }
-  const byKey = new Map([...byFailure.values()].map((lesson) => [keyOf(lesson.teaching), lesson]));
-  const lessons = [...byKey.values()].slice(-LIMITS.lessonsFromRun);
-
-  const { files, by } = changesIn(run.steps.filter(isTeachable), run.root);
-  const isTold = files.every((file) => lessons.some(({ teaching }) => teaching.files.includes(file)));
-  if (!isTold && run.words.length > 0) lessons.push({ teaching: { words: run.words, files }, cites: receiptsOf(by) });
-  return lessons;
+  return lessons.slice(-LIMITS.lessonsFromRun);
 }

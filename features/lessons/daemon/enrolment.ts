@@ -3,26 +3,26 @@ import { randomInt } from "node:crypto";
 import type { Origin } from "../../../daemon/chain/draft.ts";
 import { READ_ONLY } from "../limits.ts";
 import type { Asked, Replies } from "../protocol.ts";
-import type { Desk } from "./desk.ts";
+import type { LessonsContext } from "./context.ts";
 import { callsBetween, stepsOf } from "./runs.ts";
 
 const LOTS = 2 ** 32;
 
 export async function enrol(
-  desk: Desk,
+  context: LessonsContext,
   asked: Asked<"lessons-session">,
   origin: Origin,
 ): Promise<Replies["lessons-session"]> {
   const { project, root, holdout } = asked;
-  const sessionId = desk.redacted(asked.session);
-  if (desk.isSealed || (await desk.enrolmentOf(sessionId))) return { isSealed: desk.isSealed };
+  const sessionId = context.redacted(asked.session);
+  if (context.isSealed || (await context.enrolmentOf(sessionId))) return { isSealed: context.isSealed };
 
   // A session may join late, with untrusted content in the project already.
-  const tainted = (await callsBetween(desk.daemon.store, sessionId, 0)).filter(({ verdict }) => verdict?.taint);
+  const tainted = (await callsBetween(context.daemon.store, sessionId, 0)).filter(({ verdict }) => verdict?.taint);
   for (const { call, writes } of stepsOf(tainted, READ_ONLY)) {
-    if (writes) await desk.sign("tainted-write", { project, call: call.sequence }, { sessionId });
+    if (writes) await context.sign("tainted-write", { project, call: call.sequence }, { sessionId });
   }
   const arm = randomInt(LOTS) < holdout * LOTS ? "holdout" : "lessons";
-  await desk.sign("lessons-session", { project, arm, holdout }, { sessionId, cwd: root, origin });
+  await context.sign("lessons-session", { project, arm, holdout }, { sessionId, cwd: root, origin });
   return { isSealed: false };
 }

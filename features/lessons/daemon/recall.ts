@@ -6,9 +6,9 @@ import { sequenceOf } from "../../../receipt/types.ts";
 import { fold } from "../../../store/views/fold.ts";
 import { LIMITS, READ_ONLY } from "../limits.ts";
 import { recordsOf } from "../read-records.ts";
-import type { FactsByEvent, Witness } from "../records.ts";
+import type { FactsByEvent, Statement } from "../records.ts";
 import { blockOf } from "../wording.ts";
-import type { Desk } from "./desk.ts";
+import type { LessonsContext } from "./context.ts";
 import { signatureOf } from "./errors.ts";
 import { stepOf } from "./steps.ts";
 import { wordsOf } from "./words.ts";
@@ -22,13 +22,18 @@ type Occasion = FactsByEvent["lessons-session"] & {
 };
 
 /** In both arms the match is signed. Only one arm is told. */
-async function offer(desk: Desk, occasion: Occasion, run: number, found: Witness[]): Promise<Answer | undefined> {
+async function offer(
+  context: LessonsContext,
+  occasion: Occasion,
+  run: number,
+  found: Statement[],
+): Promise<Answer | undefined> {
   const { project, arm, sequence: on, sessionId } = occasion;
   if (found.length === 0 || occasion.isTooLate()) return undefined;
   const shown = arm === "lessons";
   const text = blockOf(found.map(({ lesson, teaching, facts }) => ({ id: lesson, teaching, cites: facts.cites })));
   const [matched, cites] = [found.map(({ lesson }) => lesson), found.map(({ sequence }) => sequence)];
-  await desk.sign(
+  await context.sign(
     "recall",
     { project, run, on, matched, shown, cites },
     { sessionId, derived: shown ? { text } : undefined },
@@ -36,31 +41,34 @@ async function offer(desk: Desk, occasion: Occasion, run: number, found: Witness
   return shown ? { context: text } : undefined;
 }
 
-async function onPrompt(desk: Desk, occasion: Occasion): Promise<Answer | undefined> {
+async function onPrompt(context: LessonsContext, occasion: Occasion): Promise<Answer | undefined> {
   const { project, recorded, sequence: run, sessionId } = occasion;
-  const words = desk.library.isForgotten(run) ? [] : wordsOf(recorded.event.promptStart ?? "");
+  const words = context.finder.isForgotten(run) ? [] : wordsOf(recorded.event.promptStart ?? "");
   const [, found] = await Promise.all([
-    desk.sign("run", { project, run, cites: [run] }, { sessionId, derived: { words } }),
-    desk.library.withWords(project, words),
+    context.sign("run", { project, run, cites: [run] }, { sessionId, derived: { words } }),
+    context.finder.withWords(project, words),
   ]);
-  return offer(desk, occasion, run, found.slice(0, LIMITS.lessonsOnPrompt));
+  return offer(context, occasion, run, found.slice(0, LIMITS.lessonsOnPrompt));
 }
 
-async function onFailure(desk: Desk, occasion: Occasion): Promise<Answer | undefined> {
+async function onFailure(context: LessonsContext, occasion: Occasion): Promise<Answer | undefined> {
   const { project, recorded, sessionId: session } = occasion;
   const { call, command, program } = stepOf(fold(recorded), READ_ONLY);
   if (command === undefined || call.cause) return undefined;
-  const found = await desk.library.withSignature(project, signatureOf(command, program, call.error ?? ""));
+  const found = await context.finder.withSignature(project, signatureOf(command, program, call.error ?? ""));
   // Telling an agent to try what has just failed would send it round in a circle.
   const others = found.filter(({ teaching }) => teaching.failure?.correction !== command);
-  const run = others.length > 0 ? (await recordsOf(desk.daemon.store, "run", { session })).at(-1) : undefined;
-  return run && offer(desk, occasion, run.facts.run, others.slice(0, LIMITS.lessonsOnFailure));
+  const run = others.length > 0 ? (await recordsOf(context.daemon.store, "run", { session })).at(-1) : undefined;
+  return run && offer(context, occasion, run.facts.run, others.slice(0, LIMITS.lessonsOnFailure));
 }
 
 /** The file stays when its session is over, so it is noted for the whole project. */
-async function onTaint(desk: Desk, { project, recorded, sequence, sessionId }: Occasion): Promise<undefined> {
+async function onTaint(
+  context: LessonsContext,
+  { project, recorded, sequence, sessionId }: Occasion,
+): Promise<undefined> {
   if (!stepOf(fold(recorded), READ_ONLY).writes) return;
-  await desk.sign("tainted-write", { project, call: sequence }, { sessionId });
+  await context.sign("tainted-write", { project, call: sequence }, { sessionId });
 }
 
 function handlerFor({ event, receipt }: Recorded): typeof onPrompt | undefined {
@@ -70,15 +78,15 @@ function handlerFor({ event, receipt }: Recorded): typeof onPrompt | undefined {
 }
 
 /** Never takes so long that the hook would take its event for missed. */
-export function recall(desk: Desk, recorded: Recorded): Promise<Answer | undefined> | undefined {
+export function recall(context: LessonsContext, recorded: Recorded): Promise<Answer | undefined> | undefined {
   const handler = handlerFor(recorded);
   const sessionId = recorded.event.sessionId;
-  if (!handler || sessionId === undefined || desk.isSealed) return undefined;
+  if (!handler || sessionId === undefined || context.isSealed) return undefined;
   let hasAnswered = false;
-  const work = desk.queue.run(async () => {
-    const enrolment = await desk.enrolmentOf(sessionId);
+  const work = context.queue.run(async () => {
+    const enrolment = await context.enrolmentOf(sessionId);
     const sequence = sequenceOf(recorded.receipt);
-    return enrolment && handler(desk, { ...enrolment, recorded, sequence, sessionId, isTooLate: () => hasAnswered });
+    return enrolment && handler(context, { ...enrolment, recorded, sequence, sessionId, isTooLate: () => hasAnswered });
   });
   return new Promise((resolve, reject) => {
     const timer = setTimeout(() => {

@@ -6,8 +6,8 @@ import { callsAt, callsOf } from "../../../store/views/calls.ts";
 import type { Call } from "../../../store/views/fold.ts";
 import { LIMITS } from "../limits.ts";
 import type { Asked, ReadOnly, Replies, Ticket } from "../protocol.ts";
-import { recordsOf } from "../read-records.ts";
-import type { Desk } from "./desk.ts";
+import { recordsOf, sessionsIn } from "../read-records.ts";
+import type { LessonsContext } from "./context.ts";
 import { type Step, stepOf } from "./steps.ts";
 
 /** The calls and events of a session that have a receipt between two sequences, both excluded. */
@@ -26,8 +26,8 @@ export function changedAfter(steps: Step[], sequence: number): boolean {
   return steps.some(({ call, changes }) => changes && (call.status !== "pending" || call.sequence > sequence));
 }
 
-/** The last receipt of a run that a verification has judged. */
-export async function judgedOf(store: Database, session: string, run: number): Promise<number> {
+/** The last receipt of a run that a verification covers. */
+export async function verifiedThrough(store: Database, session: string, run: number): Promise<number> {
   const verifications = await recordsOf(store, "verification", { session, after: run });
   return verifications.findLast(({ facts }) => facts.run === run)?.facts.through ?? run;
 }
@@ -40,9 +40,9 @@ async function waitingIn(
   const run = (await recordsOf(store, "run", { session, project })).at(-1)?.facts.run;
   const last = await lastOfSession(store, session);
   if (run === undefined || !last) return undefined;
-  const [judged, through] = [await judgedOf(store, session, run), sequenceOf(last.receipt)];
-  const steps = stepsOf(await callsBetween(store, session, judged, through + 1), readOnly);
-  return changedAfter(steps, judged) ? { session, run, through } : undefined;
+  const [verified, through] = [await verifiedThrough(store, session, run), sequenceOf(last.receipt)];
+  const steps = stepsOf(await callsBetween(store, session, verified, through + 1), readOnly);
+  return changedAfter(steps, verified) ? { session, run, through } : undefined;
 }
 
 /**
@@ -51,8 +51,10 @@ async function waitingIn(
  */
 async function latestWaiting(store: Database, asked: Asked<"lessons-waiting">): Promise<Ticket | undefined> {
   const filter = { project: asked.project, since: Date.now() - LIMITS.staleMs };
-  const verified = (await recordsOf(store, "verification", filter)).at(-1)?.facts.run ?? 0;
-  const runs = await recordsOf(store, "run", { ...filter, after: verified });
+  const sessions = await sessionsIn(store, asked.project, asked.root);
+  const isHere = ({ session }: { session: string | null }): boolean => sessions.has(session);
+  const verified = (await recordsOf(store, "verification", filter)).findLast(isHere)?.facts.run ?? 0;
+  const runs = (await recordsOf(store, "run", { ...filter, after: verified })).filter(isHere);
   for (const session of new Set(runs.toReversed().flatMap((run) => run.session ?? []))) {
     const ticket = await waitingIn(store, session, asked);
     if (ticket) return ticket;
@@ -69,12 +71,15 @@ async function taintOf(store: Database, asked: Asked<"lessons-waiting">, ticket:
   return stepsOf(tainted, readOnly).find(({ writes }) => writes)?.call.sequence;
 }
 
-export async function waitingRun(desk: Desk, asked: Asked<"lessons-waiting">): Promise<Replies["lessons-waiting"]> {
-  const { store, pipeline } = desk.daemon;
-  if (desk.isSealed) return {};
+export async function waitingRun(
+  context: LessonsContext,
+  asked: Asked<"lessons-waiting">,
+): Promise<Replies["lessons-waiting"]> {
+  const { store, pipeline } = context.daemon;
+  if (context.isSealed) return {};
   await pipeline.settled();
   const ticket = await (asked.session === undefined
-    ? latestWaiting(store, asked)
-    : waitingIn(store, desk.redacted(asked.session), asked));
+    ? latestWaiting(store, { ...asked, root: context.redacted(asked.root) })
+    : waitingIn(store, context.redacted(asked.session), asked));
   return ticket ? { ticket, taint: await taintOf(store, asked, ticket) } : {};
 }

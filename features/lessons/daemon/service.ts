@@ -9,7 +9,7 @@ import { parsePayload } from "../../../hosts/payload.ts";
 import type { Json } from "../../../receipt/json.ts";
 import { LIMITS } from "../limits.ts";
 import { type Kind, REQUESTS } from "../protocol.ts";
-import { Desk } from "./desk.ts";
+import { LessonsContext } from "./context.ts";
 import { enrol } from "./enrolment.ts";
 import { recall } from "./recall.ts";
 import { waitingRun } from "./runs.ts";
@@ -29,20 +29,23 @@ function checked<Value>(schema: ZodType<Value>, { payload }: Request): Value {
 }
 
 export function startService(daemon: Daemon): Service {
-  const desk = new Desk(daemon);
-  const { queue, library } = desk;
+  const context = new LessonsContext(daemon);
+  const { queue, finder } = context;
   const handler =
-    <Value>(schema: ZodType<Value>, answer: (desk: Desk, asked: Value, origin: Origin) => Promise<Json>): Handler =>
+    <Value>(
+      schema: ZodType<Value>,
+      answer: (context: LessonsContext, asked: Value, origin: Origin) => Promise<Json>,
+    ): Handler =>
     async (request) => {
       const asked = checked(schema, request);
-      return queue.run(() => answer(desk, asked, request));
+      return queue.run(() => answer(context, asked, request));
     };
   const inBackground = (doing: string, task: () => Promise<unknown>): void => {
     queue.run(task).catch((error) => logFault(doing, error));
   };
   /** So that no prompt has to wait for it. */
   const prepareIndex = (): void =>
-    inBackground("Indexing lessons", () => (desk.isSealed ? library.discard() : library.closed()));
+    inBackground("Indexing lessons", () => (context.isSealed ? finder.discard() : finder.closed()));
 
   prepareIndex();
   daemon.config.on("change", prepareIndex);
@@ -51,17 +54,17 @@ export function startService(daemon: Daemon): Service {
       "lessons-session": handler(REQUESTS["lessons-session"], enrol),
       "lessons-waiting": handler(REQUESTS["lessons-waiting"], waitingRun),
       "lessons-verification": handler(REQUESTS["lessons-verification"], async (_, report, origin) => {
-        const reply = await recordVerification(desk, report, origin);
-        if (!desk.isSealed)
-          inBackground("Weighing lessons", () => retireHarmful(desk, report.project, report.ticket.session));
+        const reply = await recordVerification(context, report, origin);
+        if (!context.isSealed)
+          inBackground("Weighing lessons", () => retireHarmful(context, report.project, report.ticket.session));
         return reply;
       }),
       "lessons-remove": handler(REQUESTS["lessons-remove"], removeLesson),
       "lessons-export": handler(REQUESTS["lessons-export"], noteExport),
     },
-    answer: (recorded) => recall(desk, recorded),
-    forget: (ranges) => queue.run(() => forgetDerived(desk, ranges)).then(prepareIndex),
+    answer: (recorded) => recall(context, recorded),
+    forget: (ranges) => queue.run(() => forgetDerived(context, ranges)).then(prepareIndex),
     drain: () => queue.idle(),
-    close: () => queue.run(() => library.close()),
+    close: () => queue.run(() => finder.close()),
   };
 }

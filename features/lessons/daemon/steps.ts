@@ -6,6 +6,7 @@ import type { Invocation } from "../../../daemon/policy/shell/invocation.ts";
 import { readCommand } from "../../../daemon/policy/shell/walk.ts";
 import { byName, wordSet } from "../../../daemon/policy/text.ts";
 import { isNamedIn, wasCut } from "../../../daemon/prepare/keep.ts";
+import type { ActionKind } from "../../../receipt/types.ts";
 import type { Call } from "../../../store/views/fold.ts";
 import type { ReadOnly } from "../protocol.ts";
 
@@ -15,7 +16,7 @@ export interface Step {
   command?: string;
   /** The first program of the command that does more than look, or else its first. */
   program: string;
-  /** It is not read-only, so that the verifier has something to judge. */
+  /** It is not read-only, so that the verifier has something to check. */
   changes: boolean;
   /** It may have put content in a file. Running a build or the tests does not count. */
   writes: boolean;
@@ -27,6 +28,7 @@ export interface Step {
 /** An empty `written` means that it writes files which its arguments don't name. */
 type Effect = { written?: string[]; deleted?: string[] };
 
+const CHANGING_KINDS: readonly ActionKind[] = ["shell", "write", "mcp"];
 const SOME_FILES: Effect = { written: [] };
 
 const operandsOf = (args: string[]): string[] => new Arguments(args).operands;
@@ -100,6 +102,7 @@ export function stepOf(call: Call, readOnly: ReadOnly): Step {
   const { tool_name: tool = "", cause, status, cwd = "$PWD" } = call;
   const nothing: Step = { call, program: "", changes: false, writes: false, written: [], deleted: [] };
   if (cause === "denied" || cause === "invalid" || isNamedIn(readOnly.tools, tool)) return nothing;
+  if (!call.kinds?.some((kind) => CHANGING_KINDS.includes(kind))) return nothing;
   const [first] = call.actions ?? [];
   if (first?.kind === "shell" && first.command !== undefined && !first.language)
     return shellStep(call, first.command, readOnly.commands);

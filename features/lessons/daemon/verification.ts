@@ -10,22 +10,23 @@ import { recordsOf, wordsOfRun } from "../read-records.ts";
 import { CHEATS, DOUBTS, type Doubt } from "../records.ts";
 import { isTestPath } from "../test-paths.ts";
 import { sentenceOf } from "../wording.ts";
+import type { LessonsContext } from "./context.ts";
 import { derive, keyOf } from "./derive.ts";
-import type { Desk } from "./desk.ts";
-import { callsBetween, changedAfter, judgedOf, stepsOf } from "./runs.ts";
+import { callsBetween, changedAfter, stepsOf, verifiedThrough } from "./runs.ts";
 import type { Step } from "./steps.ts";
 
 type Report = Asked<"lessons-verification">;
 
-/** The sequence of the `run` receipt. A report counts only for receipts that are one run's, and not yet judged. */
+/** The sequence of the `run` receipt. A report counts only for receipts that are one run's, and not yet verified. */
 async function checkTicket(
-  { daemon: { store } }: Desk,
+  { daemon: { store } }: LessonsContext,
   { project, ticket: { session, run, through } }: Report,
 ): Promise<number> {
   const [opening, next] = await recordsOf(store, "run", { session, project, after: run });
   const isOfRun = opening?.facts.run === run && through < (next?.facts.run ?? Number.POSITIVE_INFINITY);
   const isOfSession = (await entryAt(store, through))?.receipt.issuer.session_id === session;
-  if (opening && isOfRun && isOfSession && through > (await judgedOf(store, session, run))) return opening.sequence;
+  if (opening && isOfRun && isOfSession && through > (await verifiedThrough(store, session, run)))
+    return opening.sequence;
   throw new Refusal("bad-event", "The verification is not of a run that waits for one.");
 }
 
@@ -40,13 +41,13 @@ function doubtIn(calls: Call[], steps: Step[], root: string, guarded: string[]):
 }
 
 async function learn(
-  desk: Desk,
+  context: LessonsContext,
   report: Report,
   steps: Step[],
   opening: number,
   verification: number,
 ): Promise<[learned: number, confirmed: number]> {
-  const { library, daemon } = desk;
+  const { finder, daemon } = context;
   const {
     project,
     ticket: { session: sessionId, run },
@@ -54,13 +55,14 @@ async function learn(
   const words = await wordsOfRun(daemon.store, opening);
   const mayQuote = (tool: string): boolean => isNamedIn(daemon.config.current.details.keep_content, tool);
   let [learned, confirmed] = [0, 0];
-  for (const { teaching, cites: calls } of derive({ root: desk.redacted(report.root), words, steps, mayQuote })) {
+  const [root, verifier] = [context.redacted(report.root), context.redacted(report.verifier.join(" "))];
+  for (const { teaching, cites: calls } of derive({ root, words, steps, verifier, mayQuote })) {
     const cites = [...new Set([run, opening, ...calls, verification])].sort((one, other) => one - other);
-    if (cites.some((sequence) => library.isForgotten(sequence))) continue;
-    const lesson = await library.lessonWithKey(project, keyOf(teaching));
+    if (cites.some((sequence) => finder.isForgotten(sequence))) continue;
+    const lesson = await finder.lessonWithKey(project, keyOf(teaching));
     const derived = { ...teaching, summary: sentenceOf(teaching) };
-    await desk.sign("lesson", { project, lesson, run, cites }, { sessionId, derived });
-    library.outdate();
+    await context.sign("lesson", { project, lesson, run, cites }, { sessionId, derived });
+    finder.outdate();
     if (lesson === undefined) learned += 1;
     else confirmed += 1;
   }
@@ -68,11 +70,11 @@ async function learn(
 }
 
 export async function recordVerification(
-  desk: Desk,
+  context: LessonsContext,
   report: Report,
   origin: Origin,
 ): Promise<Replies["lessons-verification"]> {
-  const { store, pipeline } = desk.daemon;
+  const { store, pipeline } = context.daemon;
   const {
     project,
     readOnly,
@@ -80,23 +82,23 @@ export async function recordVerification(
     ticket: { session, run, through },
   } = report;
   await pipeline.settled();
-  const opening = await checkTicket(desk, report);
+  const opening = await checkTicket(context, report);
   const calls = await callsBetween(store, session, run, through + 1);
   const steps = stepsOf(calls, readOnly);
   const isOvertaken = changedAfter(stepsOf(await callsBetween(store, session, through), readOnly), through);
 
   const hasPassed = result === "passed";
-  const guarded = report.guarded.map((path) => desk.redacted(path));
+  const guarded = report.guarded.map((path) => context.redacted(path));
   const earlier = await recordsOf(store, "verification", { session, after: run });
   const doubts = [
     report.doubt,
-    doubtIn(calls, steps, desk.redacted(report.root), guarded),
+    doubtIn(calls, steps, context.redacted(report.root), guarded),
     isOvertaken && "overtaken",
     // A run can stop more than once, and is not cleared by stopping again.
     ...earlier.map(({ facts }) => CHEATS.find((cheat) => cheat === facts.doubt)),
   ];
   const doubt = hasPassed ? DOUBTS.find((one) => doubts.includes(one)) : undefined;
-  const sequence = await desk.sign(
+  const sequence = await context.sign(
     "verification",
     {
       project,
@@ -118,6 +120,6 @@ export async function recordVerification(
     },
   );
   const [learned, confirmed] =
-    hasPassed && !doubt && !desk.isSealed ? await learn(desk, report, steps, opening, sequence) : [0, 0];
+    hasPassed && !doubt && !context.isSealed ? await learn(context, report, steps, opening, sequence) : [0, 0];
   return { sequence, learned, confirmed, doubt };
 }

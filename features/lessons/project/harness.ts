@@ -1,4 +1,4 @@
-// The files that decide what the verifier does, as opposed to the code and tests that it judges.
+// The files that decide what the verifier does, as opposed to the code and tests that it checks.
 import { readFileSync, statSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
 import { isObject, type JsonObject } from "../../../receipt/json.ts";

@@ -6,7 +6,7 @@ import { InputError } from "../../../common/errors.ts";
 import { parseToml } from "../../../daemon/config/parse.ts";
 import { digestOf } from "../../../receipt/digest.ts";
 import { LIMITS, READ_ONLY } from "../limits.ts";
-import { PROJECT_FILE } from "./root.ts";
+import { PROJECT_FILE, projectFileOf } from "./root.ts";
 
 const words = z
   .array(z.string(), { error: 'expected a list of words, such as ["npm", "test"], since no shell is used' })
@@ -37,7 +37,7 @@ export interface Project {
 }
 
 export function readProject(root: string): Project {
-  const file = join(root, PROJECT_FILE);
+  const file = projectFileOf(root) ?? join(root, PROJECT_FILE);
   const stats = statSync(file);
   if (!stats.isFile() || stats.size > LIMITS.projectFileBytes) {
     throw new InputError(`${file} must be a regular file of at most ${LIMITS.projectFileBytes} bytes.`);

@@ -6,7 +6,7 @@ import type { Paths } from "../../../emitter-sdk/paths.ts";
 import type { Agent, AgentEvent } from "../../../hosts/agent.ts";
 import type { NewHook } from "../../../hosts/hook-file.ts";
 import { LIMITS } from "../limits.ts";
-import { findRoot, PROJECT_FILE } from "./root.ts";
+import { findRoot, PROJECT_FILE, projectFileOf } from "./root.ts";
 
 /** By a file's name and, where the name alone says too little, its content. The first row that fits counts. */
 const VERIFIERS: readonly { name: RegExp; content?: RegExp; verifier: string[] }[] = [
@@ -42,7 +42,7 @@ holdout = ${LIMITS.holdout}
 
 function prepareProject(folder: string): string[] {
   const root = findRoot(folder);
-  if (root !== undefined) return [`${join(root, PROJECT_FILE)} is there already, and stays as it is.`];
+  if (root !== undefined) return [`${projectFileOf(root)} is there already, and stays as it is.`];
   // There the file would stand for every folder below, most of which are no project.
   if (dirname(folder) === folder || (existsSync(homedir()) && realpathSync(homedir()) === folder)) {
     return [`${folder} is no project, so it gets no ${PROJECT_FILE}. Run this again in each project that is to learn.`];
@@ -66,11 +66,20 @@ export function setUpLessons(paths: Paths, folder: string, agents: Agent[]): str
   ];
 }
 
-/** The hooks that run beside the recording one of an event. `waits`: that one may have to start the daemon. */
-export function lessonsHooks(paths: Paths, agent: Agent, event: AgentEvent, waits: boolean): NewHook[] {
-  if (event.role !== "session-start" && event.role !== "turn-end") return [];
+/** An event's hooks, in order. `waits`: the hook of the session's start may have to start the daemon. */
+export function withLessonsHook(
+  recording: NewHook,
+  paths: Paths,
+  agent: Agent,
+  event: AgentEvent,
+  waits: boolean,
+): NewHook[] {
+  const { name, role, argument } = event;
+  if (role !== "session-start" && role !== "early-prompt" && role !== "turn-end") return [recording];
   const words = [paths.launcher, "lessons", "hook", "--host", agent.id];
-  if (event.argument !== undefined) words.push("--event", event.argument);
-  if (waits && event.role === "session-start") words.push("--wait");
-  return [{ event: event.name, words, timeoutSeconds: LIMITS.hookSeconds }];
+  if (argument !== undefined) words.push("--event", argument);
+  if (waits && role !== "turn-end") words.push("--wait");
+  const hook = { event: name, words, timeoutSeconds: LIMITS.hookSeconds };
+  // A prompt opens a run only in a session that is enrolled by then.
+  return role === "early-prompt" ? [hook, recording] : [recording, hook];
 }

@@ -1,11 +1,9 @@
-// What the user's own processes keep of a project, outside it: its id, the trust in it, and its sessions' baselines.
-import { randomUUID } from "node:crypto";
-import { linkSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+// What the user's own processes keep of a project's folder, outside it: the trust in it, and its sessions' baselines.
+import { mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { readIfPresent } from "../../../common/files.ts";
 import { updateFile } from "../../../common/replace-file.ts";
-import { codeOf } from "../../../emitter-sdk/errors.ts";
 import type { Paths } from "../../../emitter-sdk/paths.ts";
 import { sha256 } from "../../../receipt/primitives.ts";
 import { LIMITS } from "../limits.ts";
@@ -26,33 +24,18 @@ function read<Value>(path: string, schema: z.ZodType<Value>): Value | undefined 
   }
 }
 
+/** No file there names the project or anything in it, so that `forget` leaves no trace behind. */
+export function stateFolderOf(paths: Paths, name: string): string {
+  return join(paths.state, "lessons", sha256(name).slice(0, 32));
+}
+
 export class ProjectState {
   readonly folder: string;
   readonly #baselines: string;
 
-  /** No file here names the project or anything in it, so that `forget` leaves no trace behind. */
   constructor(paths: Paths, root: string) {
-    this.folder = join(paths.state, "lessons", sha256(root).slice(0, 32));
+    this.folder = stateFolderOf(paths, root);
     this.#baselines = join(this.folder, "baselines");
-  }
-
-  /** The random id by which receipts know the project. Of two processes that make one at once, the first wins. */
-  id(): string {
-    const path = join(this.folder, "id");
-    const known = readIfPresent(path);
-    if (known !== undefined) return known.trim();
-    this.#prepare();
-    const id = randomUUID();
-    const draft = `${path}.${id}`;
-    writeFileSync(draft, `${id}\n`, { mode: 0o600, flush: true });
-    try {
-      linkSync(draft, path);
-    } catch (error) {
-      if (codeOf(error) !== "EEXIST") throw error;
-    } finally {
-      rmSync(draft);
-    }
-    return this.id();
   }
 
   trustIn({ digest }: Project): Trust {

@@ -7,7 +7,7 @@ import { LIMITS, VERIFIER_ENVIRONMENT } from "../limits.ts";
 import type { Result } from "../records.ts";
 import type { Project } from "./project.ts";
 
-export interface Outcome {
+export interface VerifierRun {
   result: Result;
   exitCode?: number;
   durationMs: number;
@@ -51,11 +51,11 @@ function environmentWith(names: string[]): NodeJS.ProcessEnv {
   return { CI: "true", NO_COLOR: "1", ...Object.fromEntries(passed) };
 }
 
-export async function runVerifier({ root, settings }: Project): Promise<Outcome> {
+export async function runVerifier({ root, settings }: Project): Promise<VerifierRun> {
   const [program = "", ...args] = [...settings.sandbox, ...settings.verifier];
   const started = performance.now();
   const output = new Ends();
-  const outcome = (result: Result, ending: string, exitCode?: number): Outcome => {
+  const outcome = (result: Result, ending: string, exitCode?: number): VerifierRun => {
     for (const signal of ENDING_SIGNALS) process.off(signal, interrupt);
     return {
       result,

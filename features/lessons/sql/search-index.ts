@@ -3,20 +3,20 @@
 import { closeSync, openSync, rmSync } from "node:fs";
 import { Database } from "../../../store/database.ts";
 
-const INDEX_FORMAT = 1;
+const INDEX_FORMAT = 2;
 const CANDIDATES = 16;
 
-// The rowid in `search` is the witness's sequence times this, plus its number of stems. So a score needs no second table.
+// The rowid in `search` is the statement's sequence times this, plus its number of stems. So a score needs no second table.
 const SIZES = 64;
 
 const SCHEMA = `
   CREATE TABLE progress (chain TEXT NOT NULL, through INTEGER NOT NULL) STRICT;
-  CREATE TABLE witnesses (sequence INTEGER PRIMARY KEY, lesson INTEGER NOT NULL, project TEXT NOT NULL,
+  CREATE TABLE statements (sequence INTEGER PRIMARY KEY, lesson INTEGER NOT NULL, project TEXT NOT NULL,
     key TEXT NOT NULL, signature TEXT, terms TEXT NOT NULL, size INTEGER NOT NULL) STRICT;
-  CREATE UNIQUE INDEX witnesses_by_key ON witnesses (project, key, ifnull(signature, ''), terms);
-  CREATE INDEX witnesses_by_signature ON witnesses (project, signature) WHERE signature IS NOT NULL;
+  CREATE UNIQUE INDEX statements_by_key ON statements (project, key, ifnull(signature, ''), terms);
+  CREATE INDEX statements_by_signature ON statements (project, signature) WHERE signature IS NOT NULL;
   CREATE VIRTUAL TABLE search USING fts5 (terms, content = '', detail = none, columnsize = 0, tokenize = ascii);
-  CREATE TRIGGER searchable AFTER INSERT ON witnesses BEGIN
+  CREATE TRIGGER searchable AFTER INSERT ON statements BEGIN
     INSERT INTO search (rowid, terms) VALUES (NEW.sequence * ${SIZES} + NEW.size, NEW.terms);
   END;
   PRAGMA user_version = ${INDEX_FORMAT};`;
@@ -71,14 +71,14 @@ export class SearchIndex {
     this.through = through;
   }
 
-  /** A witness that adds no new way to find its lesson is left out. Adding the same ones again does no harm. */
-  async add(witnesses: Indexed[], through: number): Promise<void> {
-    const rows = witnesses.map(({ sequence, lesson, project, key, signature, stems }) => {
+  /** A statement that adds no new way to find its lesson is left out. Adding the same ones again does no harm. */
+  async add(statements: Indexed[], through: number): Promise<void> {
+    const rows = statements.map(({ sequence, lesson, project, key, signature, stems }) => {
       const terms = stems.slice(0, SIZES - 1).map((stem) => termOf(project, stem));
       return [sequence, lesson, project, key, signature, terms.sort().join(" "), terms.length];
     });
     const columns = [0, 1, 2, 3, 4, 5, 6].map((at) => `value ->> ${at}`).join();
-    await this.#database.all(`INSERT OR IGNORE INTO witnesses SELECT ${columns} FROM json_each(?)`, [
+    await this.#database.all(`INSERT OR IGNORE INTO statements SELECT ${columns} FROM json_each(?)`, [
       JSON.stringify(rows),
     ]);
     await this.#database.all("UPDATE progress SET through = ?", [through]);
@@ -86,11 +86,11 @@ export class SearchIndex {
   }
 
   async lessonWithKey(project: string, key: string): Promise<number | undefined> {
-    const sql = "SELECT lesson FROM witnesses WHERE project = ? AND key = ? LIMIT 1";
+    const sql = "SELECT lesson FROM statements WHERE project = ? AND key = ? LIMIT 1";
     return (await this.#database.first<{ lesson: number }>(sql, [project, key]))?.lesson;
   }
 
-  /** For each lesson that is not `closed`, the witness with the highest cosine, if that is `least` or more. Best first. */
+  /** For each lesson that is not `closed`, the statement with the highest cosine, if that is `least` or more. Best first. */
   async withStems(project: string, stems: string[], least: number, closed: number[]): Promise<number[]> {
     const lists = await this.#rowidsWith(stems.map((stem) => termOf(project, stem)));
     const shared = new Uint8Array(Math.floor(Math.max(0, ...lists.map((list) => list.at(-1) ?? 0)) / SIZES) + 1);
@@ -106,7 +106,7 @@ export class SearchIndex {
     }
     if (cosines.size === 0) return [];
     return this.#best(
-      `SELECT sequence, max(value ->> 1) AS score FROM json_each($by) CROSS JOIN witnesses ON sequence = value ->> 0
+      `SELECT sequence, max(value ->> 1) AS score FROM json_each($by) CROSS JOIN statements ON sequence = value ->> 0
         WHERE project = $project`,
       { $by: JSON.stringify([...cosines]), $project: project, $closed: JSON.stringify(closed) },
     );
@@ -115,7 +115,7 @@ export class SearchIndex {
   /** Those that most runs confirmed come first. */
   withSignature(project: string, signature: string, closed: number[]): Promise<number[]> {
     return this.#best(
-      "SELECT max(sequence) AS sequence, count(*) AS score FROM witnesses WHERE project = $project AND signature = $by",
+      "SELECT max(sequence) AS sequence, count(*) AS score FROM statements WHERE project = $project AND signature = $by",
       { $by: signature, $project: project, $closed: JSON.stringify(closed) },
     );
   }

@@ -1,6 +1,6 @@
 import t from "tap";
 import { claudeCode } from "../../../hosts/claude-code/adapter.ts";
-import { derive } from "../daemon/derive.ts";
+import { derive, keyOf } from "../daemon/derive.ts";
 import { signatureOf } from "../daemon/errors.ts";
 import { stepOf } from "../daemon/steps.ts";
 import { areAlike, stemsOf, wordsOf } from "../daemon/words.ts";
@@ -28,8 +28,8 @@ const step = (call: object, at = 0) =>
     READ_ONLY,
   );
 
-function taught(calls: object[], mayQuote = () => false) {
-  return derive({ root: ROOT, words: ["cart"], steps: calls.map(step), mayQuote }).map(({ teaching }) =>
+function taught(calls: object[], mayQuote = () => false, verifier = "true") {
+  return derive({ root: ROOT, words: ["cart"], steps: calls.map(step), verifier, mayQuote }).map(({ teaching }) =>
     sentenceOf(teaching),
   );
 }
@@ -89,16 +89,42 @@ t.test("a command that passes later is a lesson about what came between", async 
     ]),
     ["`npm test` failed. It passed after running `npm run generate` and changing `src/cart.ts`, `src/tax.ts`."],
   );
-  t.same(taught([edit("b.ts"), edit("a.ts"), edit("../elsewhere.ts"), edit("c.ts", { status: "failure" })]), [
-    "A task about `cart` changed `a.ts`, `b.ts`.",
+  const edits = [edit("b.ts"), edit("a.ts"), edit("../elsewhere.ts"), edit("c.ts", { status: "failure" })];
+  t.same(taught([failing("npm run test 2>&1"), ...edits, bash("npm test")]), [
+    "`npm run test 2>&1` failed. It passed after changing `a.ts`, `b.ts`.",
   ]);
+  t.same(taught(edits), [], "changes alone are no lesson");
+});
+
+t.test("a misspelt command is a lesson, whatever came between", async (t) => {
+  const typo = failing("npm run tests", 'npm error Missing script: "tests"\nnpm error Did you mean this?');
+  const lesson = "`npm run tests` failed. `npm test` worked.";
+  t.same(taught([typo, bash("npm run"), edit("a.ts"), bash("npm install"), bash("npm test")]), [lesson]);
+  t.same(taught([typo, failing("npm test", "1 failed"), edit("a.ts"), bash("npm test")]), [
+    lesson,
+    "`npm test` failed. It passed after changing `a.ts`.",
+  ]);
+  t.same(taught([typo, bash("npm test | tail")], undefined, "npm test"), [lesson], "the verifier shows that it works");
+  t.same(taught([typo], undefined, "npm run lint"), []);
+  t.same(taught([failing("npm test", "Error: Cannot find module 'x'")], undefined, "npm test"), []);
+});
+
+t.test("no lesson repeats another", async (t) => {
+  const all = "npm test";
+  t.same(taught([failing(all, "Error: one"), edit("a.ts"), failing(all, "Error: two"), edit("b.ts"), bash(all)]), [
+    "`npm test` failed. It passed after changing `a.ts`, `b.ts`.",
+  ]);
+  t.equal(taught([failing("make tset"), failing("make  tset 2>&1"), bash("make test")]).length, 1);
+  const key = (file: string) =>
+    keyOf({ words: [file], files: [file], failure: { command: all, signature: file, steps: ["npm run generate"] } });
+  t.equal(key("a.ts"), key("b.ts"), "in another run too");
 });
 
 t.test("nothing is learned from a call that is tainted, or that the gate would stop", async (t) => {
   for (const verdict of [{ decision: "pass", taint: { sequence: 1 } }, { decision: "ask" }]) {
     t.same(taught([failing("make tset"), bash("make test", { verdict })]), []);
     t.same(taught([failing("make"), bash("./fix.sh", { verdict }), bash("make deps"), bash("make")]), []);
-    t.same(taught([edit("a.ts", { verdict })]), []);
+    t.same(taught([failing("make"), edit("a.ts", { verdict }), bash("make")]), []);
   }
 });
 

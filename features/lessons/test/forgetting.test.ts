@@ -11,7 +11,7 @@ t.test("forgetting a call forgets its lesson and each recall of it, and no other
   await project.teach();
   const later = await project.session(SIMILAR);
   t.match(later.recalled, CORRECTED);
-  await later.write("notes.md");
+  await later.repair("notes.md");
   await later.stop();
   t.equal((await project.lessons()).length, 2);
 

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import t from "tap";
 import { Connection } from "../../../emitter-sdk/connection.ts";
 import { Home } from "../../../test-support/home.ts";
-import { ProjectState } from "../project/state.ts";
+import { projectIdOf } from "../project/project-id.ts";
 import { Project } from "./support.ts";
 
 t.test("a lesson that helps is exported, and one that harms is retired", async (t) => {
@@ -12,21 +12,31 @@ t.test("a lesson that helps is exported, and one that harms is retired", async (
   const { home, root } = project;
   const connection = await Connection.open(home.paths.emitSocket);
   t.teardown(() => connection.close());
-  const common = { project: new ProjectState(home.paths, root).id(), root, readOnly: { tools: [], commands: [] } };
+  const common = { project: await projectIdOf(home.paths, root), root, readOnly: { tools: [], commands: [] } };
 
   /** One session, straight on the socket. `passes` is told whether the session got a lesson. */
-  async function play(prompt: string, passes: (isTold: boolean) => boolean, input: object = { command: "make" }) {
+  async function play(prompt: string, passes: (isTold: boolean) => boolean, file?: string) {
     const session = randomUUID();
     const send = (event: object) =>
       connection.request("claude-code", JSON.stringify({ session_id: session, cwd: root, ...event }));
     await connection.call("lessons-session", { ...common, session, holdout: 0.5 });
     const isTold = (await send({ hook_event_name: "UserPromptSubmit", prompt })).length > 0;
-    await send({
-      hook_event_name: "PostToolUse",
-      tool_name: "command" in input ? "Bash" : "Write",
-      tool_use_id: "call",
-      tool_input: input,
-    });
+    const make = { tool_name: "Bash", tool_input: { command: "make" } };
+    if (file) {
+      await send({
+        hook_event_name: "PostToolUseFailure",
+        ...make,
+        tool_use_id: "1",
+        error: `Error: no ${file} is there`,
+      });
+      await send({
+        hook_event_name: "PostToolUse",
+        tool_name: "Write",
+        tool_use_id: "2",
+        tool_input: { file_path: file },
+      });
+    }
+    await send({ hook_event_name: "PostToolUse", ...make, tool_use_id: "3" });
     const { ticket } = await connection.call<any>("lessons-waiting", { ...common, session });
     const result = passes(isTold) ? "passed" : "failed";
     await connection.call("lessons-verification", {
@@ -42,8 +52,8 @@ t.test("a lesson that helps is exported, and one that harms is retired", async (
   }
   const exported = () => project.cli("lessons", "export", "--claude-md", "--agents-md");
 
-  await play("Water the garden", () => true, { file_path: "garden.txt" });
-  await play("Paint the fence", () => true, { file_path: "fence.txt" });
+  await play("Water the garden", () => true, "garden.txt");
+  await play("Paint the fence", () => true, "fence.txt");
   t.match((await exported()).stdout, /No lesson has measured as helpful/);
   t.notOk(existsSync(join(root, "CLAUDE.md")));
 

@@ -2,6 +2,7 @@ import { readdirSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
 import { ask } from "../project/ask.ts";
+import { projectIdOf } from "../project/project-id.ts";
 import { ProjectState } from "../project/state.ts";
 import { CORRECTED, PROMPT, Project, Session, TYPO } from "./support.ts";
 
@@ -59,12 +60,15 @@ t.test("a report counts only for the run that it names", async (t) => {
   const { paths } = project.home;
   const [session, other] = [await project.session(PROMPT), await project.session(PROMPT)];
   await session.write("a.txt");
-  const common = { project: new ProjectState(paths, project.root).id(), readOnly: { tools: [], commands: [] } };
+  const common = {
+    project: await projectIdOf(paths, project.root),
+    root: project.root,
+    readOnly: { tools: [], commands: [] },
+  };
   const { ticket } = await ask(paths, "lessons-waiting", { ...common, session: session.id });
   const report = (changes) =>
     ask(paths, "lessons-verification", {
       ...common,
-      root: project.root,
       verifier: ["true"],
       guarded: [],
       result: "passed",
@@ -94,8 +98,8 @@ t.test("a report counts only for the run that it names", async (t) => {
 t.test("finalize takes the run that a session left open, and prunes what is stale", async (t) => {
   const project = await Project.trusted(t);
   const [stale, open] = [await project.session("Paint the fence"), await project.session("Water the garden")];
-  await stale.write("fence.txt");
-  await open.write("garden.txt");
+  await stale.repair("fence.txt");
+  await open.repair("garden.txt");
   for (const session of [stale, open]) await session.send({ hook_event_name: "SessionEnd" });
   const baselines = join(new ProjectState(project.home.paths, project.root).folder, "baselines");
   await project.home.stop();
@@ -113,6 +117,6 @@ t.test("a session that missed its start joins at its first Stop", async (t) => {
   await session.prompt("hello");
   await session.stop();
   await session.prompt(PROMPT);
-  await session.write("a.txt");
+  await session.repair("a.txt");
   t.match(await session.stop(), /1 lesson learned/);
 });

@@ -3,6 +3,7 @@ import { randomUUID } from "node:crypto";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Test } from "tap";
+import { claudeCode } from "../../../hosts/claude-code/adapter.ts";
 import { Database } from "../../../store/database.ts";
 import { CLI, Home, run } from "../../../test-support/home.ts";
 import { lessonsOverview } from "../overview.ts";
@@ -104,7 +105,8 @@ export class Session {
   /** What the lessons' own hook tells the user. */
   own(name: string, more = {}) {
     const { home, root } = this.project;
-    return answer(home.paths, root, { hook_event_name: name, session_id: this.id, ...more }, false);
+    const [event] = claudeCode.adapt({ hook_event_name: name, session_id: this.id, ...more });
+    return answer(home.paths, root, event, false);
   }
 
   /** `own`, as a process. It may never say anything else, or fail. */
@@ -138,6 +140,13 @@ export class Session {
   write(path: string, content = "text\n") {
     this.project.write(path, content);
     return this.call("Write", { file_path: join(this.project.root, path), content });
+  }
+
+  /** A command fails, and passes once this file is written. */
+  async repair(path: string) {
+    await this.bash("make", `Exit code 2\nmake: ${path} is wrong`);
+    await this.write(path);
+    await this.bash("make");
   }
 
   async stop(more = {}) {

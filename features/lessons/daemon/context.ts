@@ -9,7 +9,7 @@ import type { Event } from "../../../hosts/model.ts";
 import { sequenceOf } from "../../../receipt/types.ts";
 import { recordsOf } from "../read-records.ts";
 import type { ContextByEvent, FactsByEvent, LessonsEvent } from "../records.ts";
-import { Library } from "./library.ts";
+import { LessonFinder } from "./finder.ts";
 
 interface Extras<Name extends LessonsEvent> extends Pick<Event, "sessionId" | "cwd" | "input" | "error"> {
   status?: Event["status"];
@@ -18,15 +18,15 @@ interface Extras<Name extends LessonsEvent> extends Pick<Event, "sessionId" | "c
   derived?: Name extends keyof ContextByEvent ? ContextByEvent[Name] : never;
 }
 
-export class Desk {
+export class LessonsContext {
   readonly daemon: Daemon;
-  readonly library: Library;
+  readonly finder: LessonFinder;
   /** All the work is done in turn, so that nothing is derived from a receipt while it is being forgotten. */
   readonly queue = new SerialQueue();
 
   constructor(daemon: Daemon) {
     this.daemon = daemon;
-    this.library = new Library(daemon, join(daemon.paths.private, "lessons.db"));
+    this.finder = new LessonFinder(daemon, join(daemon.paths.private, "lessons.db"));
   }
 
   /** The daemon can't read sealed details, and must keep nothing in the clear. */

@@ -1,6 +1,6 @@
 import t from "tap";
+import { type Evidence, Experiment } from "../experiment.ts";
 import { intervalOf } from "../interval.ts";
-import { type Evidence, Experiment } from "../worth.ts";
 
 const LESSONS = 12;
 const HOLDOUT = 0.2;

@@ -2,8 +2,8 @@
 import type { Range } from "../../../receipt/types.ts";
 import type { Database } from "../../../store/database.ts";
 import { LIMITS } from "../limits.ts";
-import { recordsOf, witnessesOf } from "../read-records.ts";
-import type { Witness } from "../records.ts";
+import { recordsOf, statementsOf } from "../read-records.ts";
+import type { Statement } from "../records.ts";
 import { SearchIndex } from "../sql/search-index.ts";
 import { keyOf } from "./derive.ts";
 import { areAlike, stemsOf } from "./words.ts";
@@ -13,18 +13,18 @@ export interface Source {
   chain: { tip: { chainId: string }; durableSize: number };
 }
 
-interface Shelf {
+interface Searchable {
   index: SearchIndex;
   /** The lessons that are recalled no more: retired, removed or exported. */
   closed: number[];
 }
 
 /** Not for concurrent use. */
-export class Library {
+export class LessonFinder {
   readonly #source: Source;
   readonly #path: string;
   #index: SearchIndex | undefined;
-  #shelf: Shelf | undefined;
+  #searchable: Searchable | undefined;
   readonly #forgotten = new Set<number>();
 
   constructor(source: Source, path: string) {
@@ -32,7 +32,7 @@ export class Library {
     this.#path = path;
   }
 
-  withWords(project: string, words: string[]): Promise<Witness[]> {
+  withWords(project: string, words: string[]): Promise<Statement[]> {
     const stems = stemsOf(words);
     return this.#find(
       project,
@@ -41,7 +41,7 @@ export class Library {
     );
   }
 
-  withSignature(project: string, signature: string): Promise<Witness[]> {
+  withSignature(project: string, signature: string): Promise<Statement[]> {
     return this.#find(
       project,
       ({ index, closed }) => index.withSignature(project, signature, closed),
@@ -59,7 +59,7 @@ export class Library {
 
   /** The chain has news of lessons. */
   outdate(): void {
-    this.#shelf = undefined;
+    this.#searchable = undefined;
   }
 
   /** The store still shows these receipts' details for a moment, and nothing may be derived from them meanwhile. */
@@ -80,25 +80,27 @@ export class Library {
 
   async close(): Promise<void> {
     const index = this.#index;
-    this.#index = this.#shelf = undefined;
+    this.#index = this.#searchable = undefined;
     await index?.close();
   }
 
   async #find(
     project: string,
-    propose: (shelf: Shelf) => Promise<number[]>,
-    fits: (witness: Witness) => boolean,
-  ): Promise<Witness[]> {
+    propose: (searchable: Searchable) => Promise<number[]>,
+    fits: (statement: Statement) => boolean,
+  ): Promise<Statement[]> {
     const among = await this.#use(propose);
     if (among.length === 0) return [];
     const closed = await this.closed();
-    return (await witnessesOf(this.#source.store, { project, among }))
-      .filter((witness) => fits(witness) && !closed.includes(witness.lesson) && !this.isForgotten(witness.sequence))
+    return (await statementsOf(this.#source.store, { project, among }))
+      .filter(
+        (statement) => fits(statement) && !closed.includes(statement.lesson) && !this.isForgotten(statement.sequence),
+      )
       .sort((one, other) => among.indexOf(one.sequence) - among.indexOf(other.sequence));
   }
 
   /** An index that fails is damaged, and gets one more try when it has been built anew. */
-  async #use<Result>(use: (shelf: Shelf) => Promise<Result>): Promise<Result> {
+  async #use<Result>(use: (searchable: Searchable) => Promise<Result>): Promise<Result> {
     try {
       return await use(await this.#open());
     } catch {
@@ -107,13 +109,13 @@ export class Library {
     }
   }
 
-  async #open(): Promise<Shelf> {
-    if (this.#shelf) return this.#shelf;
+  async #open(): Promise<Searchable> {
+    if (this.#searchable) return this.#searchable;
     const { store, chain } = this.#source;
     const size = chain.durableSize;
     const index = (this.#index ??= await SearchIndex.open(this.#path, chain.tip.chainId, size));
-    const news = (await witnessesOf(store, { after: index.through })).filter(
-      ({ sequence }) => !this.isForgotten(sequence),
+    const news = (await statementsOf(store, { after: index.through })).filter(
+      ({ sequence, teaching }) => teaching.failure && !this.isForgotten(sequence),
     );
     const indexed = news.map(({ sequence, lesson, facts: { project }, teaching }) => {
       const [key, signature, stems] = [keyOf(teaching), teaching.failure?.signature, stemsOf(teaching.words)];
@@ -122,7 +124,7 @@ export class Library {
     if (indexed.length > 0) await index.add(indexed, size);
     const retired = (await recordsOf(store, "lesson-retired")).map(({ facts }) => facts.lesson);
     const exported = (await recordsOf(store, "lessons-exported")).flatMap(({ facts }) => facts.exported);
-    this.#shelf = { index, closed: [...retired, ...exported] };
-    return this.#shelf;
+    this.#searchable = { index, closed: [...retired, ...exported] };
+    return this.#searchable;
   }
 }

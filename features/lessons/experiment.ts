@@ -8,7 +8,7 @@ export type Finding = "helpful" | "harmful" | "no-clear-effect" | "too-little-da
 /** Each arm's mean, which is null for an arm with no session, and the interval for how they compare. */
 export type Comparison = Record<Arm, number | null> & Interval;
 
-export interface Worth {
+export interface Measurement {
   finding: Finding;
   sessions: Record<Arm, number>;
   /** The share of a session's runs that passed. The interval is for the difference, with lessons less without. */
@@ -26,7 +26,7 @@ export interface Evidence {
 }
 
 /** One session, from the run on in which the lesson first matched. Its runs are alike, so together they count once. */
-interface Outcome {
+interface SessionResult {
   arm: Arm;
   holdout: number;
   passRate: number;
@@ -40,7 +40,7 @@ function hasPassed({ facts: { result, doubt } }: LessonsRecord<"verification">):
   return result === "passed" && !(doubt && CHEATS.includes(doubt));
 }
 
-function compare(outcomes: Outcome[], measure: "passRate" | "effort", errorRate: number): Comparison {
+function compare(outcomes: SessionResult[], measure: "passRate" | "effort", errorRate: number): Comparison {
   const mean = (arm: Arm): number | null => {
     const inArm = outcomes.filter((outcome) => outcome.arm === arm);
     return inArm.length === 0 ? null : inArm.reduce((sum, outcome) => sum + outcome[measure], 0) / inArm.length;
@@ -54,14 +54,14 @@ function compare(outcomes: Outcome[], measure: "passRate" | "effort", errorRate:
 }
 
 /** Passing comes first: calls decide only where the pass rate does not. */
-function findingOf(sessions: Worth["sessions"], passRate: Interval, effort: Interval): Finding {
+function findingOf(sessions: Measurement["sessions"], passRate: Interval, effort: Interval): Finding {
   if (Math.min(sessions.lessons, sessions.holdout) < LIMITS.sessionsPerArm) return "too-little-data";
   if (passRate.low > 0) return "helpful";
   if (passRate.high < 0 || effort.low > 0) return "harmful";
   return effort.high < 0 ? "helpful" : "no-clear-effect";
 }
 
-function worthOf(outcomes: Outcome[], errorRate: number): Worth {
+function measure(outcomes: SessionResult[], errorRate: number): Measurement {
   const heldOut = outcomes.filter(({ arm }) => arm === "holdout").length;
   const sessions = { lessons: outcomes.length - heldOut, holdout: heldOut };
   const passRate = compare(outcomes, "passRate", errorRate / 2);
@@ -117,27 +117,27 @@ export class Experiment {
   }
 
   /** Over the sessions in which any lesson matched: in the others, the arms are treated alike. */
-  overall(): Worth {
-    return worthOf(this.#outcomes(this.#anyMatch), LIMITS.errorRate / 2);
+  overall(): Measurement {
+    return measure(this.#outcomes(this.#anyMatch), LIMITS.errorRate / 2);
   }
 
-  of(lesson: number): Worth {
+  of(lesson: number): Measurement {
     const { rank = 0, matches = new Map() } = this.#lessons.get(lesson) ?? {};
-    return worthOf(this.#outcomes(matches, this.#exportedAt.get(lesson)), (LIMITS.errorRate / 2) * shareOfRank(rank));
+    return measure(this.#outcomes(matches, this.#exportedAt.get(lesson)), (LIMITS.errorRate / 2) * shareOfRank(rank));
   }
 
   isExported(lesson: number): boolean {
     return this.#exportedAt.has(lesson);
   }
 
-  #outcomes(matches: FirstMatches, before = Number.POSITIVE_INFINITY): Outcome[] {
-    const outcomes: (Outcome & { began: number })[] = [];
+  #outcomes(matches: FirstMatches, before = Number.POSITIVE_INFINITY): SessionResult[] {
+    const outcomes: (SessionResult & { began: number })[] = [];
     for (const [id, firstRun] of matches) {
       const session = this.#sessions.get(id);
       // A session whose arm was not left to chance is no evidence.
       if (!session || session.facts.holdout <= 0 || session.facts.holdout >= 1) continue;
-      const judged = this.#verifications.get(id)?.filter((one) => one.facts.run >= firstRun && one.sequence < before);
-      const runs = [...new Map(judged?.map((record) => [record.facts.run, record])).values()];
+      const verified = this.#verifications.get(id)?.filter((one) => one.facts.run >= firstRun && one.sequence < before);
+      const runs = [...new Map(verified?.map((record) => [record.facts.run, record])).values()];
       if (runs.length === 0) continue;
       const firstPass = runs.findIndex(hasPassed);
       const calls = runs.slice(0, firstPass + 1).reduce((sum, { facts }) => sum + facts.calls, 0);

@@ -7,12 +7,13 @@ import type { Doubt } from "../records.ts";
 import { ask } from "./ask.ts";
 import { programsOf } from "./harness.ts";
 import { type Project, placeholderAdvice } from "./project.ts";
+import { projectIdOf } from "./project-id.ts";
 import { PROJECT_FILE } from "./root.ts";
 import { ProjectState } from "./state.ts";
 import { surveyOf, wasProgram, weakeningOf } from "./survey.ts";
 import { runVerifier } from "./verifier.ts";
 
-export interface Judgement {
+export interface RunResult {
   hasPassed: boolean;
   line: string;
 }
@@ -40,19 +41,20 @@ function afterword({ learned, confirmed, doubt }: Replies["lessons-verification"
   return learned + confirmed > 0 ? ` ${parts.filter(Boolean).join(", ")}.` : "";
 }
 
-/** Nothing where no run waits. With no `session`, the project's latest run that does is judged. */
-export async function judge(paths: Paths, project: Project, session?: string): Promise<Judgement | undefined> {
+/** Nothing where no run waits. With no `session`, the project's latest run that does is taken. */
+export async function verifyRun(paths: Paths, project: Project, session?: string): Promise<RunResult | undefined> {
   const { root, settings } = project;
   const state = new ProjectState(paths, root);
   const trust = state.trustIn(project);
   const common = {
-    project: state.id(),
+    project: await projectIdOf(paths, root),
+    root,
     readOnly: { tools: settings.read_only_tools, commands: settings.read_only_commands },
   };
   const { ticket, taint } = await ask(paths, "lessons-waiting", { ...common, session, trustedAt: trust.time });
   if (!ticket) return undefined;
 
-  const refusal = (reason: string): Judgement => ({ hasPassed: false, line: `The verifier did not run: ${reason}` });
+  const refusal = (reason: string): RunResult => ({ hasPassed: false, line: `The verifier did not run: ${reason}` });
   if (settings.verifier.length === 0) return refusal(placeholderAdvice(project));
   if (trust.state !== "trusted") return refusal(`${DISTRUST[trust.state]}. Run \`receipts trust\`.`);
   if (taint !== undefined) {
@@ -72,7 +74,6 @@ export async function judge(paths: Paths, project: Project, session?: string): P
     ...common,
     ...outcome,
     ticket,
-    root,
     verifier: settings.verifier,
     guarded,
     doubt,
