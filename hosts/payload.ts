@@ -2,40 +2,28 @@
 
 import { Refusal } from "../common/errors.ts";
 import { messageOf } from "../emitter-sdk/errors.ts";
+import { JsonScanner } from "../emitter-sdk/json-scanner.ts";
 import { LIMITS } from "../emitter-sdk/limits.ts";
 import { isObject, type Json, type JsonObject } from "../receipt/json.ts";
 
 const decoder = new TextDecoder();
-const [QUOTE, BACKSLASH, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\[]{}');
 
-function endOfString(text: string, opening: number): number {
-  for (let at = text.indexOf('"', opening + 1); at > 0; at = text.indexOf('"', at + 1)) {
-    let before = at - 1;
-    while (text.charCodeAt(before) === BACKSLASH) before -= 1;
-    if ((at - before) % 2 === 1) return at;
-  }
-  return text.length;
+function refuseIfTooDeep(_byte: number, depth: number): void {
+  if (depth <= LIMITS.eventDepth) return;
+  throw new Refusal("too-deep", `The event is nested deeper than the limit of ${LIMITS.eventDepth} levels.`);
 }
 
 /** Runs before parsing, so that a deep event is refused at once, and nothing later has to guard its stack. */
-function checkDepth(text: string): void {
-  if (text.length <= LIMITS.eventDepth * 2) return;
-  for (let at = 0, depth = 0; at < text.length; at += 1) {
-    const code = text.charCodeAt(at);
-    if (code === QUOTE) at = endOfString(text, at);
-    else if (code === CLOSE_ARRAY || code === CLOSE_OBJECT) depth -= 1;
-    else if ((code === OPEN_ARRAY || code === OPEN_OBJECT) && ++depth > LIMITS.eventDepth) {
-      throw new Refusal("too-deep", `The event is nested deeper than the limit of ${LIMITS.eventDepth} levels.`);
-    }
-  }
+function checkDepth({ buffer, byteOffset, length }: Uint8Array): void {
+  new JsonScanner(0).push(Buffer.from(buffer, byteOffset, length), { onSyntax: refuseIfTooDeep, onString() {} });
 }
 
 export function parsePayload(payload: Uint8Array): JsonObject {
   if (payload.length > LIMITS.eventBytes) {
     throw new Refusal("too-large", `An event of ${payload.length} bytes is past the limit of ${LIMITS.eventBytes}.`);
   }
+  checkDepth(payload);
   const text = decoder.decode(payload);
-  checkDepth(text);
   let value: Json;
   try {
     value = JSON.parse(text);

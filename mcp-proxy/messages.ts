@@ -1,6 +1,8 @@
 // The boundary: a line becomes JSON-RPC messages. Whatever is not one gives none.
+
+import { JsonSummary } from "./json-summary.ts";
 import { PROXY_LIMITS } from "./limits.ts";
-import { JsonSummary, type Line } from "./lines.ts";
+import type { Line } from "./lines.ts";
 
 export type Side = "client" | "server";
 export type Members = Record<string, unknown>;

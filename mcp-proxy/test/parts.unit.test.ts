@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import t from "tap";
-import { JsonSummary, Lines } from "../lines.ts";
+import { JsonSummary } from "../json-summary.ts";
+import { Lines } from "../lines.ts";
 import { parseLine } from "../messages.ts";
 import { parseProxyOptions } from "../options.ts";
 

@@ -64,7 +64,7 @@ t.test("with no name it sets up each agent, once, at an awkward path, and --remo
     const recording = hooks.filter((hook) => homeOf(hook) === paths.home);
     t.same(new Set(recording.map(({ event }) => event)), new Set(agent.events.map(({ name }) => name)), agent.id);
     t.equal(recording.filter(({ words }) => words.includes("--enforce")).length, agent.id === "cursor" ? 0 : 1);
-    t.equal(hooks.filter(isLessonsHook).length, agent.id === "cursor" ? 0 : 2);
+    t.equal(hooks.filter(isLessonsHook).length, { cursor: 0, "copilot-cli": 3 }[agent.id] ?? 2);
   }
 
   const once = snapshot(user, true);
