@@ -1,5 +1,6 @@
 import type { StartFeature } from "../daemon/feature.ts";
 import { statements } from "../features/bundles/statements.ts";
+import { changes } from "../features/changes/feature.ts";
 import { forgetting } from "../features/erasure/feature.ts";
 import { fleet } from "../features/fleet/feature.ts";
 import { gaps } from "../features/gaps/feature.ts";
@@ -26,6 +27,7 @@ export const FEATURES: readonly StartFeature[] = [
   transcripts,
   httpHook,
   statements,
+  changes,
   lessons,
   witnesses,
   fleet,

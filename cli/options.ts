@@ -4,6 +4,7 @@ import { InputError } from "../common/errors.ts";
 import { parseTime } from "../common/time.ts";
 import { LAYERS, type Layer } from "../receipt/layers.ts";
 import type { Database } from "../store/database.ts";
+import { latestSession } from "../store/queries/workspace.ts";
 import { sessionsStartingWith } from "../store/views/calls.ts";
 
 /** For `coerce`: yargs makes a list of an option that is given twice. */
@@ -59,5 +60,14 @@ export async function resolveSession(database: Database, text: string): Promise<
   const [session = text, ...others] = await sessionsStartingWith(database, text);
   if (others.length > 0)
     throw new InputError(`Several sessions start with ${text}: ${[session, ...others].join(", ")}.`);
+  return session;
+}
+
+/** The session that `text` names, or with none the latest. Throws if there is no such session. */
+export async function sessionOrLatest(database: Database, text: string | undefined): Promise<string> {
+  const session = text === undefined ? await latestSession(database) : await resolveSession(database, text);
+  if (session === undefined) throw new Error("No session has been recorded yet.");
+  if ((await sessionsStartingWith(database, session)).length === 0)
+    throw new Error(`There is no session ${session}. See \`receipts list\`.`);
   return session;
 }

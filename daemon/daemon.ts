@@ -41,7 +41,7 @@ async function assemble(paths: Paths, modes: Modes, features: Feature[], stop: (
   const preparer = new Preparer(prepare, config, { fingerprintKey, home: paths.home });
   const approvals = await Approvals.read(store);
   const intake = new Intake({ preparer, sessions, repositories: new Repositories(), features });
-  const pipeline = new Pipeline({ intake, gate: new Gate(preparer, approvals), chain });
+  const pipeline = new Pipeline({ intake, gate: new Gate(preparer, approvals), chain, features });
   const recording = new Recording({ config, pipeline, features });
 
   async function catchUp(): Promise<void> {

@@ -44,6 +44,8 @@ export interface Feature {
   route?: (event: Prepared) => void;
   /** Before an event is judged. May add to its facts. Must not throw. */
   annotate?: (event: Prepared) => void;
+  /** An event is signed, and on its way to the disk. Must not throw. */
+  signed?: (recorded: Recorded) => void;
   /** A hook's event is on disk. What this returns goes to the agent. */
   answer?: (recorded: Recorded) => Omit<Answer, "verdict"> | undefined | Promise<Omit<Answer, "verdict"> | undefined>;
   /** The request with this id, which came at `time`, could not be stored. */

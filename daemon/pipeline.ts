@@ -9,6 +9,7 @@ import { canonical } from "../receipt/canonical.ts";
 import type { Entry } from "../receipt/types.ts";
 import type { Chain, SignOptions } from "./chain/chain.ts";
 import { draftOf, type Origin } from "./chain/draft.ts";
+import type { Feature } from "./feature.ts";
 import { classify } from "./gate/classify.ts";
 import type { Gate } from "./gate/gate.ts";
 import type { Intake } from "./intake.ts";
@@ -40,11 +41,18 @@ export class Unstored extends Refusal {
   }
 }
 
+interface Parts {
+  intake: Intake;
+  gate: Gate;
+  chain: Chain;
+  features: readonly Pick<Feature, "signed">[];
+}
+
 export class Pipeline {
-  readonly #parts: { intake: Intake; gate: Gate; chain: Chain };
+  readonly #parts: Parts;
   readonly #underWay = new Set<Promise<unknown>>();
 
-  constructor(parts: { intake: Intake; gate: Gate; chain: Chain }) {
+  constructor(parts: Parts) {
     this.#parts = parts;
   }
 
@@ -77,7 +85,7 @@ export class Pipeline {
   }
 
   #judgeAndSign(event: Prepared, session: Session | undefined, origin: Origin, effects?: SignOptions): Recorded {
-    const { gate, chain } = this.#parts;
+    const { gate, chain, features } = this.#parts;
     if (session) gate.judge(event, session, chain.nextSequence);
     const layers = {
       details: event.details && canonical(event.details),
@@ -86,6 +94,7 @@ export class Pipeline {
     const { receipt, hash } = chain.sign(draftOf(event, origin, session && session.count + 1, layers), layers, effects);
     const recorded = { event, receipt, details: event.details ?? null, hash };
     session?.remember(recorded, event);
+    for (const feature of features) feature.signed?.(recorded);
     return recorded;
   }
 }

@@ -51,7 +51,7 @@ export class Connection {
     return new Connection(socket);
   }
 
-  private constructor(socket: Socket) {
+  constructor(socket: Socket) {
     this.#socket = socket;
     const reader = new FrameReader();
     let cause: unknown;

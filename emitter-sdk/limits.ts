@@ -64,9 +64,13 @@ export const LIMITS = {
   keptValueLength: 96 * KB,
   /** Of a prompt, a reply, or any other member of a receipt's content. */
   keptContentLength: 256 * KB,
+  /** Of the end of a check's output. */
+  keptOutputLength: 4 * KB,
   keptErrorLength: 2 * KB,
   keptSecrets: 64,
   keptActions: 256,
+  /** How many of the paths that a call names the workspace recorder is told of. */
+  namedPaths: 256,
   /** A shorter secret is too likely to be part of an ordinary word in an error. */
   echoedSecretLength: 6,
 };

@@ -26,6 +26,8 @@ export interface Paths {
   uninstallAdvice: string;
   /** Is there from `daemon stop` to the next start, so that no hook or proxy takes the stop for a crash. */
   stopped: string;
+  /** Asks the next hook to start the workspace recorder, since the daemon runs no program. */
+  recorderWanted: string;
   /** Is there only in a home whose daemon has an OS user of its own. */
   systemMark: string;
   /** Only the daemon's user may enter this folder. */
@@ -73,6 +75,7 @@ export function pathsOf(folder: string): Paths {
     state: join(home, "state"),
     uninstallAdvice: join(home, "state", "uninstall.txt"),
     stopped: join(home, "state", "stopped"),
+    recorderWanted: join(home, "recorder-wanted"),
     systemMark: join(home, "system"),
     private: join(home, "private"),
     signingKey: join(home, "private", "signing.key"),

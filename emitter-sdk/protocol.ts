@@ -11,3 +11,6 @@ export const MAX_FRAME_BYTES: number = LIMITS.eventBytes + 256;
 
 export const DONE = "done";
 export const REFUSED = "refused";
+
+/** A hook says that it has just begun to start the workspace recorder. The answer comes once that has had its first look. */
+export const RECORDER_STARTING = "recorder-starting";

@@ -21,7 +21,7 @@ export function startDaemon(paths: Paths, flags: string[]): Promise<string> {
   });
 }
 
-/** The child shares no stream with the hook, so the agent does not wait for it. `doctor` reports a broken launcher. */
+/** It starts the workspace recorder too. The child shares no stream with the hook, so the agent does not wait for it. `doctor` reports a broken launcher. */
 export function startReconcile(paths: Paths, agent: string, transcript: string): void {
   const words = ["reconcile", "--quiet"];
   if (agent !== DEFAULT_AGENT.id) words.push("--host", agent);

@@ -7,6 +7,7 @@ import { HookEvent } from "./event.ts";
 import { describe, type Failure } from "./failure.ts";
 import { startDaemon, startReconcile } from "./launch.ts";
 import { type Options, parseOptions, USAGE } from "./options.ts";
+import { awaitRecorder } from "./recorder.ts";
 import { type Delivery, failed, send } from "./send.ts";
 import type { Transport } from "./transport.ts";
 
@@ -84,6 +85,10 @@ export async function run(transport: Transport): Promise<void> {
 
   const delivery = await deliver(transport, event, paths, options);
   if (delivery.failure !== undefined) return finish(reportGap(event, paths, options, delivery.failure));
-  if (options.reconcile) startReconcile(paths, options.agent.id, event.names().transcript);
+  if (options.reconcile || existsSync(paths.recorderWanted)) {
+    const { session, transcript } = event.names();
+    startReconcile(paths, options.agent.id, transcript);
+    await awaitRecorder(transport, paths, session);
+  }
   finish({ stdout: delivery.answer.toString(), code: 0 });
 }

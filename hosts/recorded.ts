@@ -7,7 +7,7 @@ import { actionsInFormat1, FORMAT_1_AGENT, roleInFormat1 } from "./claude-code/f
 import type { Action } from "./model.ts";
 
 /** The channels that are no agent's. */
-export const OWN_CHANNELS: readonly string[] = ["mcp", "sdk", "transcript", "daemon"];
+export const OWN_CHANNELS: readonly string[] = ["mcp", "sdk", "transcript", "workspace", "daemon"];
 
 /** The sequences of the first receipt of its call, and of the prompt that began its turn. */
 export interface Position {

@@ -95,6 +95,7 @@ export function blankRuntime(): Record<keyof Runtime, undefined> {
     version: undefined,
     vouch: undefined,
     witness: undefined,
+    workspace: undefined,
   };
 }
 

@@ -13,6 +13,7 @@ export const RISK_OF_ACTION = {
   "data.api.read": "low",
   "dev.tool-receipts.session.event": "low",
   "dev.tool-receipts.daemon.event": "low",
+  "dev.tool-receipts.workspace.look": "low",
   "dev.tool-receipts.chain.gap": "high",
   "dev.tool-receipts.chain.break": "critical",
   "dev.tool-receipts.details.forget": "high",

@@ -75,9 +75,21 @@ export type CoverageFacts = {
   agent?: string;
 };
 
+/** What a look of the workspace recorder found, in numbers. Its details have the rest. */
+export type WorkspaceFacts = {
+  /** The first sequence of each call that may have made these changes. None: no call did. */
+  calls: number[];
+  files?: number;
+  commits?: number;
+  /** None of those calls is known to have been at work then: each was in the background, or its ending was not seen. */
+  unsure?: true;
+  /** The call whose check ran on `details.workspace.checked`. */
+  check?: number;
+};
+
 /** Our own facts, in `issuer.runtime`. Names, ids, classes, counts and digests only: never content. */
 export type Runtime = {
-  /** An agent's id, or `mcp`, `sdk`, `transcript` or `daemon`. */
+  /** An agent's id, or `mcp`, `sdk`, `transcript`, `workspace` or `daemon`. */
   channel: string;
   event: string;
   /** Store format 1 signed none of the next five. `hosts/recorded.ts` reads them from a receipt of any format. */
@@ -127,6 +139,7 @@ export type Runtime = {
   mcp?: McpFacts;
   policy?: JsonObject;
   lessons?: JsonObject;
+  workspace?: WorkspaceFacts;
 };
 
 export type KeyRotation = {
@@ -189,6 +202,37 @@ export type Fingerprints = {
   taint?: JsonObject;
 };
 
+export const CHANGE_STATUSES = ["added", "modified", "deleted", "renamed"] as const;
+export const NO_DIFF_REASONS = ["binary", "credentials", "filtered", "large", "unreadable"] as const;
+
+/** A file as git would commit it. `id` is absent where the file was too large to read, or could not be read. */
+export type FileVersion = { mode: string; id?: string };
+
+export type FileChange = {
+  /** Relative to the repository. `from` is the path that a renamed file had. */
+  path: string;
+  from?: string;
+  status: (typeof CHANGE_STATUSES)[number];
+  before?: FileVersion;
+  after?: FileVersion;
+  /** Git put this version there, as in a checkout, a merge or a reset. So the calls did not write it. */
+  restored?: true;
+  no_diff?: (typeof NO_DIFF_REASONS)[number];
+};
+
+/** A repository as a look found it, and what had changed since the look before. */
+export type WorkspaceDetails = {
+  root: string;
+  head?: string;
+  branch?: string;
+  /** The tree that `git add --all` and a commit would give. */
+  tree?: string;
+  changes: FileChange[];
+  commits: { sha: string; subject: string }[];
+  /** The tree that a check ran on, where that is known. */
+  checked?: string;
+};
+
 /** The redacted content that is kept beside a receipt, and can be erased. */
 export type Details = {
   salt: string;
@@ -202,6 +246,7 @@ export type Details = {
   hosts?: string[];
   /** Whatever else the event said about itself, such as the reason that a session ended. */
   context?: JsonObject;
+  workspace?: WorkspaceDetails;
   marks?: Fingerprints;
   /** With a recipient key configured, this envelope holds every member but `marks`, under a salt of its own. */
   sealed?: JsonObject;
@@ -212,6 +257,9 @@ export type Content = {
   salt: string;
   prompt?: string;
   reply?: string;
+  diff?: string;
+  /** The end of what a check printed. */
+  output?: string;
   /** With a recipient key configured, this envelope holds every other member, under a salt of its own. */
   sealed?: JsonObject;
 } & JsonObject;

@@ -15,6 +15,7 @@ const PROGRAMS = [
   "store/audit/signature-worker.ts",
   "mcp-proxy/write-killed-gap.ts",
   "dashboard/checker.ts",
+  "features/changes/recorder/main.ts",
 ];
 
 /** The CommonJS libraries in the bundle call it. */

@@ -1,5 +1,6 @@
 import { constants, getPriority, setPriority } from "node:os";
 import { homePaths } from "../../emitter-sdk/paths.ts";
+import { startRecorder } from "../../features/changes/index.ts";
 import { reconcileAndTell } from "../../features/recovery/outcome.ts";
 import { type Job, reconcileIfRunning } from "../../features/recovery/reconcile.ts";
 import { defineCommand } from "../command.ts";
@@ -25,6 +26,7 @@ export default defineCommand({
   async handler({ transcript, quiet, json }) {
     const job: Job = { kind: "reconcile", also: transcript || undefined };
     if (!quiet) return reconcileAndTell(homePaths(), job, json);
+    await startRecorder(homePaths());
     setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
     await reconcileIfRunning(homePaths(), job);
   },

@@ -27,6 +27,7 @@ const BY_DAEMON_EVENT = new Map<string, ActionType>([
 
 export function actionTypeOf({ channel, name, role, actions: [action] = [] }: Event): ActionType {
   if (channel === "daemon") return BY_DAEMON_EVENT.get(name) ?? "dev.tool-receipts.daemon.event";
+  if (channel === "workspace") return "dev.tool-receipts.workspace.look";
   if (!action) return role === "settings-change" ? "system.settings.modify" : "dev.tool-receipts.session.event";
   if (action.kind === "write" && action.effect === "create") return "filesystem.file.create";
   return action.kind === "read" && action.only === "names" ? "filesystem.directory.list" : BY_KIND[action.kind];

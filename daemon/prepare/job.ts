@@ -4,6 +4,7 @@ import type { ActionType } from "../../receipt/taxonomy.ts";
 import type { Content, Details, Runtime } from "../../receipt/types.ts";
 import type { Classification } from "../policy/classification.ts";
 import type { Repository } from "../policy/surroundings.ts";
+import type { WriteScope } from "./write-scope.ts";
 
 /** A secret in a call's arguments. It is only ever in memory, and only until the call ends. */
 export interface KnownSecret {
@@ -44,6 +45,9 @@ export interface Prepared extends EventHead {
   secrets?: KnownSecret[];
   /** The start of what the user typed, redacted, for a feature to answer. */
   promptStart?: string;
+  /** For the workspace recorder: the event's `cwd`, unredacted, and where its call can write, if it can. */
+  folder?: string;
+  writes?: WriteScope;
   /** What the gate needs in order to judge it. */
   classification?: Classification;
   /** The folders whose repositories it has to know, and does not. */

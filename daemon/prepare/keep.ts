@@ -31,6 +31,18 @@ export function keptError(error: string): string {
   return `${error.slice(0, half)}${cutMark(error.length)}…${error.slice(-half)}`.toWellFormed();
 }
 
+function textsIn(value: Json | undefined): string[] {
+  if (typeof value === "string") return value.trim() ? [value.trimEnd()] : [];
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(textsIn) : [];
+}
+
+/** The end of what a command printed, in whatever shape its host reports that. A check sums up there. */
+export function keptOutput(result: Json): string {
+  const text = [...new Set(textsIn(result))].join("\n");
+  if (text.length <= LIMITS.keptOutputLength) return text;
+  return `${cutMark(text.length)}…${text.slice(-LIMITS.keptOutputLength).toWellFormed()}`;
+}
+
 export function isNamedIn(names: readonly string[], tool = ""): boolean {
   return names.some((name) => (name.endsWith("*") ? tool.startsWith(name.slice(0, -1)) : name === tool));
 }

@@ -4,6 +4,7 @@ import { randomFillSync } from "node:crypto";
 import { DAY_MS } from "../../common/time.ts";
 import { LIMITS } from "../../emitter-sdk/limits.ts";
 import type { Event } from "../../hosts/model.ts";
+import type { Payload } from "../../hosts/sources.ts";
 import { canonical } from "../../receipt/canonical.ts";
 import { saltedDigest } from "../../receipt/digest.ts";
 import type { Json } from "../../receipt/json.ts";
@@ -11,9 +12,10 @@ import type { Content, McpFacts } from "../../receipt/types.ts";
 import type { Config } from "../config/schema.ts";
 import { actionTypeOf } from "./action-type.ts";
 import { EventSecrets } from "./event-secrets.ts";
-import type { Lookups, Prepared } from "./job.ts";
-import { cut, cutText, isNamedIn, keptActions, keptError, keptInput } from "./keep.ts";
+import type { Job, Prepared } from "./job.ts";
+import { cut, cutText, isNamedIn, keptActions, keptError, keptInput, keptOutput } from "./keep.ts";
 import type { Settings } from "./settings.ts";
+import { writeScopeOf } from "./write-scope.ts";
 
 const SALT_BYTES = 16;
 const salts = Buffer.alloc(SALT_BYTES * 256);
@@ -45,10 +47,10 @@ function fitToSign(facts: McpFacts, { name, usualName, fingerprint }: Settings):
   };
 }
 
-/** `prompt` is the event's, redacted. What an import brings too late to be kept is not stored in the first place. */
+/** `redacted` are the members that are so already. What an import brings too late to be kept is not stored at all. */
 function contentOf(
-  { role, reply, content, time }: Event,
-  prompt: string | undefined,
+  { reply, content, time }: Event,
+  redacted: Pick<Content, "output" | "prompt">,
   secrets: EventSecrets,
   { keep, retention_days: days }: Config["content"],
 ): Content | undefined {
@@ -56,7 +58,7 @@ function contentOf(
   const members = Object.entries({ ...content, reply }).flatMap(([name, value]): [string, Json][] =>
     value === undefined ? [] : [[name, secrets.withoutEchoes(secrets.removeFrom(name, value))]],
   );
-  if (role === "prompt" && prompt) members.push(["prompt", prompt]);
+  for (const [name, text] of Object.entries(redacted)) if (text) members.push([name, text]);
   if (members.length === 0) return undefined;
   return {
     ...Object.fromEntries(members.map(([name, value]) => [name, cut(value, LIMITS.keptContentLength)])),
@@ -70,7 +72,11 @@ export interface Redacted {
   inputText: string | undefined;
 }
 
-export function redact(event: Event, settings: Settings, { secrets: known }: Lookups = {}): Redacted {
+export function redact(
+  event: Event,
+  settings: Settings,
+  { secrets: known, deadline }: Omit<Job, keyof Payload> = {},
+): Redacted {
   const { config, name, usualName } = settings;
   const secrets = new EventSecrets(settings, known);
   const input = ifPresent(event.input, (value) => secrets.removeFrom("input", value));
@@ -83,7 +89,10 @@ export function redact(event: Event, settings: Settings, { secrets: known }: Loo
     Object.entries(members).map(([key, value = null]) => [key, cut(secrets.removeFrom(key, value))]),
   );
 
-  const content = contentOf(event, prompt, secrets, config.content);
+  const writes = writeScopeOf(event, deadline);
+  const printed = writes?.check && keptOutput(secrets.withoutEchoes([output ?? null, error ?? null]));
+  const texts = { prompt: event.role === "prompt" ? prompt : undefined, output: printed };
+  const content = contentOf(event, texts, secrets, config.content);
 
   const salt = newSalt();
   const digest = (value: Json): string => saltedDigest(salt, canonical(value));
@@ -125,6 +134,8 @@ export function redact(event: Event, settings: Settings, { secrets: known }: Loo
     inputKey,
     secrets: inInput,
     promptStart: event.role === "prompt" ? prompt?.slice(0, LIMITS.keptArgumentLength) : undefined,
+    folder: event.cwd,
+    writes,
     content,
     details: hasDetails
       ? {

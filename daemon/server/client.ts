@@ -31,6 +31,7 @@ export class Client {
   #borrowed: number | "asked" = 0;
   #stallTimer: NodeJS.Timeout | undefined;
   #leaving = false;
+  #isTakenOver = false;
 
   constructor(socket: Socket, peer: PeerCredential, service: Service) {
     this.#socket = socket;
@@ -55,6 +56,12 @@ export class Client {
     this.#regulate();
   }
 
+  readonly #takeOver = (): Socket => {
+    this.#isTakenOver = true;
+    for (const event of ["data", "drain", "end"]) this.#socket.removeAllListeners(event);
+    return this.#socket.on("end", () => this.#socket.destroy());
+  };
+
   #onData(chunk: Buffer): void {
     if (this.#leaving) return;
     try {
@@ -71,7 +78,8 @@ export class Client {
     this.#requests += 1;
     this.#bytes += bytes;
     try {
-      this.#send(DONE, id, await this.#service.handle({ kind, id, payload, peer: this.#peer, queue: this.#queue }));
+      const request = { kind, id, payload, peer: this.#peer, queue: this.#queue, takeOver: this.#takeOver };
+      this.#send(DONE, id, await this.#service.handle(request));
     } catch (error) {
       this.#refuse(id, error);
     }
@@ -91,6 +99,7 @@ export class Client {
   /** Brings reading, the loan and the stall timer in line with the connection's state. */
   #regulate(): void {
     clearTimeout(this.#stallTimer);
+    if (this.#isTakenOver) return;
     if (this.#leaving) {
       this.#leave();
       return;
@@ -135,7 +144,7 @@ export class Client {
   }
 
   #send(kind: string, id: string, reply: Json | undefined): void {
-    if (!this.#socket.writable) return;
+    if (!this.#socket.writable || this.#isTakenOver) return;
     writeBatched(this.#socket, encodeFrame({ kind, id, payload: Buffer.from(JSON.stringify(reply) ?? "") }));
   }
 }

@@ -1,3 +1,4 @@
+import type { Socket } from "node:net";
 import type { Json } from "../../receipt/json.ts";
 import type { Origin } from "../chain/draft.ts";
 
@@ -6,6 +7,8 @@ export interface Request extends Origin {
   /** Its handler's name, which may be followed by a slash and more. */
   kind: string;
   payload: Buffer;
+  /** Gives the handler the connection for good. Nothing more is read from it or answered, not even this request. */
+  takeOver?: () => Socket;
 }
 
 /** Returns the reply, or `undefined` for an empty one. Throws a `Refusal` to refuse. */

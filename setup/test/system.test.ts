@@ -109,6 +109,22 @@ t.test("system mode, with real users", { skip: !isRoot && "it needs root, on Lin
     t.equal((await until(() => readdirSync(paths.state).map(statsOf).find(Boolean))).uid, agent.uid);
   });
 
+  await t.test("the recorder sees a project that the daemon can't", async (t) => {
+    const cwd = join(agent.home, "project");
+    await as(agent, ["sh", "-c", 'mkdir -m 700 "$0" && git init -q "$0"', cwd]);
+    const send = (hook_event_name, ...flags) => {
+      const call = { tool_name: "Bash", tool_input: { command: "touch made" }, tool_use_id: "touch" };
+      const event = { session_id: "work", cwd, hook_event_name, ...(flags.length === 0 && call) };
+      return as(agent, [paths.hook, "--home", paths.home, ...flags], JSON.stringify(event));
+    };
+    await send("SessionStart", "--reconcile");
+    await send("PreToolUse");
+    await as(agent, ["touch", join(cwd, "made")]);
+    await send("PostToolUse");
+    await send("SessionEnd", "--reconcile");
+    t.match(JSON.parse((await cli("session", "work", "--json")).stdout).changes, [{ path: "made", status: "added" }]);
+  });
+
   await t.test("with the daemon down, the store can be read and a gap noted", async (t) => {
     t.equal((await admin("daemon", "stop")).code, 0);
     t.equal((await emit(agent, "missed")).code, 1);

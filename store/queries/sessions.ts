@@ -5,6 +5,7 @@ import type { Entry } from "../../receipt/types.ts";
 import type { Database } from "../database.ts";
 import { entriesIn, KEPT_DETAILS } from "../entries.ts";
 import { isOwnEvent } from "../facts.ts";
+import { looksAtCalls } from "./workspace.ts";
 
 export async function lastOfSession(database: Database, session: string): Promise<Entry | undefined> {
   return (await entriesIn(database, "SELECT max(sequence) FROM facts WHERE session = ?", [session]))[0];
@@ -47,14 +48,15 @@ export async function recordedAmong(
   return new Set(rows.map((row) => row.id));
 }
 
-/** A call, named by any of its receipts; a session; or everything before a time in milliseconds. */
+/** A call, named by any of its receipts, or a session, each with what it changed; or everything before a time in milliseconds. */
 export type Forgettable = { sequence: number } | { session: string } | { before: number };
 
 function conditionOf(what: Forgettable): [string, string | number] {
-  if ("session" in what) return ["session = ?1", what.session];
   if ("before" in what) return ["time < ?1", what.before];
-  const sameCall = "SELECT b.sequence FROM facts a JOIN facts b USING (call) WHERE a.sequence = ?1";
-  return [`sequence IN (SELECT ?1 UNION ${sameCall})`, what.sequence];
+  const [column, value] = "session" in what ? ["session", what.session] : ["sequence", what.sequence];
+  const calls = `SELECT call FROM facts WHERE ${column} = ?1`;
+  const named = `SELECT sequence FROM facts WHERE ${column} = ?1 UNION SELECT sequence FROM facts WHERE call IN (${calls})`;
+  return [`sequence IN (${named} UNION ${looksAtCalls(calls)})`, value];
 }
 
 /** The receipts that still have details, oldest first. */

@@ -3,7 +3,8 @@
 import { textAt } from "../../hosts/arguments.ts";
 import type { Action } from "../../hosts/model.ts";
 import { isObject, type Json } from "../../receipt/json.ts";
-import type { Range } from "../../receipt/types.ts";
+import { counted } from "../../receipt/text.ts";
+import type { Range, WorkspaceFacts } from "../../receipt/types.ts";
 import type { Call } from "./fold.ts";
 
 /** Of a tool whose actions say nothing, the argument that says most, in order of preference. */
@@ -29,6 +30,12 @@ function inWords(value: Json | undefined): string {
     .join(" ");
 }
 
+function summaryOfLook({ calls, files, commits, check }: WorkspaceFacts): string {
+  const found = [files && `${counted(files, "file")} changed`, commits && counted(commits, "commit")].filter(Boolean);
+  if (found.length > 0) return `${found.join(" and ")}, by ${calls.join(" or ") || "no call"}`;
+  return check === undefined ? "the repository's state" : `the tree that ${check} checked`;
+}
+
 /** A call's tool, or the name of an event that is no call. */
 export function nameOf({ call, event, tool_name: tool }: Call): string {
   return (call === undefined ? undefined : tool) ?? [event, tool].join(" ").trim();
@@ -49,6 +56,7 @@ export function summaryOf({
   damage,
   details,
   mcp,
+  workspace,
 }: Call): string {
   if (missed) {
     const what = [missed.event, missed.tool_name, ...missed.call_ids].filter((part) => part !== undefined).join(" ");
@@ -59,6 +67,7 @@ export function summaryOf({
   if (expired) return `erased the old content of ${listed(expired)}${edited}`;
   if (damage !== undefined) return `the store was tampered with or damaged (${damage})`;
   if (witness) return `the witness ${witness.name} refused a checkpoint (${witness.cause})`;
+  if (workspace) return summaryOfLook(workspace);
   if (mcp?.accepted) return `accepted the tool changes of ${mcp.accepted.join(", ")}`;
   if (mcp?.tools) return `${mcp.name}: ${mcp.tools.map(({ name }) => name).join(", ")} ${mcp.change ?? ""}`.trimEnd();
   if (channels[0] === "daemon" && typeof context?.summary === "string") return context.summary;

@@ -1,0 +1,26 @@
+import { jsonBlock, print } from "../../common/terminal.ts";
+import { awaitLooks, linesOfStory, readStory } from "../../features/sessions/index.ts";
+import { defineCommand, withStore } from "../command.ts";
+import type { Group } from "../help.ts";
+import { JSON_OPTION, sessionOrLatest } from "../options.ts";
+
+export const group: Group = "read";
+
+export default defineCommand({
+  command: "session [id]",
+  describe: "Tell a session turn by turn: prompt, calls, changes, checks, commits and reply",
+  builder: (yargs) =>
+    yargs
+      .positional("id", { type: "string", describe: "The session's id, or the start of it. Default: the latest" })
+      .options({
+        all: { alias: "a", type: "boolean", describe: "Cut no text or list short" },
+        json: JSON_OPTION,
+      })
+      .example("$0 session", "What the agent did last"),
+  handler: ({ id, all, json }) =>
+    withStore(async (database, paths) => {
+      await awaitLooks(paths);
+      const story = await readStory(database, await sessionOrLatest(database, id));
+      await print(json ? jsonBlock(story) : linesOfStory(story, all).join("\n"));
+    }),
+});

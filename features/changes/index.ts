@@ -1,0 +1,1 @@
+export { startRecorder } from "./start.ts";

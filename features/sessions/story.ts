@@ -1,0 +1,172 @@
+// A session, turn by turn. No I/O, so that a browser can tell one from a bundle.
+import { agentOf, type PlacedEntry, Positions, roleOf } from "../../hosts/recorded.ts";
+import { type Content, type Entry, sequenceOf } from "../../receipt/types.ts";
+import { type Call, fold } from "../../store/views/fold.ts";
+import { type Change, changesFound, changesReported, netChanges } from "./changes.ts";
+import { type Check, checkOf, standingFailures } from "./checks.ts";
+import { type Look, lookIn } from "./looks.ts";
+
+export type { Change, Check };
+
+export interface Commit {
+  sha: string;
+  subject: string;
+  repository: string;
+  /** As of a change. */
+  calls: number[];
+  /** The call of a check that had failed, with no check of its kind passing before this commit. */
+  after_failed_check?: number;
+}
+
+export interface Turn {
+  /** Of its prompt. `null` for what came before the first one. */
+  sequence: number | null;
+  time: string;
+  /** `null` where there was none, or it is not kept. */
+  prompt: string | null;
+  reply: string | null;
+  calls: Call[];
+  changes: Change[];
+  commits: Commit[];
+  checks: Check[];
+  /** The receipts that say that something was missed, and those of looks whose details are not here. */
+  gaps: number[];
+  hidden: number[];
+}
+
+export interface Story {
+  session_id: string;
+  agent?: string;
+  folder?: string;
+  /** The repositories that the recorder looked at, as it last found them. With none, changes are only reported. */
+  repositories: { root: string; head?: string; branch?: string; tree?: string }[];
+  /** What the changes of all its calls come to. */
+  changes: Change[];
+  turns: Turn[];
+}
+
+/** By the sequence of its receipt. */
+export type Contents = ReadonlyMap<number, Content>;
+
+function grouped<Item, Key>(items: Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item)) ?? [];
+    groups.set(keyOf(item), group);
+    group.push(item);
+  }
+  return groups;
+}
+
+/** What the turns of one session have to know of each other. */
+class Teller {
+  readonly folder: string | undefined;
+  readonly looks: Look[];
+  /** All changes so far, one by one. */
+  readonly changes: Change[] = [];
+  readonly #contents: Contents;
+  readonly #entriesOfCall: Map<number | undefined, PlacedEntry[]>;
+  readonly #checked: Map<number | undefined, string | undefined>;
+  readonly #seen: Set<number>;
+  readonly #missed: Set<number>;
+  readonly #roots: string[];
+  readonly #checks: Check[] = [];
+
+  constructor(entries: PlacedEntry[], contents: Contents) {
+    this.#contents = contents;
+    this.#entriesOfCall = grouped(entries, ({ call }) => call);
+    this.folder = entries.find(({ details }) => details?.cwd)?.details?.cwd;
+    this.looks = entries.flatMap((entry) => lookIn(entry) ?? []);
+    this.#checked = new Map(this.looks.map(({ check, found }) => [check, found?.checked]));
+    this.#seen = new Set(this.looks.flatMap(({ calls }) => calls));
+    this.#roots = [...new Set(this.looks.flatMap(({ found }) => found?.root ?? []))];
+    const gaps = entries.map(({ receipt }) => receipt.issuer.runtime).filter(({ missed }) => missed);
+    this.#missed = new Set(gaps.flatMap(({ workspace }) => workspace?.calls ?? []));
+  }
+
+  tell(sequence: number | undefined, entries: PlacedEntry[]): Turn {
+    const [calls, changes, checks]: [Call[], Change[][], Check[]] = [[], [], []];
+    const commits: Commit[] = [];
+    const looks = entries.flatMap((entry) => lookIn(entry) ?? []);
+    for (const entry of entries) {
+      const look = lookIn(entry);
+      if (look) {
+        changes.push(changesFound(look));
+        commits.push(...this.#commitsOf(look));
+      } else if (entry.call === sequenceOf(entry.receipt)) {
+        const own = this.#entriesOfCall.get(entry.call) ?? [];
+        const call = fold(entry, own.slice(1));
+        calls.push(call);
+        changes.push(this.#reportedBy(call, own));
+        checks.push(...this.#checksOf(call));
+      }
+    }
+    for (const change of changes.flat()) this.changes.push(change);
+    const ownWords = entries.filter(({ receipt }) => receipt.issuer.runtime.agent_id === undefined);
+    return {
+      sequence: sequence ?? null,
+      time: entries[0]?.receipt.credentialSubject.action.timestamp ?? "",
+      prompt: this.#contents.get(sequence ?? 0)?.prompt ?? null,
+      reply: ownWords.map(({ receipt }) => this.#contents.get(sequenceOf(receipt))?.reply).findLast(Boolean) ?? null,
+      calls,
+      changes: netChanges(changes.flat()),
+      commits,
+      checks,
+      gaps: entries.filter(({ receipt }) => receipt.issuer.runtime.missed).map(({ receipt }) => sequenceOf(receipt)),
+      hidden: looks.filter(({ found, files, commits }) => !found && (files || commits)).map((look) => look.sequence),
+    };
+  }
+
+  #reportedBy(call: Call, entries: Entry[]): Change[] {
+    const { sequence, channels } = call;
+    const wasWatched = !this.#missed.has(sequence) && channels.some((channel) => channel === call.agent);
+    // A look names a call by whatever link its path led through, and so has seen all of a call with one file.
+    if (this.#seen.has(sequence) && call.actions?.length === 1) return [];
+    return changesReported(call, entries, wasWatched || this.#seen.has(sequence) ? this.#roots : [], this.folder);
+  }
+
+  #checksOf(call: Call): Check[] {
+    const check = checkOf(call);
+    if (!check) return [];
+    const output = call.sequences.map((sequence) => this.#contents.get(sequence)?.output).findLast(Boolean);
+    this.#checks.push(check);
+    return [{ ...check, tree: this.#checked.get(call.sequence), output }];
+  }
+
+  #commitsOf({ found, calls }: Look): Commit[] {
+    if (!found?.commits.length) return [];
+    const earlier = this.#checks.filter(({ call, result }) =>
+      calls.some((own) => call < own || (call === own && result === "passed")),
+    );
+    const failed = standingFailures(earlier).at(-1)?.call;
+    return found.commits.map((commit) => ({ ...commit, repository: found.root, calls, after_failed_check: failed }));
+  }
+}
+
+/** `entries` are all of one session's, of any format, in the order of the chain. */
+export function tellSession(entries: Entry[], contents: Contents = new Map()): Story {
+  const positions = new Positions();
+  const placed = entries.map((entry): PlacedEntry => ({ ...entry, ...positions.of(entry.receipt) }));
+  const teller = new Teller(placed, contents);
+  const timeOf = (some: Entry[]): number => {
+    const prompt = some.find(({ receipt }) => roleOf(receipt) === "prompt");
+    return prompt ? Date.parse(prompt.receipt.credentialSubject.action.timestamp) : 0;
+  };
+  // A prompt that was recovered from a transcript is later in the chain than in time.
+  const byTurn = [...grouped(placed, ({ turn }) => turn)].sort(([, one], [, other]) => timeOf(one) - timeOf(other));
+  const turns = byTurn.map(([sequence, own]) => teller.tell(sequence, own));
+  const latest = new Map(teller.looks.flatMap(({ found }) => (found ? [[found.root, found]] : [])));
+  return {
+    session_id: entries[0]?.receipt.issuer.session_id ?? "",
+    agent: entries.map(({ receipt }) => agentOf(receipt.issuer.runtime)).find(Boolean),
+    folder: teller.folder,
+    repositories: [...latest.values()].map(({ root, head, branch, tree }) => ({ root, head, branch, tree })),
+    changes: netChanges(teller.changes.filter(({ calls }) => calls.length > 0)),
+    turns: turns.filter(
+      (turn) =>
+        turn.sequence !== null ||
+        turn.reply !== null ||
+        [turn.calls, turn.changes, turn.commits, turn.gaps].flat().length > 0,
+    ),
+  };
+}

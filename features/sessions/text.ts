@@ -1,0 +1,109 @@
+// A session for a terminal.
+import { counted, printable, shortened, styled } from "../../common/terminal.ts";
+import { localTime } from "../../common/time.ts";
+import { hostNamed } from "../../hosts/index.ts";
+import { nameOf, remarksOn, standingOf, summaryOf } from "../../store/views/describe.ts";
+import type { Call } from "../../store/views/fold.ts";
+import type { Change, Check, Commit, Story, Turn } from "./story.ts";
+
+const SUMMARY_WIDTH = 100;
+const SHOWN = { textLines: 12, outputLines: 5, changes: 40 };
+const RESULT_STYLES = { passed: "green", failed: "red", unknown: "yellow" } as const;
+
+const oneLine = (text: string): string => shortened(printable(text), SUMMARY_WIDTH);
+const byWhom = (calls: number[]): string => (calls.length === 0 ? "by no call" : `by ${calls.join(", ")}`);
+const noted = (notes: (string | false | undefined)[]): string => styled("dim", notes.filter(Boolean).join("; "));
+
+function upTo(most: number, lines: string[]): string[] {
+  return lines.length <= most
+    ? lines
+    : [...lines.slice(0, most), styled("dim", `… ${lines.length - most} more. Add --all.`)];
+}
+
+const linesOfText = (text: string): string[] =>
+  text
+    .trim()
+    .split(/\r?\n/)
+    .map((line) => printable(line.replaceAll("\t", "  ")));
+
+function lineOfCall(call: Call): string {
+  const standing =
+    call.status === "success" ? "" : styled(call.status === "failure" ? "red" : "yellow", `  ${standingOf(call)}`);
+  const remarks = remarksOn(call).map(printable);
+  return `${call.sequence}  ${printable(nameOf(call))}  ${oneLine(summaryOf(call))}${standing}  ${noted(remarks)}`;
+}
+
+/** A path in a submodule or another repository is shown with the way there. */
+function lineOfChange(
+  { path, from, status, calls, repository, restored, reported }: Change,
+  { repositories }: Story,
+): string {
+  const main = repositories[0]?.root;
+  const prefix = repository === undefined || repository === main ? "" : `${repository}/`.replace(`${main}/`, "");
+  const name = printable(`${prefix}${from === undefined ? "" : `${from} → `}${path}`);
+  return `${status.padEnd(8)}  ${name}  ${noted([byWhom(calls), restored && "put there by git", reported && "as the tool reported"])}`;
+}
+
+function linesOfCheck({ command, result, call, output }: Check, most: number): string[] {
+  const printed = result === "passed" || output === undefined ? [] : linesOfText(output).slice(-most);
+  return [
+    `${styled(RESULT_STYLES[result], result.padEnd(8))}  ${oneLine(command)}  ${noted([`call ${call}`])}`,
+    ...printed.map((line) => styled("dim", `          | ${line}`)),
+  ];
+}
+
+function lineOfCommit({ sha, subject, calls, after_failed_check: failed }: Commit): string {
+  const warning = failed === undefined ? "" : styled("red", `  after the failed check ${failed}`);
+  return `${printable(sha.slice(0, 8))}  ${oneLine(subject)}  ${noted([byWhom(calls)])}${warning}`;
+}
+
+function linesOfTurn(turn: Turn, story: Story, shown: typeof SHOWN): string[] {
+  const text = (words: string | null): string[] => (words === null ? [] : upTo(shown.textLines, linesOfText(words)));
+  const sections: Record<string, string[]> = {
+    Prompt: turn.prompt === null && turn.sequence !== null ? [styled("dim", "(not kept)")] : text(turn.prompt),
+    Calls: turn.calls.map(lineOfCall),
+    Changes: upTo(
+      shown.changes,
+      turn.changes.map((change) => lineOfChange(change, story)),
+    ),
+    Hidden:
+      turn.hidden.length === 0 ? [] : [`The changes in ${turn.hidden.join(", ")} are erased, sealed or left out.`],
+    Checks: turn.checks.flatMap((check) => linesOfCheck(check, shown.outputLines)),
+    Commits: turn.commits.map(lineOfCommit),
+    Gaps:
+      turn.gaps.length === 0 ? [] : [styled("yellow", `Something was missed. See receipt ${turn.gaps.join(", ")}.`)],
+    Reply: text(turn.reply),
+  };
+  return Object.entries(sections).flatMap(([name, lines]) =>
+    lines.map((line, at) => `  ${(at === 0 ? name : "").padEnd(8)} ${line}`.trimEnd()),
+  );
+}
+
+/** Without `all`, long texts and lists are cut short. */
+export function linesOfStory(story: Story, all = false): string[] {
+  const { session_id: id, agent, folder, repositories, changes, turns } = story;
+  const shown = all ? { textLines: Infinity, outputLines: Infinity, changes: Infinity } : SHOWN;
+  const branch = repositories[0]?.branch;
+  const where = [hostNamed(agent)?.name ?? agent, folder && `in ${folder}`, branch && `on ${branch}`]
+    .filter(Boolean)
+    .join(" ");
+  const commits = turns.flatMap((turn) => turn.commits).filter(({ calls }) => calls.length > 0);
+  const totals = [
+    counted(turns.flatMap(({ calls }) => calls).length, "call"),
+    `${counted(changes.length, "file")} changed`,
+  ];
+  const isWatched = repositories.length > 0 || turns.some(({ hidden }) => hidden.length > 0);
+  const first = turns[0]?.sequence === null ? 0 : 1;
+  return [
+    `${styled("bold", `Session ${printable(id)}`)}  ${printable(where)}`.trimEnd(),
+    ...turns.flatMap((turn, at) => [
+      "",
+      `${styled("bold", turn.sequence === null ? "Before any prompt" : `Turn ${first + at}`)}  ${localTime(turn.time)}`,
+      ...linesOfTurn(turn, story, shown),
+    ]),
+    "",
+    isWatched
+      ? `${totals.join(", ")}, ${counted(commits.length, "commit")}.`
+      : `${totals.join(", ")} by editing tools. No repository was looked at, so what commands changed or committed is not known.`,
+  ];
+}

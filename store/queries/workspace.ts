@@ -1,0 +1,41 @@
+import type { PlacedEntry } from "../../hosts/recorded.ts";
+import type { Database } from "../database.ts";
+import { entriesIn } from "../entries.ts";
+
+/** That a row of `facts` is a look of the workspace recorder, in the words of the index `facts_by_event`. */
+export const IS_LOOK = "event = 'workspace' AND channel = 'workspace' AND call IS NULL AND tool IS NULL";
+
+export interface EarlierWatch {
+  hasLooks: boolean;
+  /** When each of its latest calls began, by the call's first sequence. */
+  starts: Record<number, number>;
+}
+
+/** What a daemon that has just started has to know of a session that was under way. */
+export async function earlierWatchOf(database: Database, session: string, calls: number): Promise<EarlierWatch> {
+  const rows = "FROM facts INDEXED BY facts_by_session WHERE session = ?1";
+  const sql = `SELECT EXISTS (SELECT 1 ${rows} AND ${IS_LOOK}) AS looks, json_group_object(sequence || '', time) AS starts
+    FROM (SELECT sequence, time ${rows} AND opens AND role = 'start' ORDER BY sequence DESC LIMIT ?2)`;
+  const row = await database.first<{ looks: number; starts: string }>(sql, [session, calls]);
+  return { hasLooks: row?.looks === 1, starts: JSON.parse(row?.starts ?? "{}") };
+}
+
+/** SQL for the looks, in any session, that name one of the calls that `calls` selects. */
+export function looksAtCalls(calls: string): string {
+  return `SELECT sequence FROM facts INDEXED BY facts_by_event CROSS JOIN receipts USING (sequence)
+    WHERE ${IS_LOOK} AND sequence > (SELECT min(call) FROM (${calls})) AND (
+      body ->> '$.issuer.runtime.workspace.check' IN (${calls}) OR
+      EXISTS (SELECT 1 FROM json_each(body, '$.issuer.runtime.workspace.calls') WHERE value IN (${calls})))`;
+}
+
+export function entriesOfSession(database: Database, session: string): Promise<PlacedEntry[]> {
+  return entriesIn(database, "SELECT sequence FROM facts WHERE session = ?", [session]);
+}
+
+/** The session with the latest prompt or call. What the daemon or the recorder signs later does not count. */
+export async function latestSession(database: Database): Promise<string | undefined> {
+  const latest = (condition: string): string =>
+    `(SELECT session FROM facts INDEXED BY facts_by_time WHERE time NOTNULL AND session NOTNULL AND ${condition} ORDER BY time DESC, sequence DESC LIMIT 1)`;
+  const sql = `SELECT ifnull(${latest("(opens OR role = 'prompt')")}, ${latest("true")}) AS session`;
+  return (await database.first<{ session: string | null }>(sql))?.session ?? undefined;
+}
