@@ -1,6 +1,7 @@
 import type { StartFeature } from "../daemon/feature.ts";
 import { statements } from "../features/bundles/statements.ts";
 import { changes } from "../features/changes/feature.ts";
+import { coverage } from "../features/coverage/feature.ts";
 import { forgetting } from "../features/erasure/feature.ts";
 import { fleet } from "../features/fleet/feature.ts";
 import { gaps } from "../features/gaps/feature.ts";
@@ -23,6 +24,7 @@ export const FEATURES: readonly StartFeature[] = [
   vouching,
   forgetting,
   gaps,
+  coverage,
   subagents,
   transcripts,
   httpHook,

@@ -7,7 +7,6 @@ import { extentOf } from "../store/entries.ts";
 import { Writer } from "../store/writer.ts";
 import { Chain } from "./chain/chain.ts";
 import { loadFingerprintKey } from "./chain/keys.ts";
-import { ownEvent } from "./chain/own-event.ts";
 import { resume } from "./chain/resume.ts";
 import { configChanges } from "./config/changes.ts";
 import { LiveConfig } from "./config/live.ts";
@@ -19,7 +18,7 @@ import { Intake } from "./intake.ts";
 import { control } from "./lifecycle/control.ts";
 import { type Modes, prepareHome } from "./lifecycle/home.ts";
 import { memory } from "./lifecycle/memory.ts";
-import { logUpgrade, recordOpening } from "./lifecycle/opening.ts";
+import { logUpgrade, recordClosing, recordOpening, type StartFacts } from "./lifecycle/opening.ts";
 import { Watchdog } from "./lifecycle/watchdog.ts";
 import { Pipeline, prepare } from "./pipeline.ts";
 import { Preparer } from "./prepare/preparer.ts";
@@ -29,7 +28,13 @@ import { lockForLife } from "./server/system.ts";
 import { Sessions } from "./sessions/sessions.ts";
 
 /** Opens the store, goes on with its chain, and records the daemon's start. */
-async function assemble(paths: Paths, modes: Modes, features: Feature[], stop: () => void): Promise<Daemon> {
+async function assemble(
+  paths: Paths,
+  modes: Modes,
+  features: Feature[],
+  stop: () => void,
+  startFacts?: StartFacts,
+): Promise<Daemon> {
   const config = new LiveConfig(paths);
   const writer = await Writer.open(paths.store, modes.file, logUpgrade());
   const store = await Database.open(paths.store, "read");
@@ -66,7 +71,7 @@ async function assemble(paths: Paths, modes: Modes, features: Feature[], stop: (
     forget,
     stop,
   };
-  await recordOpening(daemon, resumed);
+  await recordOpening(daemon, resumed, startFacts);
   features.push(
     { requests: recording.requests, commands: { approve: (request) => approvals.grant(request, pipeline) } },
     configChanges(daemon),
@@ -82,7 +87,7 @@ async function shutDown(daemon: Daemon, features: Feature[], servers: Server[]):
   await Promise.all(servers.map((server) => server.drain()));
   for (const feature of features) await feature.drain?.();
   await pipeline.settled();
-  await pipeline.record(ownEvent("daemon-stop"));
+  await recordClosing(daemon);
   for (const feature of features) await feature.close?.();
   watchdog.close();
   preparer.close();
@@ -99,7 +104,11 @@ function optimizeSooner(): void {
 }
 
 /** Runs the daemon of a home in this process, until a signal or the `stop` command. The caller then exits. */
-export async function runDaemon(paths: Paths, starters: readonly StartFeature[]): Promise<void> {
+export async function runDaemon(
+  paths: Paths,
+  starters: readonly StartFeature[],
+  startFacts?: StartFacts,
+): Promise<void> {
   const modes = prepareHome(paths);
   if (!lockForLife(paths.lock)) throw new Error(`A daemon is already running for ${paths.home}.`);
 
@@ -110,7 +119,7 @@ export async function runDaemon(paths: Paths, starters: readonly StartFeature[])
   process.stderr.on("error", () => {});
 
   const features: Feature[] = [];
-  const daemon = await assemble(paths, modes, features, stop);
+  const daemon = await assemble(paths, modes, features, stop, startFacts);
   for (const start of starters) features.push(await start(daemon));
   for (const feature of features) await feature.ready?.();
   const serverFor = (side: "requests" | "commands", path: string, mode: number): Server =>

@@ -28,6 +28,8 @@ export interface Agent extends AgentHook {
   /** It counts as installed if one of these is on the PATH, or its `folder` is there. */
   programs: string[];
   folder: () => string;
+  /** The environment variable that moves its `folder`. */
+  folderVariable?: string;
   events: AgentEvent[];
   /** The options of setup that apply to it. */
   options: ("enforce" | "lessons" | "http")[];
@@ -36,6 +38,10 @@ export interface Agent extends AgentHook {
 
   /** The file that setup writes. */
   hookPath: (project: Project) => string;
+  /** The file that `receipts run` writes, where its hooks can't share one with the user's. */
+  jobHookPath?: () => string;
+  /** Where an administrator can put hooks for the user with this id, if anywhere. */
+  managedHookPath?: (uid: number) => string;
   /** Every file whose hooks run in a project, that one included. */
   hookPaths: (project: Project) => string[];
   /** Throws an `InputError` that names the place of a fault. */
@@ -46,12 +52,14 @@ export interface Agent extends AgentHook {
   /** If a recorded event says that settings have changed: which file, or "" for one that it does not name. */
   changedSettings?: (event: string, context: JsonObject) => string | undefined;
 
-  /** Lines that setup prints: always, while enforcing, with `--lessons`, and with `--remove`. */
+  /** Lines that setup prints: always, while enforcing, with `--lessons`, `--remove` and `--managed`. `job` is for `run`. */
   advice: {
     always?: string[];
     enforcing?: string[];
     lessons?: (home: string, projectFile: string) => string[];
     removed?: string[];
+    job?: string[];
+    managed?: string[];
   };
   mcpClients: McpClient[];
 }

@@ -29,12 +29,12 @@ export interface HookFile {
   hooks(): StoredHook[];
   /** What is there, and holds nothing, before setup. It is the user's, and is to outlast `removeOurs`. */
   emptyParts(): string[];
-  /** Makes these our only hooks in the file. */
-  putOurs(hooks: NewHook[]): void;
+  /** Makes these our only hooks in the file. A job or an administrator says with `isOwn` which hooks are theirs. */
+  putOurs(hooks: NewHook[], isOwn?: (hook: Hook) => boolean): void;
   /** Returns whether there was anything to write. */
   save(): Promise<boolean>;
   /** Takes our hooks out, with what was made only to hold them. */
-  removeOurs(keptEmpty: string[]): Promise<void>;
+  removeOurs(keptEmpty: string[], isOwn?: (hook: Hook) => boolean): Promise<void>;
   /** A file that has only these hooks: its JSON, or else its text. */
   contentWith(hooks: NewHook[]): JsonObject | string;
 }

@@ -66,11 +66,11 @@ export class JsonHookFile implements HookFile {
   }
 
   /** An event whose hooks are right already is not touched. */
-  putOurs(hooks: NewHook[]): void {
+  putOurs(hooks: NewHook[], isOwn = isOurs): void {
     for (const [key, value] of Object.entries(this.#layout.preamble ?? {})) {
       if (this.settings.get([key]) === undefined) this.settings.set([key], value);
     }
-    const ours = this.hooks().filter(isOurs);
+    const ours = this.hooks().filter(isOwn);
     for (const event of new Set([...hooks, ...ours].map((hook) => hook.event))) {
       const wanted = hooks.filter((hook) => hook.event === event);
       const present = ours.filter((hook) => hook.event === event);
@@ -83,8 +83,8 @@ export class JsonHookFile implements HookFile {
     return this.settings.save();
   }
 
-  async removeOurs(keptEmpty: string[]): Promise<void> {
-    const ours = this.hooks().filter(isOurs);
+  async removeOurs(keptEmpty: string[], isOwn = isOurs): Promise<void> {
+    const ours = this.hooks().filter(isOwn);
     if (ours.length === 0) return;
     this.#takeOut(ours);
     const isSpare = (place: string[]): boolean => this.#isEmpty(place) && !keptEmpty.includes(place.join("."));

@@ -64,15 +64,32 @@ export type McpFacts = {
 };
 
 /** What `receipts run` says of its job. Only `job-end` has the command's exit code, or the signal that ended it. */
-export type JobFacts = { id: string; commit?: string; exit_code?: number; signal?: string };
+export type JobFacts = {
+  id: string;
+  commit?: string;
+  exit_code?: number;
+  signal?: string;
+  /** The transcripts were not checked for calls that no hook reported. */
+  unreconciled?: true;
+};
 
 /** What is being recorded on a machine. */
 export type CoverageFacts = {
-  /** The ids of the agents whose hooks are set up and in order. */
+  /** The ids of the agents that are recorded. `managed` and `unchecked` are among them. */
   agents: string[];
+  managed?: string[];
+  /** Their hooks are in a file that the daemon may not read. */
+  unchecked?: string[];
+  /** Agents that were set up, and whose hooks are gone or would not run. */
+  off?: string[];
+  /** The policy's. */
   mode: string;
-  /** The agent whose hooks this receipt is about. */
+  /** The daemon has an OS user of its own. */
+  system?: true;
+  /** Which hooks this receipt is about, and that work which they recorded now goes unrecorded. */
   agent?: string;
+  scope?: "project" | "user" | "managed";
+  lost?: true;
 };
 
 /** What a look of the workspace recorder found, in numbers. Its details have the rest. */

@@ -189,6 +189,7 @@ export class Verifier {
       this.#coveredSize < this.size &&
         !job &&
         "Whether receipts were cut from the end: no checkpoint covers the last one.",
+      job?.unreconciled === true && "Whether hooks missed calls: the job ended before its transcripts were read.",
       !this.#options.full && "Each receipt's own signature and link: the signed checkpoint vouches for their bytes.",
       this.#detailsWithheld && "Details: none were given.",
     ];

@@ -35,8 +35,9 @@ const ACTIONS = {
   async run(): Promise<void> {
     const { runDaemon } = await import("../../daemon/daemon.ts");
     const { FEATURES } = await import("../features.ts");
+    const { coverageAtStart } = await import("../../features/coverage/feature.ts");
     // Sockets and timers that outlive a stop, or a start that failed half-way, must not keep the process.
-    await runDaemon(homePaths(), FEATURES).finally(() => setTimeout(() => process.exit(), 10).unref());
+    await runDaemon(homePaths(), FEATURES, coverageAtStart).finally(() => setTimeout(() => process.exit(), 10).unref());
     leaveStoreReadable(homePaths());
   },
   async start({ unlessStopped }: Flags): Promise<void> {

@@ -21,6 +21,11 @@ export default defineCommand({
         ...AGENT_OPTIONS,
         system: { type: "boolean", describe: "As root: run the daemon as an OS user of its own", ...ONLY_HERE },
         user: { ...textOption("With --system: the user to audit. Default: the one who ran sudo"), ...ONLY_HERE },
+        managed: {
+          type: "boolean",
+          describe: "With --system: put the hooks where the user can't remove them, until --no-managed",
+          ...ONLY_HERE,
+        },
         root: { ...textOption("With --system: install under this folder, and start no service"), ...ONLY_HERE },
       })
       .example("$0 setup", "Record every agent that you have")
@@ -29,7 +34,7 @@ export default defineCommand({
   async handler({ system, ...options }) {
     const foreign = system
       ? (["project", "print", "content", "enforce", "lessons", "http"] as const)
-      : (["user", "root"] as const);
+      : (["user", "root", "managed"] as const);
     const misplaced = foreign.find((name) => options[name] !== undefined);
     if (misplaced) throw new InputError(`--${misplaced} ${system ? "does not go with" : "needs"} --system.`);
     if (!system) return runSetup(options);

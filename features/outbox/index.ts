@@ -1,3 +1,3 @@
 export type { Cursor } from "./cursor.ts";
 export { Outbox, type OutboxDaemon, RetryLater, type Sender } from "./outbox.ts";
-export { type Undelivered, undeliveredIn } from "./undelivered.ts";
+export { hasFleet, type Undelivered, undeliveredIn } from "./undelivered.ts";

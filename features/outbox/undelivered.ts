@@ -19,3 +19,8 @@ export async function undeliveredIn(paths: Paths): Promise<Undelivered[]> {
   const { last } = await extentOf(store).finally(() => store.close());
   return cursors.flatMap(({ section, sequence }) => (sequence < last ? { section, receipts: last - sequence } : []));
 }
+
+/** Whether the home's daemon forwarded to a fleet when it last ran. */
+export function hasFleet(paths: Paths): boolean {
+  return new Cursor(paths, "fleet").readSaved() !== undefined;
+}

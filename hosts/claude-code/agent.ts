@@ -7,7 +7,7 @@ import { readSettings } from "../obstacles.ts";
 import { openHooks } from "./entries.ts";
 import { claudeFolder } from "./folder.ts";
 import { CLAUDE_CODE } from "./hook.ts";
-import { DECISIVE_MEMBERS, hookPath, obstacles, settingsPaths } from "./settings.ts";
+import { DECISIVE_MEMBERS, hookPath, managedHookPath, obstacles, settingsPaths } from "./settings.ts";
 
 function applicationSettings(): string {
   if (process.platform === "darwin") return join(homedir(), "Library", "Application Support");
@@ -57,6 +57,7 @@ export const agent: Agent = {
   ...CLAUDE_CODE,
   programs: ["claude"],
   folder: claudeFolder,
+  folderVariable: "CLAUDE_CONFIG_DIR",
   events: [
     { name: "SessionStart", role: "session-start" },
     { name: "UserPromptSubmit" },
@@ -73,6 +74,7 @@ export const agent: Agent = {
   options: ["enforce", "lessons", "http"],
   runsSameHookOnce: true,
   hookPath,
+  managedHookPath,
   hookPaths: settingsPaths,
   openHooks,
   decisiveFiles: (project) => settingsPaths(project).map((path) => ({ path, members: DECISIVE_MEMBERS })),

@@ -2,7 +2,7 @@
 import { basename } from "node:path";
 import { shellCommand, shellWord } from "../../common/shell-words.ts";
 import type { JsonObject } from "../../receipt/json.ts";
-import { isLessonsHook, type NewHook } from "../hook-file.ts";
+import { homeOf, type NewHook } from "../hook-file.ts";
 import { JsonHookFile } from "../json-hook-file.ts";
 
 export const LOCAL_SETTINGS = "settings.local.json";
@@ -15,7 +15,7 @@ function commandOf(hook: NewHook): JsonObject {
   // Older clients have no `onFailure`, and block only on exit 2, which a missing or crashed hook does not give.
   if (hook.onFailure === "block") return { command: `${shellCommand(hook.words)} || exit 2`, onFailure: "block" };
   // With `args` the client starts no shell. That is safe only if the program alone is a command that does no harm.
-  const needsShell = shellWord(program) !== program || isLessonsHook(hook);
+  const needsShell = shellWord(program) !== program || homeOf(hook) === undefined;
   return needsShell ? { command: shellCommand(hook.words) } : { command: program, args };
 }
 

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { failure, type Problem } from "../../common/findings.ts";
 import type { SettingsFile } from "../../common/settings/settings-file.ts";
 import type { Project } from "../agent.ts";
+import { isManagedForUs } from "../guarded-hook.ts";
 import { isOurs, type StoredHook } from "../hook-file.ts";
 import { hooksIn, mergedList, mistypedHooks, readSettings, switchedOff } from "../obstacles.ts";
 import { LOCAL_SETTINGS, openHooks } from "./entries.ts";
@@ -26,13 +27,16 @@ export function hookPath(project: Project): string {
   return project === null ? join(claudeFolder(), "settings.json") : join(project, ".claude", LOCAL_SETTINGS);
 }
 
+const MANAGED_PARTS = join(MANAGED_FOLDER, "managed-settings.d");
+
+export const managedHookPath = (uid: number): string => join(MANAGED_PARTS, `tool-receipts-${uid}.json`);
+
 /** An administrator's files, and the client's copy of what an organisation sets on the server. */
 function managedPaths(): string[] {
-  const parts = join(MANAGED_FOLDER, "managed-settings.d");
-  const names = existsSync(parts) ? readdirSync(parts).filter((name) => name.endsWith(".json")) : [];
+  const names = existsSync(MANAGED_PARTS) ? readdirSync(MANAGED_PARTS).filter((name) => name.endsWith(".json")) : [];
   return [
     join(MANAGED_FOLDER, "managed-settings.json"),
-    ...names.sort().map((name) => join(parts, name)),
+    ...names.sort().map((name) => join(MANAGED_PARTS, name)),
     join(claudeFolder(), "remote-settings.json"),
   ];
 }
@@ -76,7 +80,7 @@ export function obstacles(project: Project): Problem[] {
   const hooks = hooksIn(settingsPaths(project), openHooks);
   const ours = hooks.filter(isOurs);
   // Only an administrator can switch off an administrator's hooks.
-  const areManaged = ours.some(({ file }) => managedPaths().includes(file));
+  const areManaged = hooks.some(isManagedForUs) || ours.some(({ file }) => managedPaths().includes(file));
   return [
     ...switchedOff(areManaged ? managed : files, "disableAllHooks", true),
     ...(areManaged ? [] : onlyManagedHooks(managed)),

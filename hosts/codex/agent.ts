@@ -1,10 +1,20 @@
 import { failure, type Problem } from "../../common/findings.ts";
 import type { Agent, Project } from "../agent.ts";
+import { isManagedForUs } from "../guarded-hook.ts";
 import { isOurs } from "../hook-file.ts";
 import type { McpRules } from "../mcp-client.ts";
 import { hooksIn, mistypedHooks, readSettings, switchedOff } from "../obstacles.ts";
 import { CODEX } from "./hook.ts";
-import { codexFolder, configPath, configPaths, hookPath, hookPaths, openHooks, REQUIREMENTS } from "./settings.ts";
+import {
+  codexFolder,
+  configPath,
+  configPaths,
+  hookPath,
+  hookPaths,
+  MANAGED_HOOKS,
+  openHooks,
+  REQUIREMENTS,
+} from "./settings.ts";
 import { isFolderTrusted, untrustedHooks } from "./trust.ts";
 
 const SWITCHES = ["features.hooks", "allow_managed_hooks_only"];
@@ -13,9 +23,10 @@ function obstacles(project: Project): Problem[] {
   const [config] = readSettings([configPath(null)]);
   const oursIn = (path: string): Problem[] => untrustedHooks(config, hooksIn([path], openHooks).filter(isOurs));
   const hasOwnHooks = hookPath(project) !== hookPath(null) && hooksIn([hookPath(project)], openHooks).some(isOurs);
+  const areManaged = hooksIn([MANAGED_HOOKS], openHooks).some(isManagedForUs);
   const problems = [
     ...switchedOff(readSettings(configPaths(project)), "features.hooks", false),
-    ...switchedOff(readSettings([REQUIREMENTS]), "allow_managed_hooks_only", true),
+    ...switchedOff(readSettings(areManaged ? [] : [REQUIREMENTS]), "allow_managed_hooks_only", true),
     ...mistypedHooks(hooksIn(hookPaths(project), openHooks)),
     ...[...new Set(hookPaths(project))].flatMap(oursIn),
   ];
@@ -36,6 +47,7 @@ export const agent: Agent = {
   ...CODEX,
   programs: ["codex"],
   folder: codexFolder,
+  folderVariable: "CODEX_HOME",
   events: [
     { name: "SessionStart", role: "session-start" },
     { name: "UserPromptSubmit" },
@@ -49,6 +61,7 @@ export const agent: Agent = {
   options: ["enforce", "lessons"],
   runsSameHookOnce: false,
   hookPath,
+  managedHookPath: () => MANAGED_HOOKS,
   hookPaths,
   openHooks,
   decisiveFiles: (project) => [
@@ -60,6 +73,8 @@ export const agent: Agent = {
     enforcing: [
       "Codex fires no hook for a web search, or for what the model types into a running command. Those are not judged.",
     ],
+    job: ["Codex skips hooks that you have not trusted. To record it, give it --dangerously-bypass-hook-trust."],
+    managed: [`To keep the user from switching all hooks off, set hooks = true under [features] in ${REQUIREMENTS}.`],
     removed: [
       "Codex knows a hook by its place in that file. Start `codex` once, and trust again any of yours that moved.",
     ],

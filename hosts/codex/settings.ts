@@ -9,6 +9,7 @@ import { JsonHookFile } from "../json-hook-file.ts";
 
 /** An administrator's. */
 export const REQUIREMENTS = "/etc/codex/requirements.toml";
+export const MANAGED_HOOKS = "/etc/codex/hooks.json";
 
 /** Codex warns at every start of a longer one. */
 const SESSION_END_SECONDS = 3;
@@ -20,7 +21,7 @@ export function codexFolder(): string {
 const folderOf = (project: Project): string => (project === null ? codexFolder() : join(project, ".codex"));
 
 export const hookPath = (project: Project): string => join(folderOf(project), "hooks.json");
-export const hookPaths = (project: Project): string[] => [hookPath(null), hookPath(project)];
+export const hookPaths = (project: Project): string[] => [hookPath(null), hookPath(project), MANAGED_HOOKS];
 export const configPath = (project: Project): string => join(folderOf(project), "config.toml");
 
 /** Weakest first. */

@@ -1,6 +1,7 @@
 import { join, sep } from "node:path";
 import { failure, type Problem, warning } from "../../common/findings.ts";
 import type { Agent, AgentEvent, Project } from "../agent.ts";
+import { isManagedForUs } from "../guarded-hook.ts";
 import { isOurs } from "../hook-file.ts";
 import { commandListRules } from "../mcp-client.ts";
 import { hooksIn, mergedList, readSettings, switchedOff } from "../obstacles.ts";
@@ -10,6 +11,7 @@ import {
   hookPath,
   hookPaths,
   MANAGED_SETTINGS,
+  managedHookPath,
   openHooks,
   projectSettingsPaths,
   userSettingsPath,
@@ -39,6 +41,8 @@ function doubtfulSettings(): Problem[] {
 }
 
 function obstacles(project: Project): Problem[] {
+  // No setting stops an administrator's hooks.
+  if (hooksIn(hookPaths(null), openHooks).some(isManagedForUs)) return [];
   return [
     ...switchedOff(readSettings(projectSettingsPaths(project)), "disableAllHooks", true),
     ...readSettings([hookPath(null), hookPath(project)]).flatMap((file) =>
@@ -54,6 +58,7 @@ export const agent: Agent = {
   ...COPILOT_CLI,
   programs: ["copilot"],
   folder: copilotFolder,
+  folderVariable: "COPILOT_HOME",
   events: [
     event("sessionStart", "session-start"),
     event("userPromptSubmitted", "early-prompt"),
@@ -68,6 +73,7 @@ export const agent: Agent = {
   options: ["enforce", "lessons"],
   runsSameHookOnce: false,
   hookPath,
+  managedHookPath,
   hookPaths,
   openHooks,
   decisiveFiles: (project) => [

@@ -13,6 +13,10 @@ export const MANAGED_SETTINGS: string = join(
   "managed-settings.json",
 );
 
+const POLICY_FOLDER = "/etc/github-copilot/policy.d";
+
+export const managedHookPath = (uid: number): string => join(POLICY_FOLDER, `tool-receipts-${uid}.json`);
+
 export function copilotFolder(): string {
   return resolve(process.env.COPILOT_HOME || join(homedir(), ".copilot"));
 }
@@ -23,11 +27,12 @@ export function hookPath(project: Project): string {
 }
 
 export function hookPaths(project: Project): string[] {
-  return [hookPath(null), hookPath(project)].flatMap((ours) => {
-    const folder = dirname(ours);
+  const ours = [hookPath(null), hookPath(project)];
+  const others = [...ours.map((path) => dirname(path)), POLICY_FOLDER].flatMap((folder) => {
     const names = statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder) : [];
-    return [ours, ...names.filter((name) => name.endsWith(".json")).map((name) => join(folder, name))];
+    return names.filter((name) => name.endsWith(".json")).map((name) => join(folder, name));
   });
+  return [...ours, ...others];
 }
 
 export const userSettingsPath = (): string => join(copilotFolder(), "settings.json");

@@ -9,10 +9,9 @@ import { CURSOR } from "./hook.ts";
 const folderOf = (project: Project): string => join(project ?? homedir(), ".cursor");
 const hookPath = (project: Project): string => join(folderOf(project), "hooks.json");
 
-function hookPaths(project: Project): string[] {
-  const system = process.platform === "darwin" ? "/Library/Application Support/Cursor" : "/etc/cursor";
-  return [hookPath(null), hookPath(project), join(system, "hooks.json")];
-}
+const SYSTEM_FOLDER = process.platform === "darwin" ? "/Library/Application Support/Cursor" : "/etc/cursor";
+const managedHookPath = (): string => join(SYSTEM_FOLDER, "hooks.json");
+const hookPaths = (project: Project): string[] => [hookPath(null), hookPath(project), managedHookPath()];
 
 export const agent: Agent = {
   ...CURSOR,
@@ -32,6 +31,7 @@ export const agent: Agent = {
   options: [],
   runsSameHookOnce: false,
   hookPath,
+  managedHookPath,
   hookPaths,
   openHooks: (path) =>
     new JsonHookFile(path, {

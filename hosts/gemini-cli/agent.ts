@@ -1,14 +1,15 @@
 import { failure, type Problem } from "../../common/findings.ts";
 import type { Agent, Project } from "../agent.ts";
+import { isManagedForUs } from "../guarded-hook.ts";
 import { isOurs } from "../hook-file.ts";
 import { hooksIn, mergedList, readSettings, switchedOff } from "../obstacles.ts";
 import { GEMINI_CLI } from "./hook.ts";
-import { geminiFolder, hookPath, openHooks, settingsPaths } from "./settings.ts";
+import { geminiFolder, hookPath, openHooks, SYSTEM_SETTINGS, settingsPaths } from "./settings.ts";
 import { TRUST_SWITCH, trustPath, untrustedFolders } from "./trust.ts";
 
 function obstacles(project: Project): Problem[] {
   const files = readSettings(settingsPaths(project));
-  const ours = hooksIn(settingsPaths(project), openHooks).filter(isOurs);
+  const ours = hooksIn(settingsPaths(project), openHooks).filter((hook) => isOurs(hook) || isManagedForUs(hook));
   const disabled = mergedList(files, "hooksConfig.disabled");
   const names = new Set(ours.map(({ entry }) => entry.name).filter((name) => disabled?.items.includes(name)));
   const isSetUp = ours.some(({ file }) => file === hookPath(project) && file !== hookPath(null));
@@ -28,6 +29,7 @@ export const agent: Agent = {
   ...GEMINI_CLI,
   programs: ["gemini"],
   folder: geminiFolder,
+  folderVariable: "GEMINI_CLI_HOME",
   events: [
     { name: "SessionStart", role: "session-start" },
     { name: "BeforeAgent" },
@@ -39,6 +41,7 @@ export const agent: Agent = {
   options: ["enforce", "lessons"],
   runsSameHookOnce: true,
   hookPath,
+  managedHookPath: () => SYSTEM_SETTINGS,
   hookPaths: settingsPaths,
   openHooks,
   decisiveFiles: (project) => [
@@ -50,6 +53,8 @@ export const agent: Agent = {
     always: [
       "Gemini CLI runs hooks only in folders that you have trusted. Elsewhere its calls are neither recorded nor judged.",
     ],
+    job: ["Gemini CLI runs hooks only in a trusted folder. To record it in another, give it --skip-trust."],
+    managed: ["The user can still switch these off, by their name or by working in a folder that is not trusted."],
     enforcing: [
       "Gemini CLI runs a call whose hook has hung for a minute. The hook itself gives up, and blocks, before that.",
     ],

@@ -9,6 +9,8 @@ import { JsonHookFile } from "../json-hook-file.ts";
 
 const SYSTEM_FOLDER = process.platform === "darwin" ? "/Library/Application Support/GeminiCli" : "/etc/gemini-cli";
 
+export const SYSTEM_SETTINGS: string = join(SYSTEM_FOLDER, "settings.json");
+
 /** The client blocks on exit 2 or more, as a missing program gives, but only if there is text on stderr. */
 const AND_BLOCK = "|| { echo 'receipts: no call runs unjudged.' >&2; exit 2; }";
 const AND_GO_ON = "|| exit 1";
@@ -27,7 +29,7 @@ export function settingsPaths(project: Project): string[] {
     process.env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH || join(SYSTEM_FOLDER, "system-defaults.json"),
     hookPath(null),
     hookPath(project),
-    process.env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || join(SYSTEM_FOLDER, "settings.json"),
+    process.env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || SYSTEM_SETTINGS,
   ];
 }
 

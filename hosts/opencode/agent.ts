@@ -45,6 +45,7 @@ export const agent: Agent = {
   ...OPENCODE,
   programs: ["opencode"],
   folder,
+  folderVariable: "XDG_CONFIG_HOME",
   events: [
     event("session.created", "session-start"),
     call("chat.message"),
@@ -57,6 +58,8 @@ export const agent: Agent = {
   options: ["enforce", "lessons"],
   runsSameHookOnce: false,
   hookPath,
+  // A plugin heeds only its first hook's reply.
+  jobHookPath: () => join(folder(), "plugins", "tool-receipts-job.js"),
   hookPaths,
   openHooks: (path) => new PluginFile(path),
   decisiveFiles: (project) => hookPaths(project).map((path) => ({ path })),

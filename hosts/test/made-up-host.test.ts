@@ -74,9 +74,10 @@ t.test("a made-up agent is recorded, enforced, closed and shown", async (t) => {
   await send("bye");
   await connection.close();
 
-  t.match(jsonLines(await cli("list", "--json", "--channel", "robot")), [
+  const listed = jsonLines(await cli("list", "--json", "--channel", "robot"));
+  t.match(listed, [
     { role: "prompt", agent: "robot" },
-    { tool_name: "sh", status: "failure", turn: 3 },
+    { tool_name: "sh", status: "failure", turn: listed[0].sequence },
     { tool_name: "patch", status: "success", kinds: ["write"] },
     { status: "success", egress: ["network"], hosts: ["api.example.com"] },
     { ending: "unobserved" },

@@ -1,14 +1,16 @@
 // What setup is going to do for one agent. Making a plan writes nothing.
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { realpathSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { InputError } from "../../common/errors.ts";
 import type { Config } from "../../daemon/config/schema.ts";
 import type { Paths } from "../../emitter-sdk/paths.ts";
 import type { Setup } from "../../features/coverage/index.ts";
 import type { Agent, Project } from "../../hosts/agent.ts";
+import { variablesOf } from "../../hosts/environment.ts";
 import { type HookFile, homeOf, isOurs, type NewHook, type StoredHook } from "../../hosts/hook-file.ts";
 import { hooksIn } from "../../hosts/obstacles.ts";
 import type { Choices } from "./choices.ts";
+import { missingFolders } from "./folders.ts";
 import { hooksFor, type Wiring, wiringOf } from "./wiring.ts";
 
 export interface Plan {
@@ -35,10 +37,6 @@ function scopeOf(paths: Paths, agent: Agent, project: Project): Project {
   return isCovered && !agent.runsSameHookOnce ? null : project;
 }
 
-function missingFolders(folder: string): string[] {
-  return existsSync(folder) ? [] : [folder, ...missingFolders(dirname(folder))];
-}
-
 export function planFor(
   paths: Paths,
   agent: Agent,
@@ -58,6 +56,6 @@ export function planFor(
     wiring,
     hooks,
     formerHooks,
-    setup: { agent: agent.id, settings: file.path, project, ...before },
+    setup: { agent: agent.id, settings: file.path, project, variables: variablesOf(agent), ...before },
   };
 }

@@ -11,6 +11,7 @@ import { setUpLessons } from "../../features/lessons/project/setup.ts";
 import type { Agent } from "../../hosts/agent.ts";
 import { homeOf, isOurs } from "../../hosts/hook-file.ts";
 import { isInstalled, loadAgent, loadAgents } from "../../hosts/load-agent.ts";
+import { hooksIn } from "../../hosts/obstacles.ts";
 import { installHome } from "../programs/install.ts";
 import { say } from "../say.ts";
 import { availableService } from "../service/service.ts";
@@ -71,9 +72,17 @@ async function applyPlan(paths: Paths, { agent, file, formerHooks, setup }: Plan
   }
 }
 
+/** The user's own hooks would record each call a second time. */
+async function leaveToAdministrator(paths: Paths, agent: Agent, scope: Scope): Promise<void> {
+  await say(`${agent.title}: an administrator's hooks record it.`);
+  const own = activeSetups(paths, "user").flatMap((setup) => (setup.agent === agent.id ? setup.settings : []));
+  const usual = [agent.hookPath(null)].filter((path) => hooksIn([path], agent.openHooks).some(isOurs));
+  for (const settings of new Set([...own, ...usual])) await removeHooks(paths, agent, settings, scope);
+}
+
 /** The mode, the port and who starts the daemon hold for the whole home, so the hooks of its other setups follow. */
 async function rewireOthers(paths: Paths, config: Config, start: boolean | undefined): Promise<void> {
-  for (const { agent: id, settings, project } of activeSetups(paths)) {
+  for (const { agent: id, settings, project } of activeSetups(paths, "user")) {
     try {
       const agent = await loadAgent(id);
       const file = agent.openHooks(settings);
@@ -97,7 +106,7 @@ async function sendTestEvents(paths: Paths, plans: Plan[]): Promise<void> {
     const problem = probeHook(paths, agent, "setup") ?? (wiring.port && (await probeHttp(paths, wiring.port, "setup")));
     if (problem) throw new Error(`The hooks of ${agent.title} are set up, but a test event failed. ${problem}`);
   }
-  await say(`A test event went through the hook, and has its receipt in ${paths.home}.`);
+  if (plans.length > 0) await say(`A test event went through the hook, and has its receipt in ${paths.home}.`);
 }
 
 /** Sets up the agent that `options` names, or else each that is installed. */
@@ -111,8 +120,11 @@ export async function setUpAgents(paths: Paths, options: SetupOptions): Promise<
   const config = new ConfigFile(paths.config, { readOnly: isSystemHome(paths) });
   const { content = isNewHome(paths) || undefined } = options;
   await configure(config, { ...options, content });
+  const managed = agents.filter(({ id }) => activeSetups(paths, "managed").some(({ agent }) => agent === id));
   const plan = (): Plan[] =>
-    agents.map((agent) => planFor(paths, agent, config.values, { ...options, project, hooksStartDaemon }));
+    agents
+      .filter((agent) => options.print || !managed.includes(agent))
+      .map((agent) => planFor(paths, agent, config.values, { ...options, project, hooksStartDaemon }));
   const drafts = plan();
   if (options.print) return printPlans(drafts, options.agent !== undefined);
 
@@ -129,6 +141,7 @@ export async function setUpAgents(paths: Paths, options: SetupOptions): Promise<
     await applyPlan(paths, each, options);
     await say(...adviceFor(paths, each, project, enforces));
   }
+  for (const agent of managed) await leaveToAdministrator(paths, agent, options);
   await rewireOthers(paths, config.values, starts ? hooksStartDaemon : undefined);
   if (options.lessons) await say(...setUpLessons(paths, project ?? process.cwd(), agents));
   await sendTestEvents(paths, plans);

@@ -7,6 +7,7 @@ import { hookUrl } from "../../features/http/limits.ts";
 import { TOKEN_VARIABLE } from "../../features/http/token.ts";
 import type { Agent, Project } from "../../hosts/agent.ts";
 import { DEFAULT_AGENT } from "../../hosts/agents.ts";
+import { guardedHomeOf, isManagedForUs } from "../../hosts/guarded-hook.ts";
 import { homeOf, isOurHttpHook, type StoredHook } from "../../hosts/hook-file.ts";
 import { isInstalled } from "../../hosts/load-agent.ts";
 import { wiringOf } from "../agents/wiring.ts";
@@ -15,6 +16,8 @@ import type { DoctorContext } from "./context.ts";
 
 const filesOf = (hooks: StoredHook[]): string => [...new Set(hooks.map(({ file }) => file))].join(" and ");
 
+const RUN_SYSTEM_SETUP = "Run `sudo receipts setup --system`.";
+
 function runSetup({ id }: { id: string }, project: Project = null): string {
   return `Run \`receipts setup ${id}${project === null ? "" : ` --project ${shellWord(project)}`}\`.`;
 }
@@ -22,6 +25,8 @@ function runSetup({ id }: { id: string }, project: Project = null): string {
 /** Those that were written by hand count too. */
 function records(agent: Agent, hook: StoredHook): boolean {
   const { words } = hook;
+  const isGuarded = (guardedHomeOf(hook, "job") ?? guardedHomeOf(hook, "managed")) !== undefined;
+  if (isGuarded && !isManagedForUs(hook)) return false;
   const host = words.includes("--host") ? words[words.indexOf("--host") + 1] : DEFAULT_AGENT.id;
   return isOurHttpHook(hook) || (host === agent.id && words.some((word) => word.includes("receipts-hook")));
 }
@@ -103,7 +108,10 @@ function checkAgent({ paths, config, setupsOf }: DoctorContext, agent: Agent): F
     all.push(...hooks);
     problems.push(...unreadable, ...agent.obstacles(project), ...doubled(agent, hooks));
     problems.push(...elsewhere(agent, hooks, paths.home));
-    if (config) problems.push(...outOfLine(agent, hooks, config, runSetup(agent, covered[0])));
+    if (config)
+      problems.push(
+        ...outOfLine(agent, hooks, config, hooks.some(isManagedForUs) ? RUN_SYSTEM_SETUP : runSetup(agent, covered[0])),
+      );
     if (covered.includes(project)) problems.push(...missing(agent, hooks, project));
     else if (covered.length === 0) problems.push(...missing(agent, hooks, null));
   }

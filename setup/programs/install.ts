@@ -24,7 +24,7 @@ function mayVanish(folder: string): boolean {
 }
 
 /** The installed package comes first, so that an upgrade counts. One that may vanish gets a spare in the home. */
-function prepareRuntime(paths: Paths): Runtime {
+export function prepareRuntime(paths: Paths): Runtime {
   const spare = join(paths.bin, "package");
   if (mayVanish(PACKAGE_ROOT)) copyPackage(spare);
   return { node: process.execPath, anyNode: true, packages: [PACKAGE_ROOT, spare] };

@@ -5,6 +5,7 @@ export interface Account {
   name: string;
   uid: number;
   gid: number;
+  home: string;
 }
 
 /** The fields of one line of the system's user or group database. */
@@ -12,8 +13,8 @@ const lookUp = (database: "passwd" | "group", key: string): string[] | undefined
   outputOf("getent", database, "--", key)?.split(":");
 
 export function findAccount(nameOrId: string): Account | undefined {
-  const [name, , uid, gid] = lookUp("passwd", nameOrId) ?? [];
-  return name === undefined ? undefined : { name, uid: Number(uid), gid: Number(gid) };
+  const [name, , uid, gid, , home = ""] = lookUp("passwd", nameOrId) ?? [];
+  return name === undefined ? undefined : { name, uid: Number(uid), gid: Number(gid), home };
 }
 
 export function auditedAccount(name = process.env.SUDO_USER): Account {

@@ -44,7 +44,8 @@ export function layoutOf(paths: Paths, { user, daemon }: Omit<Parties, "readers"
     { path: paths.home, owner: daemon, mode: 0o2750 },
     { path: paths.private, owner: daemon, mode: 0o700 },
     { path: paths.gaps, owner: daemon, mode: 0o1770 },
-    { path: paths.state, owner: user, mode: 0o700 },
+    // The daemon reads the record of setups in it. Other users can't enter the home at all.
+    { path: paths.state, owner: user, mode: 0o711 },
     { path: paths.bin, owner: ROOT, mode: 0o755 },
     { path: paths.log, owner: daemon, mode: 0o640, content: "" },
     { path: tokenPath(paths), owner: daemon, mode: 0o640, content: randomBytes(32).toString("base64url") },

@@ -7,6 +7,7 @@ import { shellWord } from "../../common/shell-words.ts";
 import { checkSocketPath } from "../../daemon/lifecycle/home.ts";
 import { stopDaemon } from "../../daemon/lifecycle/process.ts";
 import { type Paths, pathsOf, SYSTEM_HOMES } from "../../emitter-sdk/paths.ts";
+import { signCoverage } from "../agents/sign-coverage.ts";
 import { installPrograms } from "../programs/install.ts";
 import { copyPackage } from "../programs/package-copy.ts";
 import { say } from "../say.ts";
@@ -15,14 +16,18 @@ import { waitForDaemon } from "../service/start.ts";
 import { runOrThrow } from "../system-tools.ts";
 import { type Account, auditedAccount, daemonAccountFor, readersGroupFor } from "./accounts.ts";
 import { createSystemHome, exposedPartOf, linkPrograms } from "./home.ts";
+import { addManagedHooks, managedSetups, removeManagedHooks } from "./managed.ts";
 
 export interface SystemOptions {
   user?: string;
   root?: string;
+  /** Absent: as an earlier setup has left it. */
+  managed?: boolean;
 }
 
 interface Plan {
   user: Account;
+  root: string;
   paths: Paths;
   unit: string;
   unitFile: string;
@@ -40,7 +45,7 @@ function planFor(options: SystemOptions): Plan {
   const unit = `tool-receipts-${user.uid}.service`;
   const unitFile = join(root, "etc", "systemd", "system", unit);
   const hasSystemd = root === "/" && existsSync("/run/systemd/system");
-  return { user, paths, unit, unitFile, hasSystemd, rootCommand: `sudo ${shellWord(paths.launcher)}` };
+  return { user, root, paths, unit, unitFile, hasSystemd, rootCommand: `sudo ${shellWord(paths.launcher)}` };
 }
 
 /** The system's own Node gets its updates. One that a user could replace is copied. */
@@ -86,6 +91,9 @@ export async function setUpSystem(options: SystemOptions): Promise<void> {
   await stopDaemon(paths);
   linkPrograms(paths);
   await startDaemonAsItsUser(plan);
+  if (options.managed ?? managedSetups(paths).length > 0) await addManagedHooks(paths, user, plan.root);
+  else await removeManagedHooks(paths);
+  await signCoverage(paths);
 
   const command = options.root === undefined ? "receipts" : shellWord(paths.launcher);
   await say(
@@ -100,6 +108,7 @@ export async function setUpSystem(options: SystemOptions): Promise<void> {
 export async function removeSystem(options: SystemOptions): Promise<void> {
   const { user, paths, unit, unitFile, hasSystemd } = planFor(options);
   if (!existsSync(paths.systemMark)) return say(`System mode is not set up for ${user.name}.`);
+  await removeManagedHooks(paths);
   if (hasSystemd && existsSync(unitFile)) runOrThrow("systemctl", "disable", "--now", unit);
   await stopDaemon(paths);
   for (const file of [unitFile, paths.systemMark]) rmSync(file, { force: true });

@@ -19,7 +19,7 @@ t.test("setup starts the daemon, tests the hook, and --remove undoes it", async 
     agent.events.map(({ name }) => name),
   );
   t.same(await user.fire("Stop"), SILENT);
-  t.same(await user.events(), ["daemon-start", "ReceiptsCheck", "Stop"]);
+  t.same(await user.events(), ["daemon-start", "setup", "ReceiptsCheck", "Stop"]);
   const during = new Date();
 
   t.equal((await user.setup("--remove")).code, 0);

@@ -16,6 +16,7 @@ import t from "tap";
 import { pathsOf, SYSTEM_HOMES } from "../../emitter-sdk/paths.ts";
 import { CLI, run, until } from "../../test-support/home.ts";
 import { findAccount } from "../system/accounts.ts";
+import { readJson, write } from "./support.ts";
 
 const isRoot = process.platform === "linux" && process.getuid() === 0;
 
@@ -32,6 +33,7 @@ t.test("system mode, with real users", { skip: !isRoot && "it needs root, on Lin
     return account;
   });
   const paths = pathsOf(join(root, SYSTEM_HOMES, String(agent.uid)));
+  const gemini = join(root, "etc/gemini-cli/settings.json");
   const admin = (...words) => run([paths.launcher, ...words], { env, cwd: root });
   const setup = (...flags) => run([process.execPath, CLI, "setup", "--system", "--root", root, ...flags], { env });
   t.teardown(async () => {
@@ -135,6 +137,30 @@ t.test("system mode, with real users", { skip: !isRoot && "it needs root, on Lin
     t.match((await cli("export")).stdout, '"call_ids":["missed"]');
   });
 
+  await t.test("managed hooks are out of the user's reach, replace theirs, and leave other users alone", async (t) => {
+    const coverage = async () => JSON.parse((await cli("daemon", "status", "--json")).stdout).coverage;
+    t.same(await coverage(), { agents: ["claude-code"], unchecked: ["claude-code"], mode: "shadow", system: true });
+    write(gemini, '{"general": {"vimMode": true}}');
+    writeFileSync(paths.config, '[policy]\nmode = "enforce"\n');
+    t.match(await setup("--user", agent.name, "--managed"), { code: 0, stdout: /OpenCode takes no hooks/ });
+    t.match(await cli("setup", "claude-code"), { code: 0, stdout: /administrator's hooks record it.*hooks are out/s });
+    t.match(await cli("setup", "--remove"), { code: 0, stdout: /Only root/ });
+    const agents = ["claude-code", "codex", "copilot-cli", "cursor", "gemini-cli"];
+    t.same(await coverage(), { agents, managed: agents, mode: "enforce", system: true });
+    t.notMatch((await cli("export")).stdout, '"lost"');
+
+    const settings = join(root, `etc/claude-code/managed-settings.d/tool-receipts-${agent.uid}.json`);
+    t.same([(await as(agent, ["cat", settings])).code, (await as(agent, ["rm", "-f", settings])).code], [0, 1]);
+    const { command } = readJson(settings).hooks.PreToolUse[0].hooks[0];
+    t.same(await as(other, ["sh", "-c", command], call("of-another")), { code: 0, stdout: "", stderr: "" });
+    t.equal((await as(agent, ["sh", "-c", command], call("managed"))).code, 0);
+    t.match((await cli("export")).stdout, '"correlation_id":"managed"');
+  });
+
   t.equal((await setup("--user", agent.name, "--remove")).code, 0);
+  t.same(
+    [readJson(gemini), readdirSync(join(root, "etc")).sort()],
+    [{ general: { vimMode: true } }, ["gemini-cli", "systemd"]],
+  );
   t.same([existsSync(paths.emitSocket), existsSync(paths.store)], [false, true]);
 });
