@@ -5,7 +5,7 @@ import { LIMITS } from "../emitter-sdk/limits.ts";
 import { type AgentHook, type EventNames, TRANSCRIPT_LINE } from "../hosts/agent-hook.ts";
 import { AGENTS, DEFAULT_AGENT } from "../hosts/agents.ts";
 import { PayloadReader } from "./payload.ts";
-import { lastLineWith } from "./transcript.ts";
+import { lastLineWith, onceWritten } from "./transcript.ts";
 
 /** The members that say whose event it is usually end within so many bytes. */
 const HEAD_BYTES = 1024;
@@ -64,13 +64,15 @@ export class HookEvent {
   }
 
   /** Adds the line of the transcript that the agent's adapter needs, if there is one. `name` is the event's, or "". */
-  addTranscriptLine(name: string): void {
+  async addTranscriptLine(name: string): Promise<void> {
     const lineToAdd = this.agent.lineToAdd;
     const first = this.chunks[0];
     if (lineToAdd === undefined || first === undefined || first[0] !== OPEN_OBJECT) return;
     const names = this.names();
-    const text = lineToAdd(name === "" ? names : { ...names, event: name });
-    const line = text === "" ? "" : lastLineWith(names.transcript, text);
+    const event = name === "" ? names.event : name;
+    const line = await onceWritten(() =>
+      lineToAdd(event, this.reader.strings, (text) => lastLineWith(names.transcript, text)),
+    );
     const member = Buffer.from(`{"${TRANSCRIPT_LINE}":${JSON.stringify(line)},`);
     if (line === "" || this.bytes + member.length > LIMITS.eventBytes) return;
     this.chunks = [member, first.subarray(1), ...this.chunks.slice(1)];

@@ -24,7 +24,7 @@ export function startDaemon(paths: Paths, flags: string[]): Promise<string> {
 /** It starts the workspace recorder too. The child shares no stream with the hook, so the agent does not wait for it. `doctor` reports a broken launcher. */
 export function startReconcile(paths: Paths, agent: string, transcript: string): void {
   const words = ["reconcile", "--quiet"];
-  if (agent !== DEFAULT_AGENT.id) words.push("--host", agent);
+  if (agent !== DEFAULT_AGENT.id) words.push("--agent", agent);
   if (transcript.startsWith("/")) words.push("--transcript", transcript);
   const child = spawn(paths.launcher, words, { detached: true, stdio: "ignore" });
   child.on("error", () => {});

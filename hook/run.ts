@@ -81,7 +81,7 @@ export async function run(transport: Transport): Promise<void> {
   await event.read();
   // That agent's own hooks record it, if it is set up.
   if (event.isAnotherAgents()) return finish({ stdout: "", code: 0 });
-  event.addTranscriptLine(options.event);
+  if (options.agent.lineToAdd !== undefined) await event.addTranscriptLine(options.event);
 
   const delivery = await deliver(transport, event, paths, options);
   if (delivery.failure !== undefined) return finish(reportGap(event, paths, options, delivery.failure));

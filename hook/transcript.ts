@@ -30,3 +30,18 @@ export function lastLineWith(path: string, text: string): string {
     return "";
   }
 }
+
+const WAIT_MS = 500;
+const PAUSE_MS = 10;
+
+/** Looks until there is a line, and gives "" if that takes too long. The hook can't import the usual polling loop. */
+export async function onceWritten(look: () => string | undefined): Promise<string> {
+  for (let waited = 0; waited < WAIT_MS; waited += PAUSE_MS) {
+    const line = look();
+    if (line !== undefined) return line;
+    await new Promise<void>((resolve) => {
+      setTimeout(() => resolve(), PAUSE_MS);
+    });
+  }
+  return "";
+}

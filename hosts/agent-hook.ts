@@ -40,10 +40,10 @@ export interface AgentHook {
   isSenderOf: (payload: PayloadStrings) => boolean;
   exitFor: (missed: MissedEvent) => HookExit;
   /**
-   * For an event that lacks something which the transcript has: a text by which to find that line, or else "".
-   * The hook adds the last line with that text to the payload, as `TRANSCRIPT_LINE`.
+   * For an event that lacks something which the transcript has: that line, or else "". The hook adds it to the payload
+   * as `TRANSCRIPT_LINE`. `undefined` says that the client has yet to write it, and the hook then waits a moment.
    */
-  lineToAdd?: (names: EventNames) => string;
+  lineToAdd?: (event: string, payload: PayloadStrings, lastLineWith: (text: string) => string) => string | undefined;
   /** The members of an MCP request's `_meta` that have its hooks' ids. `session` counts only beside `signature`. */
   mcpMeta?: { call: string; session: string; signature: string };
 }

@@ -15,6 +15,8 @@ export interface AgentEvent {
   role?: "session-start" | "early-prompt" | "before-call" | "turn-end" | "session-end";
   /** What the hook is to call the event, where the payload does not name it. */
   argument?: string;
+  /** Its transcript is read after this event too, and not only when a session starts and ends. */
+  reconciles?: boolean;
 }
 
 /** A file that decides which hooks run. */

@@ -73,7 +73,7 @@ export const digested: Adapter = (payload, base) => [{ ...base, role: "other", o
 /** A subagent's prompts and turns are no turns of the session that it works for, and it closes none of its calls. */
 export function ofSubagent(event: Event): Event {
   const isOfCall = event.role === "start" || event.role === "end";
-  return isOfCall ? event : { ...event, role: "other", closesCalls: undefined };
+  return isOfCall ? event : { ...event, role: "other", closesCalls: undefined, reply: undefined };
 }
 
 export function byName(adapters: Record<string, Adapter>, otherwise: Adapter = digested): Adapter {

@@ -3,6 +3,7 @@
 
 import type { Json, JsonObject } from "../receipt/json.ts";
 import type { KeyRotation, Role, Runtime, Status } from "../receipt/types.ts";
+import type { History } from "./transcript/history.ts";
 
 /** One thing that a call does. A patch has one for each file. A path may be relative to the event's `cwd`. */
 export type Action =
@@ -53,12 +54,18 @@ export interface EventHead {
   inTranscript?: InTranscript;
 }
 
-/** What the reader of a transcript says of an event, so that the daemon can tell whether it is due. Never signed. */
+/** How the reader of a transcript has placed an event among the receipts. The daemon checks it before it signs. */
 export interface InTranscript {
-  /** When its result was written, in ISO 8601. */
-  until: string;
-  /** What to do if the chain has not heard of it: sign a gap and then add it, only add it, or neither. */
-  ifUnknown: "gap" | "add" | "skip";
+  /** The call that it adds to, if the chain has that already. */
+  call?: number;
+  /** The gaps that it makes up for. */
+  recovers: number[];
+  /** A hook should have reported it, and no receipt or gap names it. */
+  isUnreported: boolean;
+  /** When its result was written, in milliseconds since 1970. */
+  until: number;
+  /** The reader had seen the chain up to this sequence. */
+  after: number;
 }
 
 /** One thing that happened, before redaction. */
@@ -123,6 +130,8 @@ export interface Host extends Source {
   canAsk: boolean;
   /** The variable in which its hooks get the folder where the session began, if an event's `cwd` can leave that. */
   projectVariable?: string;
+  /** Loads the reader of its own record of past sessions, if it keeps one that has calls and their results. */
+  history?: () => Promise<{ history: History }>;
   /** The files that set its hooks, or can switch them off. */
   protectedPaths: RegExp[];
 }

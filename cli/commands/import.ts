@@ -1,7 +1,7 @@
 import { accessSync, constants, statSync } from "node:fs";
 import { InputError, unreadable } from "../../common/errors.ts";
 import { homePaths } from "../../emitter-sdk/paths.ts";
-import { reconcileAndTell } from "../../features/recovery/outcome.ts";
+import { AGENT_OPTION, reconcileAndTell } from "../../features/recovery/outcome.ts";
 import { defineCommand } from "../command.ts";
 import type { Group } from "../help.ts";
 import { JSON_OPTION } from "../options.ts";
@@ -20,15 +20,16 @@ export const group: Group = "start";
 
 export default defineCommand({
   command: "import [paths..]",
-  describe: "Add past work from Claude Code's transcripts",
+  describe: "Add past work from your agents' transcripts",
   builder: (yargs) =>
     yargs
       .positional("paths", { type: "string", array: true, describe: "Transcripts, or folders of them. Default: all" })
-      .options({ json: JSON_OPTION })
-      .example("$0 import", "Everything that Claude Code still has")
+      .options({ agent: AGENT_OPTION, json: JSON_OPTION })
+      .example("$0 import", "Everything that your agents still have")
+      .example("$0 import --agent codex", "One agent")
       .example("$0 import ~/.claude/projects/-home-dev-shop", "One project"),
-  async handler({ paths = [], json }) {
+  async handler({ paths = [], agent, json }) {
     for (const path of paths) checkReadable(path);
-    await reconcileAndTell(homePaths(), { kind: "import", only: paths.length > 0 ? paths : undefined }, json);
+    await reconcileAndTell(homePaths(), { kind: "import", agent, only: paths.length > 0 ? paths : undefined }, json);
   },
 });

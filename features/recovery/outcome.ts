@@ -2,17 +2,26 @@
 
 import { counted, jsonLine, Progress, print, printable } from "../../common/terminal.ts";
 import type { Paths } from "../../emitter-sdk/paths.ts";
+import { HOSTS } from "../../hosts/index.ts";
 import { type Job, type Reconciled, reconcile } from "./reconcile.ts";
+
+export const AGENT_OPTION = {
+  type: "string",
+  choices: HOSTS.filter(({ history }) => history).map(({ id }) => id),
+  describe: "Read only this agent's",
+} as const;
 
 const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(1)} MB`;
 
-function inWords({ places, transcripts, calls, endings, gaps, recovered }: Reconciled): string[] {
+function inWords({ places, transcripts, calls, endings, prompts, replies, gaps, recovered }: Reconciled): string[] {
   if (transcripts === 0) return [`No transcripts are in ${places.map(printable).join(" or ")}.`];
   const parts = [
     calls > 0 && counted(calls, "call"),
     endings > 0 && `the outcome of ${counted(endings, "known call")}`,
-  ];
-  const added = parts.filter((part) => part !== false).join(" and ");
+    prompts > 0 && counted(prompts, "prompt"),
+    replies > 0 && `${replies} ${replies === 1 ? "reply" : "replies"}`,
+  ].filter((part) => part !== false);
+  const added = [parts.slice(0, -1).join(", "), parts.at(-1)].filter(Boolean).join(" and ");
   const nothing = recovered > 0 ? "No call was missing." : "Nothing is new.";
   return [
     `Checked ${counted(transcripts, "transcript")}. ${added ? `Added ${added}.` : nothing}`,

@@ -1,98 +1,69 @@
-import { join } from "node:path";
 import { daemonStatus, replaceIfOutdated, withDaemonIfNeeded } from "../../daemon/lifecycle/process.ts";
 import type { Paths } from "../../emitter-sdk/paths.ts";
-import type { Database } from "../../store/database.ts";
+import { HOSTS } from "../../hosts/index.ts";
+import { extentOf } from "../../store/entries.ts";
 import { openStore } from "../../store/open.ts";
-import { readSetups, type Setup } from "../coverage/index.ts";
-import { unsignedNotes } from "../gaps/journal.ts";
-import { Clients } from "./clients.ts";
-import type { Added } from "./feature.ts";
-import { clientFolders, type SessionFiles, sessionsIn } from "./files.ts";
-import { READING } from "./limits.ts";
-import { readBefore } from "./read-before.ts";
-import { type Reading, readSession } from "./read-session.ts";
-import { Recorder } from "./recorder.ts";
+import { readSetups } from "../coverage/index.ts";
+import { unsignedNotes } from "../gaps/index.ts";
+import { NOTHING_ADDED } from "./added.ts";
+import { Copies } from "./match/copies.ts";
+import { Clients } from "./read/clients.ts";
+import { Finder, type Source } from "./read/files.ts";
+import { type Agent, type Job, noteProblem, type Reconciled, readAll } from "./run.ts";
+import { Sender } from "./sender.ts";
 
-export interface Job {
-  /** `import` also adds the calls that no hook was set up to report, and reads every file whatever it read before. */
-  kind: "import" | "reconcile";
-  /** Files or folders to read in place of the client's folders. */
-  only?: string[];
-  /** A transcript to read as well, which may lie elsewhere. */
-  also?: string;
-  onProgress?: (bytes: number, totalBytes: number, added: Added) => void;
+export type { Job, Reconciled };
+
+async function agentsOf(paths: Paths, job: Job): Promise<Agent[]> {
+  const hosts = HOSTS.filter(({ id }) => id === (job.agent ?? id));
+  const agents: Agent[] = [];
+  for (const { id: agent, history: load } of hosts) {
+    if (!load) continue;
+    const [{ history }, setups] = [await load(), readSetups(paths, agent)];
+    const places = [
+      ...new Set(history.places(setups.flatMap(({ project, settings }) => (project === null ? settings : [])))),
+    ];
+    const clients = new Clients(places.flatMap((place) => history.processes?.(place) ?? []));
+    agents.push({ agent, history, setups, places, clients });
+  }
+  return agents;
 }
 
-export interface Reconciled extends Added {
-  /** Where transcripts were looked for. */
-  places: string[];
-  /** How many files were found there, and how many bytes of them had to be read. */
-  transcripts: number;
-  bytes: number;
-  unreadableLines: number;
-  unreadableFiles: number;
-  /** The first few of both, in words. They hold paths, so print them with `printable`. */
-  problems: string[];
-}
-
-type Tools = Pick<Reading, "clients" | "recorder" | "setups"> & { paths: Paths; store: Database };
-
-function noteProblem(report: Reconciled, kind: "unreadableFiles" | "unreadableLines", message: string): void {
-  report[kind] += 1;
-  if (report[kind] <= READING.namedProblems) report.problems.push(message);
-}
-
-async function readAll(sessions: SessionFiles[], job: Job, tools: Tools, report: Reconciled): Promise<void> {
-  const { paths, store, setups, recorder } = tools;
-  const before = job.kind === "reconcile" && !job.only ? await readBefore(paths, store, setups) : undefined;
-  const unread = sessions.filter((session) => !before?.has(session));
-  const totalBytes = unread.flatMap(({ files }) => files).reduce((sum, { size }) => sum + size, 0);
-  let nextProgress = 0;
-  const reading: Reading = {
-    ...tools,
-    uncovered: job.kind === "import" ? "add" : "skip",
-    onBytes(bytes) {
-      report.bytes += bytes;
-      if (report.bytes < nextProgress) return;
-      nextProgress = report.bytes + READING.chunkBytes;
-      job.onProgress?.(report.bytes, totalBytes, recorder.added);
-    },
-    onBadLine: (message) => noteProblem(report, "unreadableLines", message),
-    onBadFile: ({ message }) => noteProblem(report, "unreadableFiles", message),
-  };
-  const settled = new Set(sessions);
-  for (const session of unread) if (!(await readSession(session, reading))) settled.delete(session);
-  await recorder.flush();
-  await before?.save([...settled]);
-  Object.assign(report, recorder.added);
-}
-
-function findSessions({ only, also }: Job, setups: Setup[]): [SessionFiles[], Reconciled] {
-  const places = only ?? clientFolders(setups).map((folder) => join(folder, "projects"));
-  const added = { calls: 0, endings: 0, gaps: 0, recovered: 0 };
-  const read = { transcripts: 0, bytes: 0, unreadableLines: 0, unreadableFiles: 0 };
-  const report: Reconciled = { ...added, places, ...read, problems: [] };
-  const onProblem = ({ message }: Error): void => noteProblem(report, "unreadableFiles", message);
-  const sessions = sessionsIn(also === undefined ? places : [...places, also], onProblem);
-  report.transcripts = sessions.reduce((sum, { files }) => sum + files.length, 0);
-  return [sessions, report];
+async function find(agents: Agent[], { only, also }: Job, report: Reconciled): Promise<Finder> {
+  const finder = new Finder(({ message }) => noteProblem(report, "unreadableFiles", message));
+  const sourceOf = ({ agent, history }: Agent): Source => ({ agent, history });
+  for (const agent of only ? [] : agents)
+    for (const place of agent.places) await finder.addPlace(place, sourceOf(agent));
+  const [first, ...others] = agents.map(sourceOf);
+  for (const path of only ?? (also === undefined ? [] : [also]))
+    if (first) await finder.addNamed(path, [first, ...others]);
+  return finder;
 }
 
 /** `ensureDaemon` is called before anything is added, and at once where the store is absent. */
-async function run(paths: Paths, job: Job, ensureDaemon: () => Promise<void>): Promise<Reconciled> {
-  const setups = readSetups(paths);
-  const clients = new Clients(clientFolders(setups));
-  const [sessions, report] = findSessions(job, setups);
+async function run(paths: Paths, job: Job, ensureDaemon: () => Promise<unknown>): Promise<Reconciled> {
+  const agents = await agentsOf(paths, job);
+  const places = job.only ?? agents.flatMap((agent) => agent.places);
+  const read = { transcripts: 0, bytes: 0, unreadableLines: 0, unreadableFiles: 0 };
+  const report: Reconciled = { ...NOTHING_ADDED, places, ...read, problems: [] };
+  const { sessions } = await find(agents, job, report);
+  report.transcripts = sessions.reduce((sum, { files }) => sum + files.length, 0);
   if (sessions.length === 0) return report;
 
   const store = (await openStore(paths.store)) ?? (await ensureDaemon().then(() => openStore(paths.store)));
   if (!store) throw new Error(`The daemon has made no store at ${paths.store}. See \`receipts doctor\`.`);
-  const recorder = new Recorder(store, () => ensureDaemon().then(() => paths.emitSocket));
+  const { last: size } = await extentOf(store);
+  const sender = new Sender(size, () => ensureDaemon().then(() => paths.emitSocket));
+  let stuckNotes = 0;
+  /** A call whose gap is only noted would be taken for one that no hook reported. */
+  async function signNotes(): Promise<void> {
+    if (unsignedNotes(paths) > stuckNotes) stuckNotes = await ensureDaemon().then(() => unsignedNotes(paths));
+  }
   try {
-    await readAll(sessions, job, { paths, store, setups, clients, recorder }, report);
-    return report;
+    await readAll(sessions, job, { paths, store, agents, sender, copies: new Copies(store, size), signNotes }, report);
+    return { ...report, ...sender.added };
   } finally {
-    await recorder.close();
+    await sender.close();
     await store.close();
   }
 }
@@ -104,7 +75,7 @@ export async function reconcileIfRunning(
 ): Promise<Reconciled | undefined> {
   // To answer this, the daemon signs the notes that wait in its journal.
   const status = await daemonStatus(paths);
-  return status && replaceIfOutdated(paths, status).then(() => run(paths, job, async () => {}));
+  return status && replaceIfOutdated(paths, status).then(() => run(paths, job, () => daemonStatus(paths)));
 }
 
 /** As `reconcileIfRunning`, but starts a daemon if there is something to sign, and stops that one again. */

@@ -101,6 +101,7 @@ export const claudeCode: Host = {
   events: EVENTS,
   adapt: (payload) => (isAnotherAgents(payload) ? [] : adaptEvent(payload, usualEvent(CLAUDE_CODE, EVENTS, payload))),
   describe: describeTool,
+  history: () => import("./transcript/history.ts"),
   reply: usualReply,
   canAsk: true,
   projectVariable: "CLAUDE_PROJECT_DIR",

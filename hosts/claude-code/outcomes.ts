@@ -2,6 +2,7 @@
 import { isObject, type Json } from "../../receipt/json.ts";
 import type { FailureCause } from "../../receipt/types.ts";
 import { causeIn, failed, inBackground, type Outcome, type Refusals, succeeded } from "../outcomes.ts";
+import type { TaskEnding } from "../transcript/steps.ts";
 
 const REFUSALS: Refusals = [
   [/^(<tool_use_error>)?(Cancelled|Sibling tool call errored|\[Request interrupted by user)/, "cancelled"],
@@ -33,12 +34,6 @@ export function outcomeOfTask(status: Json | undefined, summary?: string): Outco
   if (status === "completed") return succeeded();
   if (status === "failed") return failed(summary);
   return status === "killed" || status === "stopped" ? failed(summary, "cancelled") : undefined;
-}
-
-export interface TaskEnding {
-  callId?: string;
-  taskId?: string;
-  outcome: Outcome;
 }
 
 export function isTaskNotification(prompt: string): boolean {

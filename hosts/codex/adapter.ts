@@ -70,6 +70,7 @@ export const host: Host = {
     return base.facts?.agent_id === undefined ? events : events.map(ofSubagent);
   },
   describe: describeTool,
+  history: () => import("./transcript/history.ts"),
   reply: usualReply,
   // It takes `ask` for a broken hook, and runs the call.
   canAsk: false,

@@ -4,17 +4,9 @@ import { isManagedForUs } from "../guarded-hook.ts";
 import { isOurs } from "../hook-file.ts";
 import type { McpRules } from "../mcp-client.ts";
 import { hooksIn, mistypedHooks, readSettings, switchedOff } from "../obstacles.ts";
+import { codexFolder } from "./folder.ts";
 import { CODEX } from "./hook.ts";
-import {
-  codexFolder,
-  configPath,
-  configPaths,
-  hookPath,
-  hookPaths,
-  MANAGED_HOOKS,
-  openHooks,
-  REQUIREMENTS,
-} from "./settings.ts";
+import { configPath, configPaths, hookPath, hookPaths, MANAGED_HOOKS, openHooks, REQUIREMENTS } from "./settings.ts";
 import { isFolderTrusted, untrustedHooks } from "./trust.ts";
 
 const SWITCHES = ["features.hooks", "allow_managed_hooks_only"];
@@ -55,7 +47,8 @@ export const agent: Agent = {
     { name: "PostToolUse" },
     { name: "SubagentStart" },
     { name: "SubagentStop" },
-    { name: "Stop", role: "turn-end" },
+    // No hook tells of an MCP error, of a patch that does not apply, or of a command that the model left running.
+    { name: "Stop", role: "turn-end", reconciles: true },
     { name: "SessionEnd", role: "session-end" },
   ],
   options: ["enforce", "lessons"],

@@ -8,9 +8,9 @@ function namesIn(payload: PayloadStrings): EventNames {
 }
 
 /** A command's exit code is only there. Its output can't hold this text, since the quotes would be escaped. */
-function lineToAdd(names: EventNames): string {
-  if (names.event !== "PostToolUse" || names.tool !== "Bash") return "";
-  return `"type":"CommandExecution","id":${JSON.stringify(names.calls[0] ?? "")}`;
+function lineToAdd(event: string, payload: PayloadStrings, lastLineWith: (text: string) => string): string | undefined {
+  if (event !== "PostToolUse" || textAt(payload, "tool_name") !== "Bash") return "";
+  return lastLineWith(`"type":"CommandExecution","id":${JSON.stringify(textAt(payload, "tool_use_id"))}`);
 }
 
 export const CODEX: AgentHook = {

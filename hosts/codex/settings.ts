@@ -1,11 +1,11 @@
 // Where Codex keeps hooks and settings, and how it spells a hook.
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { shellCommand } from "../../common/shell-words.ts";
 import type { JsonObject } from "../../receipt/json.ts";
 import type { Project } from "../agent.ts";
 import type { NewHook } from "../hook-file.ts";
 import { JsonHookFile } from "../json-hook-file.ts";
+import { codexFolder } from "./folder.ts";
 
 /** An administrator's. */
 export const REQUIREMENTS = "/etc/codex/requirements.toml";
@@ -13,10 +13,6 @@ export const MANAGED_HOOKS = "/etc/codex/hooks.json";
 
 /** Codex warns at every start of a longer one. */
 const SESSION_END_SECONDS = 3;
-
-export function codexFolder(): string {
-  return resolve(process.env.CODEX_HOME || join(homedir(), ".codex"));
-}
 
 const folderOf = (project: Project): string => (project === null ? codexFolder() : join(project, ".codex"));
 

@@ -80,6 +80,7 @@ export const host: Host = {
   events: EVENTS,
   adapt,
   describe: describeTool,
+  history: () => import("./transcript/history.ts"),
   reply: ({ verdict, context }) => ({
     permissionDecision: verdict?.decision,
     permissionDecisionReason: verdict?.reason,

@@ -5,9 +5,9 @@ import { isManagedForUs } from "../guarded-hook.ts";
 import { isOurs } from "../hook-file.ts";
 import { commandListRules } from "../mcp-client.ts";
 import { hooksIn, mergedList, readSettings, switchedOff } from "../obstacles.ts";
+import { copilotFolder } from "./folder.ts";
 import { COPILOT_CLI } from "./hook.ts";
 import {
-  copilotFolder,
   hookPath,
   hookPaths,
   MANAGED_SETTINGS,

@@ -32,6 +32,13 @@ function exitFor(missed: MissedEvent): HookExit {
   return { stdout: `${JSON.stringify(denial)}\n`, code: EXIT_BLOCKED };
 }
 
+/** The reply. The client writes its transcript with a delay, and has caught up once that says that this hook began. */
+function lineToAdd(event: string, payload: PayloadStrings, lastLineWith: (text: string) => string): string | undefined {
+  if (event !== "agentStop" || payload.has("parentAgentId")) return "";
+  const hasCaughtUp = lastLineWith('"hookType":"agentStop"').startsWith('{"type":"hook.start"');
+  return hasCaughtUp ? lastLineWith('{"type":"assistant.message",') : undefined;
+}
+
 export const COPILOT_CLI: AgentHook = {
   id: "copilot-cli",
   title: "Copilot CLI",
@@ -39,5 +46,5 @@ export const COPILOT_CLI: AgentHook = {
   namesIn,
   isSenderOf,
   exitFor,
-  lineToAdd: (names) => (names.event === "agentStop" ? '{"type":"assistant.message",' : ""),
+  lineToAdd,
 };

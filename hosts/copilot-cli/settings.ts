@@ -1,12 +1,12 @@
 // Where Copilot CLI keeps hooks and settings, and how it spells a hook.
 import { readdirSync, statSync } from "node:fs";
-import { homedir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join } from "node:path";
 import { shellCommand } from "../../common/shell-words.ts";
 import type { JsonObject } from "../../receipt/json.ts";
 import type { Project } from "../agent.ts";
 import type { NewHook } from "../hook-file.ts";
 import { JsonHookFile } from "../json-hook-file.ts";
+import { copilotFolder } from "./folder.ts";
 
 export const MANAGED_SETTINGS: string = join(
   process.platform === "darwin" ? "/Library/Application Support/GitHubCopilot" : "/etc/github-copilot",
@@ -16,10 +16,6 @@ export const MANAGED_SETTINGS: string = join(
 const POLICY_FOLDER = "/etc/github-copilot/policy.d";
 
 export const managedHookPath = (uid: number): string => join(POLICY_FOLDER, `tool-receipts-${uid}.json`);
-
-export function copilotFolder(): string {
-  return resolve(process.env.COPILOT_HOME || join(homedir(), ".copilot"));
-}
 
 /** Every file of the folder is read, so ours is one of its own. */
 export function hookPath(project: Project): string {

@@ -49,6 +49,7 @@ export const host: Host = {
   events: EVENTS,
   adapt: (payload) => adaptEvent(payload, usualEvent(GEMINI_CLI.id, EVENTS, payload)),
   describe: describeTool,
+  history: () => import("./transcript/history.ts"),
   reply: ({ verdict, ...rest }, event) => ({ ...verdict, ...usualReply(rest, event) }),
   // With nobody there it would wait for ever, and a hook can't tell whether anybody is.
   canAsk: false,

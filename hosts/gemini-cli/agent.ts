@@ -3,8 +3,9 @@ import type { Agent, Project } from "../agent.ts";
 import { isManagedForUs } from "../guarded-hook.ts";
 import { isOurs } from "../hook-file.ts";
 import { hooksIn, mergedList, readSettings, switchedOff } from "../obstacles.ts";
+import { geminiFolder } from "./folder.ts";
 import { GEMINI_CLI } from "./hook.ts";
-import { geminiFolder, hookPath, openHooks, SYSTEM_SETTINGS, settingsPaths } from "./settings.ts";
+import { hookPath, openHooks, SYSTEM_SETTINGS, settingsPaths } from "./settings.ts";
 import { TRUST_SWITCH, trustPath, untrustedFolders } from "./trust.ts";
 
 function obstacles(project: Project): Problem[] {

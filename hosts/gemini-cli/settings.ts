@@ -1,11 +1,11 @@
 // Where Gemini CLI keeps its settings, and how it spells a hook.
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { shellCommand } from "../../common/shell-words.ts";
 import type { JsonObject } from "../../receipt/json.ts";
 import type { Project } from "../agent.ts";
 import { isLessonsHook, type NewHook } from "../hook-file.ts";
 import { JsonHookFile } from "../json-hook-file.ts";
+import { geminiFolder } from "./folder.ts";
 
 const SYSTEM_FOLDER = process.platform === "darwin" ? "/Library/Application Support/GeminiCli" : "/etc/gemini-cli";
 
@@ -14,10 +14,6 @@ export const SYSTEM_SETTINGS: string = join(SYSTEM_FOLDER, "settings.json");
 /** The client blocks on exit 2 or more, as a missing program gives, but only if there is text on stderr. */
 const AND_BLOCK = "|| { echo 'receipts: no call runs unjudged.' >&2; exit 2; }";
 const AND_GO_ON = "|| exit 1";
-
-export function geminiFolder(): string {
-  return resolve(process.env.GEMINI_CLI_HOME || homedir(), ".gemini");
-}
 
 export function hookPath(project: Project): string {
   return join(project === null ? geminiFolder() : join(project, ".gemini"), "settings.json");

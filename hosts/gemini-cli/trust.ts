@@ -5,7 +5,8 @@ import { dirname, join, sep } from "node:path";
 import { failure, type Problem, warning } from "../../common/findings.ts";
 import type { Project } from "../agent.ts";
 import { readSettings } from "../obstacles.ts";
-import { geminiFolder, settingsPaths } from "./settings.ts";
+import { geminiFolder } from "./folder.ts";
+import { settingsPaths } from "./settings.ts";
 
 const FIX = "Start `gemini` there, and trust the folder when it asks, or under /permissions.";
 

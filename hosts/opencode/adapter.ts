@@ -90,6 +90,7 @@ export const host: Host = {
   events: EVENTS,
   adapt,
   describe: describeTool,
+  history: () => import("./transcript/history.ts"),
   reply: ({ verdict, context, notice }) => ({ deny: verdict?.reason, context, systemMessage: notice }),
   canAsk: false,
   protectedPaths: [/\/(?:\.config\/|\.)opencode(?:\/(?:plugins?(?:\/[^/]*)?|\*))?$/, /\/opencode\.jsonc?$/],

@@ -6,32 +6,32 @@ import type { Event, Host, InTranscript, Source } from "../model.ts";
 import { oneOf, optionalName, optionalText, requiredName } from "../payload.ts";
 
 const CAUSES = ["denied", "invalid", "cancelled"] as const satisfies FailureCause[];
-const IF_UNKNOWN = ["gap", "add", "skip"] as const satisfies InTranscript["ifUnknown"][];
+const ROLES = ["end", "prompt", "turn-end"] as const;
 
-/** A call, or a prompt, as a process of the user's read it from a transcript. Times are milliseconds since 1970. */
-export type Found = {
+/** A call, a prompt or a reply, as a process of the user's read it from a transcript. */
+export type Found = Partial<InTranscript> & {
+  /** `end` for a call. */
+  role: (typeof ROLES)[number];
   /** The id of the agent whose transcript it is. */
   agent: string;
   sessionId: string;
+  /** Milliseconds since 1970. */
   time: number;
-  /** When its result was written. */
   until: number;
-  ifUnknown: InTranscript["ifUnknown"];
   status: Status;
   cause?: FailureCause;
   background?: true;
-  /** Absent for a prompt. */
   callId?: string;
   tool?: string;
   model?: string;
   agentId?: string;
   agentType?: string;
   cwd?: string;
-  permissionMode?: string;
   input?: Json;
   output?: Json;
   error?: string;
-  prompt?: string;
+  /** Of a prompt or a reply. */
+  text?: string;
   /** The subagent that the call started. */
   subagentId?: string;
   /** Some of its content was past the limits of an event, and is left out. */
@@ -45,57 +45,68 @@ export function isTime(time: unknown): time is number {
   return typeof time === "number" && time >= 0 && time < YEAR_10000;
 }
 
-function timeOf(found: JsonObject, key: string): string {
+function timeOf(found: JsonObject, key: string): number {
   const time = found[key];
-  if (isTime(time)) return new Date(time).toISOString();
+  if (isTime(time)) return time;
   throw new Refusal("bad-event", `The event's ${key} is not a time in milliseconds since 1970.`);
 }
 
-function promptEventOf({ events }: Host): string {
-  return Object.keys(events).find((name) => events[name]?.role === "prompt") ?? "prompt";
+const isSequence = (value: Json | undefined): value is number => Number.isSafeInteger(value);
+
+function placeOf(found: JsonObject): InTranscript {
+  const { call, recovers, isUnreported, after } = found;
+  return {
+    call: isSequence(call) ? call : undefined,
+    recovers: Array.isArray(recovers) ? recovers.filter(isSequence) : [],
+    isUnreported: isUnreported === true,
+    until: timeOf(found, "until"),
+    after: isSequence(after) ? after : 0,
+  };
 }
 
-function adaptFound(found: JsonObject): Event {
-  const callId = optionalName(found, "callId");
-  const status = oneOf(found, "status", STATUSES);
-  const background = status === "pending" && found.background === true;
-  const host = hostNamed(requiredName(found, "agent"));
-  if (!host) throw new Refusal("bad-event", "The event's agent is not one that this daemon knows.");
-  const tool = callId === undefined ? undefined : requiredName(found, "tool");
+function callIn(found: JsonObject, host: Host, event: Event): Event {
+  const tool = requiredName(found, "tool");
+  const background = event.status === "pending" && found.background === true;
   const subagentId = optionalName(found, "subagentId");
-  return {
-    role: callId === undefined ? "prompt" : "end",
-    channel: "transcript",
-    name: callId === undefined ? promptEventOf(host) : "call",
-    status,
-    sessionId: requiredName(found, "sessionId"),
-    callId,
+  Object.assign(event.facts ?? {}, {
+    background: background || undefined,
+    cause: found.cause === undefined ? undefined : oneOf(found, "cause", CAUSES),
+    ending: event.status === "pending" && !background ? "unobserved" : undefined,
+  });
+  return Object.assign(event, host.describe(tool, found.input, found.output), {
+    callId: requiredName(found, "callId"),
     tool,
-    ...(tool === undefined ? {} : host.describe(tool, found.input, found.output)),
-    model: optionalName(found, "model"),
-    time: timeOf(found, "time"),
-    inTranscript: { until: timeOf(found, "until"), ifUnknown: oneOf(found, "ifUnknown", IF_UNKNOWN) },
-    facts: {
-      agent: host.id,
-      agent_id: optionalName(found, "agentId"),
-      agent_type: optionalName(found, "agentType"),
-      background: background || undefined,
-      cause: found.cause === undefined ? undefined : oneOf(found, "cause", CAUSES),
-      ending: status === "pending" && !background ? "unobserved" : undefined,
-    },
     input: found.input,
     output: found.output,
     error: optionalText(found, "error"),
-    prompt: optionalText(found, "prompt"),
+    context: event.context ?? (subagentId === undefined ? undefined : { subagent_id: subagentId }),
+  });
+}
+
+/** A prompt or a reply has the name of the event in which a hook would have reported it. */
+function nameOf(role: Found["role"], { events }: Host): string {
+  return role === "end" ? "call" : (Object.keys(events).find((name) => events[name]?.role === role) ?? role);
+}
+
+function adaptFound(found: JsonObject): Event {
+  const host = hostNamed(requiredName(found, "agent"));
+  if (!host) throw new Refusal("bad-event", "The event's agent is not one that this daemon knows.");
+  const role = oneOf(found, "role", ROLES);
+  const event: Event = {
+    role,
+    channel: "transcript",
+    name: nameOf(role, host),
+    status: oneOf(found, "status", STATUSES),
+    sessionId: requiredName(found, "sessionId"),
+    model: optionalName(found, "model"),
+    time: new Date(timeOf(found, "time")).toISOString(),
+    inTranscript: placeOf(found),
+    facts: { agent: host.id, agent_id: optionalName(found, "agentId"), agent_type: optionalName(found, "agentType") },
     cwd: optionalText(found, "cwd"),
-    permissionMode: optionalText(found, "permissionMode"),
-    context:
-      found.incomplete === true
-        ? { incomplete: true }
-        : subagentId === undefined
-          ? undefined
-          : { subagent_id: subagentId },
+    context: found.incomplete === true ? { incomplete: true } : undefined,
   };
+  if (role === "end") return callIn(found, host, event);
+  return Object.assign(event, { [role === "prompt" ? "prompt" : "reply"]: optionalText(found, "text") });
 }
 
 /** How many calls one request may hold. They are signed in one piece, so few enough that no hook notices. */

@@ -38,9 +38,10 @@ export function hookWords(paths: Paths, agent: Agent): string[] {
   return [paths.hook, "--home", paths.home, ...(agent.id === DEFAULT_AGENT.id ? [] : ["--host", agent.id])];
 }
 
-function recordingHook(paths: Paths, agent: Agent, { name, role, argument }: AgentEvent, wiring: Wiring): NewHook {
+function recordingHook(paths: Paths, agent: Agent, event: AgentEvent, wiring: Wiring): NewHook {
+  const { name, role, argument } = event;
   const hook = { event: name, timeoutSeconds: TIMEOUT_SECONDS };
-  const reconciles = role === "session-start" || role === "session-end";
+  const reconciles = event.reconciles || role === "session-start" || role === "session-end";
   const blocks = role === "before-call" && wiring.enforce;
   if (wiring.port !== undefined && !reconciles && !blocks) {
     return { ...hook, words: [], http: { url: hookUrl(wiring.port), tokenVariable: TOKEN_VARIABLE } };

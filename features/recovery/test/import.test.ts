@@ -145,7 +145,10 @@ t.test("what is no transcript is refused, and no transcripts at all are no error
   writeFileSync(join(home.folder, "notes.txt"), "Dear diary\n");
   t.match(await home.cli("import", "notes.txt"), { code: 2, stderr: /notes.txt is not a transcript/ });
   t.match(await home.cli("import", "nowhere"), { code: 2, stderr: /nowhere does not exist/ });
-  t.match(await home.cli("import"), { code: 0, stdout: /^No transcripts are in .*\.claude\/projects\./ });
+  t.match(await home.cli("import"), {
+    code: 0,
+    stdout: /^No transcripts are in .*\.claude\/projects or .*\.codex\/sessions or /,
+  });
 });
 
 t.test("a call past the limits of an event is kept without the content that is", async (t) => {
@@ -168,6 +171,7 @@ t.test("a sender can't choose what its receipt recovers, or its channel", async 
   const home = await Home.started(t);
   const send = (found: object) => callOnce(home.paths.emitSocket, "transcript", { found: [found] });
   const call = {
+    role: "end",
     agent: "claude-code",
     sessionId: "s1",
     callId: "c",
@@ -175,7 +179,6 @@ t.test("a sender can't choose what its receipt recovers, or its channel", async 
     time: 1,
     until: 2,
     status: "success",
-    ifUnknown: "add",
   };
   await send({ ...call, recovers: [1], facts: { recovers: [1] }, channel: "daemon" });
   t.match((await home.entries()).at(-1).runtime, { channel: "transcript", event: "call", recovers: undefined });

@@ -79,9 +79,9 @@ t.test("a missed prompt is recovered only where the transcript shows that its ho
   transcript.time = Date.now();
   const content = JSON.parse(stdout).systemMessage;
   transcript.row("attachment", { attachment: { type: "hook_system_message", hookEvent: "UserPromptSubmit", content } });
-  t.match(await added(home, "reconcile"), { ...NOTHING, recovered: 1 });
-  t.match(await added(home, "import"), NOTHING);
+  t.match(await added(home, "reconcile"), { ...NOTHING, prompts: 1, recovered: 1 });
   t.match((await home.entries()).at(-1), { runtime: { event: "UserPromptSubmit" }, subject: { intent: Object } });
+  t.match(await added(home, "import"), { ...NOTHING, prompts: 1, replies: 1 }, "the first turn alone");
 });
 
 t.test("a call that no hook reported is a gap if setup covered it, and is otherwise left to import", async (t) => {

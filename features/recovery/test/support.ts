@@ -101,4 +101,4 @@ export async function added(home: Home, ...words: string[]) {
   return JSON.parse(stdout);
 }
 
-export const NOTHING = { calls: 0, endings: 0, gaps: 0, recovered: 0 };
+export const NOTHING = { calls: 0, endings: 0, prompts: 0, replies: 0, gaps: 0, recovered: 0 };

@@ -1,104 +1,110 @@
-// The boundary: a line of a transcript becomes the steps that it stands for. Most lines stand for none.
+// The boundary: a line of a transcript becomes the steps that it stands for.
 
-import { isObject, type JsonObject } from "../../../receipt/json.ts";
+import { isObject, type Json, type JsonObject } from "../../../receipt/json.ts";
+import { objectsIn, textIn } from "../../arguments.ts";
 import { optionalName, requiredName, textOrNothing } from "../../payload.ts";
-import { type Found, isTime } from "../../transcript/adapter.ts";
+import { type Author, type Step, timeIn } from "../../transcript/steps.ts";
 import { endingsIn, isTaskNotification } from "../outcomes.ts";
-import { CLAUDE_CODE } from "../roles.ts";
-import { blocksIn, type Result, resultIn, resultOf, textOf } from "./results.ts";
+import { resultIn } from "./results.ts";
 
-export type Step =
-  /** A part of one of the model's messages. */
-  | { kind: "turn"; messageId: string | undefined }
-  /**
-   * `isCopy`: a fork repeats it from the session that made it. `isAdvance`: the client noted it just before it ran,
-   * ahead of the model's message, which a client that is killed may never write.
-   */
-  | { kind: "start"; callId: string; found: Found; isCopy: boolean; isAdvance: boolean }
-  | { kind: "result"; callId: string; time: number; resultFor: (tool: string) => Result }
-  /** The end of a background call. No hook hears of it before it is delivered to the model. */
-  | { kind: "notification"; callId: string; time: number; result: Result; isDelivered: boolean }
-  | { kind: "interruption" }
-  | { kind: "prompt"; time: number; text: string }
-  /** Our hook said that it could not record the prompt before this. */
-  | { kind: "missed-prompt"; time: number; sessionId: string };
+/** What the client itself writes in the user's name, and what the user ran without the model. */
+const NOT_TYPED = /^\s*<(?:local-command-|bash-(?:input|stdout|stderr)>|system-reminder>|command-name>)/;
+/** A command that stands for a prompt begins with its message, and one that the client handles itself with its name. */
+const COMMAND =
+  /^\s*<command-message>[^<]*<\/command-message>\s*<command-name>([^<]*)<\/command-name>\s*(?:<command-args>(.*)<\/command-args>)?/s;
 
-function timeOf({ timestamp }: JsonObject): number {
-  const time = typeof timestamp === "string" ? Date.parse(timestamp) : undefined;
-  if (isTime(time)) return time;
-  throw new Error("Its timestamp is missing, or not a time.");
-}
+const blocksIn = (content: Json | undefined, type: string): JsonObject[] =>
+  objectsIn(content).filter((block) => block.type === type);
 
-/** `use` is a `tool_use` block of the model's `message`. */
-function startOf(row: JsonObject, use: JsonObject, message?: JsonObject): Step {
-  const sessionId = optionalName(row, "requestSessionId") ?? requiredName(row, "sessionId");
-  const [callId, time] = [requiredName(use, "id"), timeOf(row)];
-  const found: Found = {
-    agent: CLAUDE_CODE,
-    sessionId,
-    time,
-    until: time,
-    ifUnknown: "skip",
-    status: "pending",
-    callId,
-    tool: optionalName(use, "name") ?? "unknown",
+const isSubagents = (row: JsonObject): boolean => row.agentId !== undefined || row.isSidechain === true;
+
+function authorOf(row: JsonObject, message?: JsonObject): Author {
+  return {
+    sessionId: optionalName(row, "requestSessionId") ?? requiredName(row, "sessionId"),
     model: message && optionalName(message, "model"),
     agentId: optionalName(row, "agentId"),
     agentType: row.agentId === undefined ? undefined : optionalName(row, "attributionAgent"),
     cwd: textOrNothing(row.cwd),
-    input: use.input,
   };
-  return { kind: "start", callId, found, isCopy: sessionId !== row.sessionId, isAdvance: message === undefined };
+}
+
+/** `use` is a `tool_use` block of the model's `message`. */
+function startOf(row: JsonObject, use: JsonObject, message?: JsonObject): Step {
+  const author = authorOf(row, message);
+  return {
+    kind: "start",
+    author,
+    callId: requiredName(use, "id"),
+    time: timeIn(row.timestamp),
+    tool: optionalName(use, "name") ?? "unknown",
+    input: use.input,
+    isCopy: author.sessionId !== row.sessionId,
+    isAdvance: message === undefined,
+  };
 }
 
 function assistantSteps(row: JsonObject, message: JsonObject): Step[] {
   const starts = blocksIn(message.content, "tool_use").map((use) => startOf(row, use, message));
-  return [{ kind: "turn", messageId: textOrNothing(message.id) }, ...starts];
+  if (row.timestamp === undefined) return starts;
+  const time = timeIn(row.timestamp);
+  const part: Step = {
+    kind: "message",
+    time,
+    id: textOrNothing(message.id),
+    sessionId: optionalName(row, "requestSessionId"),
+  };
+  const mayEndTurn = starts.length === 0 && message.stop_reason !== "tool_use" && message.model !== "<synthetic>";
+  const text = mayEndTurn && !isSubagents(row) ? textIn(message.content) : "";
+  if (text === "") return [part, ...starts];
+  return [part, { kind: "text", author: authorOf(row, message), time, text, id: textOrNothing(row.uuid) }];
 }
 
-function notifications(row: JsonObject, text: string, isDelivered: boolean): Step[] {
+function notifications(row: JsonObject, text: string, isQueued = false): Step[] {
   if (!isTaskNotification(text)) return [];
-  return endingsIn(text).flatMap(({ callId, outcome }) => {
-    if (callId === undefined) return [];
-    const result = { ...resultOf(outcome), error: outcome.error };
-    return { kind: "notification", callId, time: timeOf(row), result, isDelivered };
-  });
+  const endings = endingsIn(text).map(
+    (ending): Step => ({ kind: "task-end", time: timeIn(row.timestamp), isQueued, ...ending }),
+  );
+  return isQueued ? endings : [{ kind: "turn-end" }, ...endings];
 }
 
-function promptSteps(row: JsonObject, text: string): Step[] {
-  return [{ kind: "prompt", time: timeOf(row), text }, ...notifications(row, text, true)];
+function promptSteps(row: JsonObject, written: string): Step[] {
+  if (isTaskNotification(written)) return notifications(row, written);
+  const isClients = row.isMeta === true || row.isCompactSummary === true || NOT_TYPED.test(written);
+  if (isClients || isSubagents(row) || row.timestamp === undefined) return [];
+  const text = COMMAND.exec(written)?.slice(1).join(" ").trim() ?? written;
+  return [{ kind: "prompt", author: authorOf(row), time: timeIn(row.timestamp), text, id: textOrNothing(row.uuid) }];
 }
 
 function userSteps(row: JsonObject, { content }: JsonObject): Step[] {
   const results = blocksIn(content, "tool_result");
   if (results.length === 0) {
-    const text = textOf(content);
-    if (text.startsWith("[Request interrupted by user")) return [{ kind: "interruption" }];
-    if (row.isMeta === true) return notifications(row, text, true);
-    return row.timestamp === undefined ? [] : promptSteps(row, text);
+    const text = textIn(content);
+    return text.startsWith("[Request interrupted by user") ? [{ kind: "interruption" }] : promptSteps(row, text);
   }
   const response = results.length === 1 ? row.toolUseResult : undefined;
   return results.map((block) => ({
     kind: "result",
     callId: requiredName(block, "tool_use_id"),
-    time: timeOf(row),
-    resultFor: (tool) => resultIn(row, block, tool, response),
+    time: timeIn(row.timestamp),
+    resultFor: (call) => resultIn(row, block, call, response),
   }));
 }
 
+/** Where our hook failed on a prompt, the line that says so shows until when it may have run. */
 function attachmentSteps(row: JsonObject, { type, prompt, hookEvent, content, stderr }: JsonObject): Step[] {
-  if (type === "queued_command") return promptSteps(row, textOf(prompt));
-  const isOurs = hookEvent === "UserPromptSubmit" && textOf(content ?? stderr).includes("receipts: ");
-  return isOurs ? [{ kind: "missed-prompt", time: timeOf(row), sessionId: requiredName(row, "sessionId") }] : [];
+  if (type === "queued_command") return promptSteps(row, textIn(prompt));
+  const isOurs = hookEvent === "UserPromptSubmit" && textIn(content ?? stderr).includes("receipts: ");
+  return isOurs
+    ? [{ kind: "message", time: timeIn(row.timestamp), sessionId: optionalName(row, "requestSessionId") }]
+    : [];
 }
 
-/** Throws if the line should stand for a step and can't. */
 export function stepsIn(row: JsonObject): Step[] {
   const { type, message, attachment } = row;
   if (type === "assistant" && isObject(message)) return assistantSteps(row, message);
   if (type === "user" && isObject(message)) return userSteps(row, message);
   if (type === "call-started") return [startOf(row, { id: row.toolUseId, name: row.name, input: row.input })];
   if (type === "attachment" && isObject(attachment)) return attachmentSteps(row, attachment);
-  if (type === "queue-operation" && row.operation === "enqueue") return notifications(row, textOf(row.content), false);
+  if (type === "queue-operation" && row.operation === "enqueue") return notifications(row, textIn(row.content), true);
   return [];
 }

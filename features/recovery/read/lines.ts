@@ -1,6 +1,7 @@
 import { createReadStream } from "node:fs";
-import { isObject, type JsonObject } from "../../receipt/json.ts";
-import { READING } from "./limits.ts";
+import { isObject, type JsonObject } from "../../../receipt/json.ts";
+import { READING } from "../limits.ts";
+import { partsOf } from "./damaged-line.ts";
 
 export interface Line {
   /** From 1. */
@@ -10,16 +11,19 @@ export interface Line {
   value: JsonObject | string;
   /** It is the last, and has no line break yet. */
   isOpen: boolean;
+  /** It is one of several pieces of a damaged line. */
+  isPart?: boolean;
 }
 
 const NEWLINE = 0x0a;
+const NOT_JSON = "it is not valid JSON";
 
-function parsed(text: string): Line["value"] {
+export function parsed(text: string): Line["value"] {
   try {
     const value: unknown = JSON.parse(text);
     return isObject(value) ? value : "it is not a JSON object";
   } catch {
-    return "it is not valid JSON";
+    return NOT_JSON;
   }
 }
 
@@ -33,22 +37,29 @@ export async function* jsonLinesOf(path: string): AsyncGenerator<Iterable<Line>>
   let partBytes = 0;
   let number = 0;
 
-  function lineEndingWith(last: Buffer, isOpen: boolean): Line | undefined {
+  function lineEndingWith(last: Buffer, isOpen: boolean): Line[] {
     const bytes = partBytes + last.length;
     const isTooLong = bytes > READING.lineBytes;
     // Trimming also takes a carriage return and a byte order mark.
     const text = isTooLong ? "" : (partBytes > 0 ? Buffer.concat([...parts, last]) : last).toString().trim();
     [parts, partBytes] = [[], 0];
     number += 1;
-    if (isTooLong) return { number, bytes, value: `it is past the limit of ${READING.lineBytes} bytes`, isOpen };
-    return text === "" ? undefined : { number, bytes, value: parsed(text), isOpen };
+    if (isTooLong) return [{ number, bytes, value: `it is past the limit of ${READING.lineBytes} bytes`, isOpen }];
+    if (text === "") return [];
+    const value = parsed(text);
+    if (value !== NOT_JSON) return [{ number, bytes, value, isOpen }];
+    const pieces = partsOf(text);
+    return pieces.map((piece) => {
+      const part = parsed(piece);
+      const share = Math.round((bytes * piece.length) / text.length);
+      return { number, bytes: share, value: part, isOpen, isPart: pieces.length > 1 };
+    });
   }
 
   function* linesIn(chunk: Buffer): Generator<Line> {
     let start = 0;
     for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
-      const line = lineEndingWith(chunk.subarray(start, end), false);
-      if (line) yield line;
+      yield* lineEndingWith(chunk.subarray(start, end), false);
       start = end + 1;
     }
     partBytes += chunk.length - start;
@@ -58,6 +69,5 @@ export async function* jsonLinesOf(path: string): AsyncGenerator<Iterable<Line>>
 
   const chunks: AsyncIterable<Buffer> = createReadStream(path, { highWaterMark: READING.chunkBytes });
   for await (const chunk of chunks) yield linesIn(chunk);
-  const last = lineEndingWith(Buffer.alloc(0), true);
-  if (last) yield [last];
+  yield lineEndingWith(Buffer.alloc(0), true);
 }
