@@ -1,5 +1,8 @@
 import type { CommandModule } from "yargs";
+import { printable } from "../common/terminal.ts";
 import { homePaths, type Paths } from "../emitter-sdk/paths.ts";
+import type { Evidence } from "../features/evidence/index.ts";
+import { whatHolds } from "../receipt/what-holds.ts";
 import type { Database } from "../store/database.ts";
 import { openStore } from "../store/open.ts";
 
@@ -29,4 +32,27 @@ export async function withStore<Result>(
   } finally {
     await database.close();
   }
+}
+
+/** Verifies the file of `--from`, and says so on stderr, apart from what a command prints of it. */
+export async function evidenceFrom(file: string, keyFile: string | undefined): Promise<Evidence> {
+  const [{ describeSigner, openEvidence }, { readKey }] = await Promise.all([
+    import("../features/evidence/index.ts"),
+    import("../features/keys/index.ts"),
+  ]);
+  const evidence = await openEvidence(file, keyFile === undefined ? undefined : readKey(keyFile));
+  const { headline, advice } = describeSigner(evidence.verification.signer);
+  process.stderr.write(`${printable(`${headline}. ${whatHolds(evidence.verification)} ${advice}`)}\n`);
+  return evidence;
+}
+
+/** `withStore`, for a command that takes `FROM_OPTIONS`. */
+export async function withStoreOrFile<Result>(
+  { from, key }: { from?: string; key?: string },
+  use: (database: Database, source: Paths | Evidence) => Promise<Result>,
+  otherwise?: () => Result,
+): Promise<Result> {
+  if (from === undefined) return withStore(use, otherwise);
+  const evidence = await evidenceFrom(from, key);
+  return use(evidence.database, evidence).finally(() => evidence.database.close());
 }

@@ -8,7 +8,7 @@ import { latestSession } from "../store/queries/workspace.ts";
 import { sessionsStartingWith } from "../store/views/calls.ts";
 
 /** For `coerce`: yargs makes a list of an option that is given twice. */
-export function single(value: string | string[]): string {
+export function single<Text extends string>(value: Text | Text[]): Text {
   if (Array.isArray(value)) throw new InputError(`An option was given twice: ${value.join(" and ")}.`);
   return value;
 }
@@ -16,7 +16,7 @@ export function single(value: string | string[]): string {
 export function textOption(describe: string): {
   type: "string";
   requiresArg: true;
-  coerce: typeof single;
+  coerce: (value: string) => string;
   describe: string;
 } {
   return { type: "string", requiresArg: true, coerce: single, describe };
@@ -24,6 +24,11 @@ export function textOption(describe: string): {
 
 export const JSON_OPTION = { type: "boolean", describe: "Print JSON" } satisfies Options;
 export const SESSION_OPTION = textOption("A session's id, or the start of it");
+
+export const FROM_OPTIONS = {
+  from: textOption("Read a bundle or an export, after verifying it, in place of the store"),
+  key: { ...textOption("With --from: the signer's first public key, as a PEM file"), implies: "from" },
+} satisfies Record<string, Options>;
 
 export const POLICY_OPTION = textOption("A candidate config.toml to take the [policy] section from");
 

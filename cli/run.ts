@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import yargs from "yargs";
 import { InputError } from "../common/errors.ts";
+import { wordsFor } from "../common/failure-words.ts";
 import { builtFile, VERSION } from "../common/package.ts";
 import { print, printable } from "../common/terminal.ts";
 import { codeOf, messageOf } from "../emitter-sdk/errors.ts";
@@ -46,7 +47,7 @@ export async function runCli(words: string[]): Promise<void> {
       })
       .parseAsync();
   } catch (error) {
-    process.stderr.write(`receipts: ${messageOf(error).split("\n").map(printable).join("\n")}\n`);
+    process.stderr.write(`receipts: ${wordsFor(error).split("\n").map(printable).join("\n")}\n`);
     process.exitCode = error instanceof InputError ? 2 : 1;
   }
 }

@@ -1,47 +1,51 @@
 // All that the page can ask. It takes its types from this table.
 import { z } from "zod";
-import { lessonsOverview } from "../features/lessons/overview.ts";
-import { EGRESS_CLASSES, STATUSES } from "../receipt/types.ts";
-import { countCalls, gapsOf } from "../store/views/counts.ts";
-import { egressOf, warningsOf } from "../store/views/judged.ts";
+import { lessonsOverview } from "../features/lessons/index.ts";
+import { pathIn, wordsIn } from "../features/search/index.ts";
+import { EGRESS_CLASSES } from "../receipt/types.ts";
+import { countBetween } from "../store/views/figures.ts";
+import { CALL_STATUSES, GAP_STATES } from "../store/views/filter.ts";
+import { egressOf, gapsOf, warningsOf } from "../store/views/findings.ts";
 import { secretsOf } from "../store/views/secrets.ts";
+import { agentsOf } from "../store/views/session-list.ts";
 import { DASHBOARD_LIMITS } from "./limits.ts";
-import { findCalls, listSessions, timelineOf } from "./lists.ts";
-import { type Context, HttpError, reading } from "./reading.ts";
+import { countCalls, findCalls, listSessions, timelineOf } from "./lists.ts";
 import { receiptAt } from "./receipt.ts";
-import { stateOf } from "./state.ts";
+import { type Context, HttpError } from "./source.ts";
 
 const whole = z.coerce.number().int();
-const text = z.string().max(DASHBOARD_LIMITS.searchLength).optional();
-const flag = z.literal("1").transform((): true => true);
-const PERIOD = { since: whole.optional(), until: whole.optional() };
+const wholes = z
+  .string()
+  .transform((list) => list.split(",").map(Number))
+  .pipe(z.array(z.int()).max(DASHBOARD_LIMITS.bars + 1));
+const text = z.string().optional();
+const flag = z
+  .literal("1")
+  .transform((): true => true)
+  .optional();
 
-/** The words of a search. Those in double quotes stay together. */
-const words = text
-  .transform((typed = "") => [...typed.matchAll(/"([^"]+)"|\S+/g)].map(([word, quoted]) => quoted ?? word))
-  .refine((all) => all.length <= DASHBOARD_LIMITS.searchWords, {
-    error: `Search for at most ${DASHBOARD_LIMITS.searchWords} words, or put them in double quotes`,
-  });
+/** What every view can be narrowed to. */
+const SCOPE = { since: whole.optional(), until: whole.optional(), agent: text };
 
 const SEARCH = {
-  ...PERIOD,
-  q: words,
+  ...SCOPE,
+  words: z.string().transform(wordsIn).optional(),
+  path: z.string().transform(pathIn).optional(),
   session: text,
   tool: text,
   event: text,
   host: text,
   rule: text,
-  status: z.enum(STATUSES).optional(),
+  secret: text,
+  cause: text,
+  calls: flag,
+  warned: flag,
+  enforced: flag,
+  status: z.enum(CALL_STATUSES).optional(),
   egress: z.enum([...EGRESS_CLASSES, "any"]).optional(),
-  warned: flag.optional(),
-  secrets: flag.optional(),
-  before: whole.optional(),
+  decision: z.enum(["ask", "deny"]).optional(),
+  gap: z.enum(GAP_STATES).optional(),
 };
-
-const edges = z
-  .string()
-  .transform((list) => list.split(",").map(Number))
-  .pipe(z.array(z.int()).max(DASHBOARD_LIMITS.bars + 1));
 
 function route<Shape extends z.ZodRawShape, Answer>(
   shape: Shape,
@@ -50,43 +54,43 @@ function route<Shape extends z.ZodRawShape, Answer>(
   const schema = z.object(shape);
   return (query, context) => {
     const { data, error } = schema.safeParse(Object.fromEntries(query));
-    if (error)
-      throw new HttpError(400, error.issues.map(({ path, message }) => `${message} (${path.join()}).`).join(" "));
-    return respond(data, context);
+    if (!error) return respond(data, context);
+    const names = error.issues.map(({ path }) => `\`${String(path[0])}\``).join(" and ");
+    throw new HttpError(400, `This address has a wrong ${names}. Go back, or start again from the overview.`);
   };
 }
 
 const ROUTES = {
-  state: route({ check: flag.optional() }, ({ check }, context) => {
-    if (check) context.chain.checkAgain();
-    return stateOf(context);
-  }),
-  activity: route({ edges }, ({ edges: times }, { paths }) =>
-    reading(paths, async (database) => {
-      const bars = [];
-      for (const [at, until] of times.slice(1).entries())
-        bars.push(await countCalls(database, { since: times[at], until }));
-      return bars;
-    }),
-  ),
-  egress: route(PERIOD, (scope, { paths }) => reading(paths, (database) => egressOf(database, scope))),
-  findings: route(PERIOD, (scope, { paths }) =>
-    reading(paths, async (database) => ({
-      warnings: await warningsOf(database, scope),
-      secrets: await secretsOf(database, scope),
-      gaps: await gapsOf(database, scope),
+  state: route({ check: flag }, ({ check }, { source }) => source.state(check)),
+  agents: route({}, (_, { source }) => source.read(agentsOf)),
+  activity: route({ edges: wholes, agent: text }, ({ edges, agent }, { source }) =>
+    source.read(async (database) => ({
+      calls: await countBetween(database, { agent, calls: true }, edges),
+      failures: await countBetween(database, { agent, status: "failure" }, edges),
     })),
   ),
+  egress: route(SCOPE, (filter, { source }) => source.read((database) => egressOf(database, filter))),
+  findings: route(SCOPE, (filter, { source }) =>
+    source.read(async (database) => ({
+      warnings: await warningsOf(database, filter),
+      gaps: await gapsOf(database, filter),
+    })),
+  ),
+  secrets: route(SCOPE, (filter, { source }) => source.read((database) => secretsOf(database, filter))),
   sessions: route(
-    { ...PERIOD, limit: whole.min(1).max(DASHBOARD_LIMITS.sessions), skip: whole.min(0).default(0) },
-    ({ limit, skip, ...scope }, context) => listSessions(context, scope, limit, skip),
+    { ...SCOPE, limit: whole.min(1).max(DASHBOARD_LIMITS.sessions), skip: whole.min(0).default(0) },
+    ({ limit, skip, ...filter }, context) => listSessions(context, filter, limit, skip),
   ),
   timeline: route({ session: z.string(), after: whole.optional(), before: whole.optional() }, (page, context) =>
     timelineOf(context, page),
   ),
-  calls: route(SEARCH, ({ q, ...filters }, context) => findCalls(context, { ...filters, words: q })),
+  calls: route(
+    { ...SEARCH, below: wholes.pipe(z.tuple([z.int(), z.int()])).optional() },
+    ({ below, ...search }, context) => findCalls(context, search, below),
+  ),
+  total: route(SEARCH, (search, context) => countCalls(context, search)),
   receipt: route({ sequence: whole }, ({ sequence }, context) => receiptAt(context, sequence)),
-  lessons: route({}, (_, { paths }) => reading(paths, (database) => lessonsOverview(database))),
+  lessons: route({}, (_, { source }) => source.read((database) => lessonsOverview(database))),
 };
 
 export type Answers = { [Name in keyof typeof ROUTES]: Awaited<ReturnType<(typeof ROUTES)[Name]>> };

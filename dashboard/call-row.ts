@@ -1,5 +1,4 @@
-import { shortened } from "../receipt/text.ts";
-import { nameOf, standingOf, summaryOf } from "../store/views/describe.ts";
+import { appearanceOf, briefOf, nameOf } from "../store/views/describe.ts";
 import type { Call } from "../store/views/fold.ts";
 import { DASHBOARD_LIMITS } from "./limits.ts";
 
@@ -17,8 +16,8 @@ export function rowOf(call: Call): CallRow {
   return {
     ...facts,
     name: nameOf(call),
-    summary: shortened(summaryOf(call), DASHBOARD_LIMITS.summaryLength),
-    standing: standingOf(call),
+    summary: briefOf(call, DASHBOARD_LIMITS.summaryLength),
+    ...appearanceOf(call),
     subagent: typeof context?.subagent_id === "string" ? context.subagent_id : undefined,
   };
 }

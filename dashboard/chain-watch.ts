@@ -1,6 +1,6 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { builtFile } from "../common/package.ts";
-import type { ChainCheck } from "../features/verify/chain-check.ts";
+import type { ChainCheck } from "../features/verify/index.ts";
 import type { CheckerMessage } from "./checker.ts";
 import { DASHBOARD_LIMITS } from "./limits.ts";
 
@@ -31,6 +31,11 @@ export class ChainWatch {
     return this.#state;
   }
 
+  /** For a flaw that a check of some receipts has found. Only a check that begins later can clear it. */
+  noteFlaw(result: ChainCheck): void {
+    this.#state.last = { at: Date.now(), result };
+  }
+
   checkAgain(): void {
     this.#dueAt = 0;
   }
@@ -51,7 +56,8 @@ export class ChainWatch {
       })
       .on("error", ({ message }) => (last = { at, error: message }))
       .on("close", () => {
-        this.#state = { last };
+        const known = this.#state.last;
+        this.#state = { last: known && known.at > at ? known : last };
         this.#checker = undefined;
         this.#dueAt = Date.now() + (Date.now() - at) * DASHBOARD_LIMITS.checkRest;
       });

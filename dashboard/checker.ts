@@ -1,8 +1,8 @@
 // `node checker.js HOME`: checks the whole chain in a process of its own, at the lowest priority, for `ChainWatch`.
 import { constants, setPriority } from "node:os";
-import { messageOf } from "../emitter-sdk/errors.ts";
+import { wordsFor } from "../common/failure-words.ts";
 import { pathsOf } from "../emitter-sdk/paths.ts";
-import { type ChainCheck, checkInFull, checkScope } from "../features/verify/chain-check.ts";
+import { type ChainCheck, checkInFull, checkScope } from "../features/verify/index.ts";
 
 export type CheckerMessage = { done: number } | { result: ChainCheck } | { error: string };
 
@@ -16,6 +16,6 @@ const paths = pathsOf(home);
 try {
   await send({ result: await (depth === "full" ? checkInFull(paths, onProgress) : checkScope(paths, {}, onProgress)) });
 } catch (error) {
-  await send({ error: messageOf(error) });
+  await send({ error: wordsFor(error) });
 }
 process.exit();

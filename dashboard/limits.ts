@@ -7,8 +7,10 @@ export const DASHBOARD_LIMITS = {
   latestSessions: 6,
   panelRows: 200,
   bars: 120,
-  searchWords: 8,
-  searchLength: 1000,
+  /** Room in an address for the longest command that is kept, pasted into the search. */
+  requestBytes: 512 * 1024,
+  /** A search for text counts its matches up to here, since it has to read each. */
+  countedMatches: 1000,
   /** Characters of a call's summary in a list. */
   summaryLength: 300,
   /** How often a visible page asks whether there is news. */

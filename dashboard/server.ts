@@ -5,12 +5,11 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
+import { wordsFor } from "../common/failure-words.ts";
 import { builtFile } from "../common/package.ts";
-import { messageOf } from "../emitter-sdk/errors.ts";
-import type { Paths } from "../emitter-sdk/paths.ts";
 import { answer } from "./api.ts";
-import { ChainWatch } from "./chain-watch.ts";
-import { HttpError } from "./reading.ts";
+import { DASHBOARD_LIMITS } from "./limits.ts";
+import { HttpError, type Source } from "./source.ts";
 
 export interface Dashboard {
   url: string;
@@ -52,10 +51,9 @@ function send(response: ServerResponse, status: number, type: string, body: stri
 }
 
 /** Port 0 takes any free one. */
-export async function serveDashboard(paths: Paths, port: number, unsignedGaps: () => number): Promise<Dashboard> {
+export async function serveDashboard(source: Source, port: number): Promise<Dashboard> {
   const token = newToken();
   let oneTimeToken = newToken();
-  const chain = new ChainWatch(paths.home);
 
   async function respond(request: IncomingMessage, response: ServerResponse): Promise<void> {
     if (!OWN_HOST.test(request.headers.host ?? "")) throw new HttpError(403, `Use the address ${ADDRESS}.`);
@@ -71,19 +69,16 @@ export async function serveDashboard(paths: Paths, port: number, unsignedGaps: (
     if (file) return send(response, 200, file.type, readFileSync(builtFile(`dashboard/public/${file.name}`)));
     const abandoned = new AbortController();
     response.on("close", () => abandoned.abort());
-    const value = await answer(path, new URLSearchParams(query), {
-      paths,
-      chain,
-      unsignedGaps,
-      signal: abandoned.signal,
-    });
+    const value = await answer(path, new URLSearchParams(query), { source, signal: abandoned.signal });
     send(response, 200, "application/json", JSON.stringify(value));
   }
 
-  const server = createServer((request, response) => {
-    respond(request, response).catch((error: unknown) =>
-      send(response, error instanceof HttpError ? error.status : 500, "text/plain; charset=utf-8", messageOf(error)),
-    );
+  const server = createServer({ maxHeaderSize: DASHBOARD_LIMITS.requestBytes }, (request, response) => {
+    respond(request, response).catch((error: unknown) => {
+      // What can't be shown may have been edited, and then every view has to say so.
+      if (!(error instanceof HttpError)) source.state(true).catch(() => {});
+      send(response, error instanceof HttpError ? error.status : 500, "text/plain; charset=utf-8", wordsFor(error));
+    });
   });
   await once(server.listen(port, ADDRESS), "listening");
   const origin = `http://${ADDRESS}:${(server.address() as AddressInfo).port}`;
@@ -91,7 +86,6 @@ export async function serveDashboard(paths: Paths, port: number, unsignedGaps: (
     url: `${origin}/${token}/`,
     oneTimeUrl: `${origin}/${oneTimeToken}`,
     close() {
-      chain.close();
       server.close().closeAllConnections();
     },
   };

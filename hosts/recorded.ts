@@ -15,7 +15,8 @@ export interface Position {
   turn?: number;
 }
 
-export type PlacedEntry = Entry & Position;
+/** `isLeftOut`: its details, if it has any, were not erased. A file of evidence came without them. */
+export type PlacedEntry = Entry & Position & { isLeftOut?: boolean };
 
 export const isFormat1 = (receipt: Receipt): boolean => receipt.issuer.runtime.role === undefined;
 

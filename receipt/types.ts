@@ -208,7 +208,7 @@ export type Receipt = {
 };
 
 /** A credential that the redactor removed: never its value. */
-export type SecretSighting = { kind: string; place: string; fingerprint: string };
+export type SecretSighting = { kind: string; place: string; fingerprint: string; variable?: string };
 
 /** Keyed fingerprints, which tell nothing without the home's fingerprint key. They stay outside a seal. */
 export type Fingerprints = {

@@ -40,10 +40,16 @@ export async function entriesIn(
   selection: string,
   parameters?: SqlParameters,
 ): Promise<PlacedEntry[]> {
-  const sql = `SELECT ${COLUMNS}, place.call, place.turn FROM ${TABLES} LEFT JOIN facts place USING (sequence)
-    WHERE r.sequence IN (${selection}) ORDER BY r.sequence`;
-  const rows = await database.all<StoredRow & Record<keyof Position, number | null>>(sql, parameters);
-  return rows.map((row) => Object.assign(parseRow(row), { call: row.call ?? undefined, turn: row.turn ?? undefined }));
+  const sql = `SELECT ${COLUMNS}, place.call, place.turn, d.sequence AS row
+    FROM ${TABLES} LEFT JOIN facts place USING (sequence) WHERE r.sequence IN (${selection}) ORDER BY r.sequence`;
+  const rows = await database.all<StoredRow & Record<keyof Position | "row", number | null>>(sql, parameters);
+  return rows.map((row) =>
+    Object.assign(parseRow(row), {
+      call: row.call ?? undefined,
+      turn: row.turn ?? undefined,
+      isLeftOut: row.row === null,
+    }),
+  );
 }
 
 export async function entryAt(database: Database, sequence: number): Promise<PlacedEntry | undefined> {

@@ -39,7 +39,7 @@ function rowOf({ sequence, body }: StoredRow, positions: Positions): SqlValue[] 
 }
 
 /** Adds the facts of the receipts that have none yet. */
-async function fillFacts(database: Database, positions: Positions, onProgress?: OnProgress): Promise<void> {
+export async function fillFacts(database: Database, positions: Positions, onProgress?: OnProgress): Promise<void> {
   const sql = "SELECT (SELECT max(sequence) FROM facts) AS done, (SELECT max(sequence) FROM receipts) AS last";
   const { done, last } = (await database.first<Record<"done" | "last", number | null>>(sql)) ?? {};
   for await (const page of pagesOf(database, (done ?? 0) + 1, last ?? 0)) {

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { Database } from "./database.ts";
+import { upkeep } from "./entries.ts";
 import { formatOf } from "./schema.ts";
 
 /** Opens a store of any format for reading, whether or not its daemon runs. `undefined` where nothing has been recorded. */
@@ -16,4 +17,20 @@ export async function openStore(path: string): Promise<Database | undefined> {
   }
   await database.close();
   return undefined;
+}
+
+/** Whether this connection has temporary tables, which took long to fill, in place of those of an older format. */
+export const isOfOlderFormat = (database: Database): boolean => upkeep.has(database);
+
+export type Connections = [Database, ...Database[]];
+
+/** Adds a second connection to the same store where that is cheap, so that two queries can run at once. */
+export async function withSecond<Result>(
+  database: Database,
+  use: (connections: Connections) => Promise<Result>,
+): Promise<Result> {
+  const { file } = (await database.first<{ file: string }>("PRAGMA database_list")) ?? {};
+  if (!file || isOfOlderFormat(database)) return use([database]);
+  const second = await Database.open(file, "read");
+  return use([database, second]).finally(() => second.close());
 }

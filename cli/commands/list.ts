@@ -1,48 +1,33 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { counted, jsonLine, print, styled } from "../../common/terminal.ts";
-import { unsignedNotes } from "../../features/gaps/journal.ts";
+import { unsignedNotes } from "../../features/gaps/index.ts";
 import { changedToolsNotice } from "../../features/mcp/changes-view.ts";
-import { tableHeading, tableRow } from "../../features/report/call-table.ts";
-import { HOSTS } from "../../hosts/index.ts";
-import { OWN_CHANNELS } from "../../hosts/recorded.ts";
-import { STATUSES } from "../../receipt/types.ts";
+import { tableHeading, tableRow } from "../../features/report/index.ts";
+import { find, type Search } from "../../features/search/index.ts";
 import type { Database } from "../../store/database.ts";
 import { extentOf } from "../../store/entries.ts";
-import { type CallFilter, callsOf } from "../../store/views/calls.ts";
+import { pagesOfCalls } from "../../store/views/calls.ts";
 import type { Call } from "../../store/views/fold.ts";
-import { defineCommand, withStore } from "../command.ts";
+import { defineCommand, withStoreOrFile } from "../command.ts";
+import { FILTER_OPTIONS, searchIn } from "../filters.ts";
 import type { Group } from "../help.ts";
-import { PERIOD_OPTIONS, resolveSession, SESSION_OPTION, textOption, wholeNumber } from "../options.ts";
+import { FROM_OPTIONS, resolveSession, textOption, wholeNumber } from "../options.ts";
 
 const SCREENFUL = 50;
 const FOLLOW_EVERY_MS = 200;
 
 type Format = (call: Call) => string;
 
-async function printAll(database: Database, filter: CallFilter, format: Format): Promise<number> {
-  let count = 0;
-  for await (const page of callsOf(database, filter)) {
-    await print(...page.map(format));
-    count += page.length;
-  }
-  return count;
-}
-
-/** Counts one more than it prints, if there is more. */
-async function printNewest(database: Database, filter: CallFilter, format: Format, limit: number): Promise<number> {
-  const calls: Call[] = [];
-  for await (const page of callsOf(database, filter, "newest-first", Math.min(limit + 1, 1024))) {
-    if (calls.push(...page) > limit) break;
-  }
-  for (const call of calls.slice(0, limit).reverse()) await print(format(call));
-  return calls.length;
+/** `newest` are first receipts, newest first. */
+async function printCalls(database: Database, newest: number[], format: Format): Promise<void> {
+  for await (const page of pagesOfCalls(database, newest.toReversed())) await print(...page.map(format));
 }
 
 /** Prints a call again whenever it gets another receipt. */
-async function followFrom(database: Database, filter: CallFilter, format: Format, seen: number): Promise<never> {
+async function followFrom(database: Database, search: Search, format: Format, seen: number): Promise<never> {
   for (let after = seen; ; await sleep(FOLLOW_EVERY_MS)) {
     const { last } = await extentOf(database);
-    if (last > after) await printAll(database, { ...filter, after, before: last + 1 }, format);
+    if (last > after) await printCalls(database, await find(database, { ...search, after, before: last + 1 }), format);
     after = last;
   }
 }
@@ -51,16 +36,13 @@ export const group: Group = "read";
 
 export default defineCommand({
   command: "list",
-  describe: "List calls and events, oldest first",
+  describe: "List and search calls and events, oldest first",
   builder: (yargs) =>
     yargs
       .options({
-        session: SESSION_OPTION,
-        tool: textOption("A tool's name"),
-        event: textOption("An event's name, as the list shows it, such as gap"),
-        status: { choices: STATUSES, describe: "How the call stands" },
-        channel: { choices: [...HOSTS.map(({ id }) => id), ...OWN_CHANNELS], describe: "Who reported it" },
-        ...PERIOD_OPTIONS,
+        ...FILTER_OPTIONS,
+        secret: textOption("Had this secret, by the start of its fingerprint, or `any`"),
+        ...FROM_OPTIONS,
         limit: {
           alias: "n",
           type: "number",
@@ -68,32 +50,35 @@ export default defineCommand({
           describe: `Only the newest so many. Default: ${SCREENFUL}, and all with --json`,
         },
         all: { alias: "a", type: "boolean", conflicts: "limit", describe: "All that match" },
-        follow: { alias: "f", type: "boolean", describe: "Go on printing as receipts come" },
+        follow: { alias: "f", type: "boolean", conflicts: "from", describe: "Go on printing as receipts come" },
         json: { type: "boolean", describe: "Print JSON Lines" },
       })
       .example("$0 list --since 8h --status failure", "What failed overnight")
-      .example("$0 list --tool Bash --all", "Every command"),
-  handler: ({ session, tool, event, status, channel, since, until, limit, all, follow, json }) =>
-    withStore(
-      async (database, paths) => {
-        const sessionId = session === undefined ? undefined : await resolveSession(database, session);
-        const filter = { session: sessionId, tool, event, status, channel, since, until };
+      .example("$0 list --path src/tax.js", "What touched a file")
+      .example("$0 list --grep 'npm install' --project .", "What was installed here"),
+  handler: ({ secret, limit, all, follow, json, ...given }) =>
+    withStoreOrFile(
+      given,
+      async (database, source) => {
+        const search = { ...searchIn(given), secret };
+        if (search.session !== undefined) search.session = await resolveSession(database, search.session);
         const format = json ? jsonLine : tableRow;
-        const most = limit ?? (all || json ? Number.POSITIVE_INFINITY : SCREENFUL);
+        const most = limit ?? (all || json ? undefined : SCREENFUL);
         const { last } = await extentOf(database);
-        const soFar = { ...filter, before: last + 1 };
+        const found = await find(database, { ...search, before: last + 1 }, { limit: most && most + 1 });
+        // A program that reads all gets them in the order of the chain, in which nothing comes before what it has seen.
+        if (json && most === undefined) found.sort((one, other) => other - one);
 
         if (!json) await print(tableHeading());
-        const count = await (Number.isFinite(most)
-          ? printNewest(database, soFar, format, most)
-          : printAll(database, soFar, format));
-        if (follow) await followFrom(database, filter, format, last);
+        await printCalls(database, found.slice(0, most), format);
+        if (follow) await followFrom(database, search, format, last);
         if (json) return;
-        if (count === 0) await print("Nothing matches.");
-        if (count > most)
+        if (found.length === 0) await print("Nothing matches.");
+        if (found.length > (most ?? found.length))
           await print(styled("dim", `Showing the newest ${most}. There are more: add --all, or --limit N.`));
+        if ("file" in source) return;
         await print(...(await changedToolsNotice(database)));
-        const unsigned = unsignedNotes(paths);
+        const unsigned = unsignedNotes(source);
         if (unsigned > 0) await print(`${counted(unsigned, "gap")} not signed yet. See \`receipts daemon status\`.`);
       },
       () => {},

@@ -2,12 +2,15 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { InputError } from "../../common/errors.ts";
 import { print, styled } from "../../common/terminal.ts";
-import type { Dashboard } from "../../dashboard/server.ts";
+import { fileSource } from "../../dashboard/file-source.ts";
+import { HomeSource } from "../../dashboard/home-source.ts";
+import { type Dashboard, serveDashboard } from "../../dashboard/server.ts";
+import type { Source } from "../../dashboard/source.ts";
 import { codeOf } from "../../emitter-sdk/errors.ts";
 import { homePaths } from "../../emitter-sdk/paths.ts";
-import { unsignedNotes } from "../../features/gaps/journal.ts";
-import { defineCommand } from "../command.ts";
+import { defineCommand, evidenceFrom } from "../command.ts";
 import type { Group } from "../help.ts";
+import { FROM_OPTIONS } from "../options.ts";
 
 const HIGHEST_PORT = 65_535;
 
@@ -16,10 +19,8 @@ function portNumber(value: unknown): number {
   throw new InputError(`--port must be a whole number up to ${HIGHEST_PORT}.`);
 }
 
-async function serve(port: number): Promise<Dashboard> {
-  const { serveDashboard } = await import("../../dashboard/server.ts");
-  const paths = homePaths();
-  return serveDashboard(paths, port, () => unsignedNotes(paths)).catch((error: unknown) => {
+async function serve(source: Source, port: number): Promise<Dashboard> {
+  return serveDashboard(source, port).catch((error: unknown) => {
     throw new Error(`Port ${port} can't be used (${codeOf(error)}). Choose another, or leave --port out.`);
   });
 }
@@ -52,10 +53,13 @@ export default defineCommand({
           default: true,
           describe: "From a terminal, open a browser. --no-open only prints the address",
         },
+        ...FROM_OPTIONS,
       })
+      .example("$0 ui --from bundle.json --key signer.pem", "Read what someone has sent you")
       .example("$0 ui --port 7410 --no-open", "For a browser at the other end of an SSH tunnel"),
-  async handler({ port = 0, open }) {
-    const dashboard = await serve(port);
+  async handler({ port = 0, open, from, key }) {
+    const source = from === undefined ? new HomeSource(homePaths()) : fileSource(await evidenceFrom(from, key));
+    const dashboard = await serve(source, port);
     const stopped = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
     await print(
       `The dashboard is at ${dashboard.url}`,
@@ -64,5 +68,6 @@ export default defineCommand({
     if (open && process.stdout.isTTY) openInBrowser(dashboard.oneTimeUrl);
     await stopped;
     dashboard.close();
+    await source.close();
   },
 });

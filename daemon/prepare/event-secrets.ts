@@ -6,6 +6,7 @@ import type { OnSecret } from "../redact/redactor.ts";
 import type { KnownSecret } from "./job.ts";
 import { cutText } from "./keep.ts";
 import type { Settings } from "./settings.ts";
+import { variableOf } from "./variable-name.ts";
 
 /** Removes the secrets of one event, and notes each different one with the first place that it was seen in. */
 export class EventSecrets {
@@ -28,7 +29,16 @@ export class EventSecrets {
   }
 
   removeFrom(part: string, value: Json): Json {
-    return this.#settings.redactor.value(value, this.#noteIn(part));
+    const known = this.#seen.size;
+    const redacted = this.#settings.redactor.value(value, this.#noteIn(part));
+    // Sightings lie outside a seal.
+    if (this.#seen.size === known || this.#settings.config.details.recipient !== undefined) return redacted;
+    const texts = [JSON.stringify(value), JSON.stringify(redacted)] as const;
+    for (const [secret, sighting] of [...this.#seen].slice(known)) {
+      const name = variableOf(secret, ...texts);
+      if (name !== undefined && !sighting.place.endsWith(`.${name}`)) sighting.variable = name;
+    }
+    return redacted;
   }
 
   removeFromText(part: string, text: string): string {

@@ -2,14 +2,8 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Answers } from "../api.ts";
 import { DASHBOARD_LIMITS } from "../limits.ts";
+import type { Loaded } from "./parts/basics.tsx";
 import { type Changes, queryString } from "./route.ts";
-
-export interface Loaded<Answer> {
-  /** While another is being fetched, the last one. */
-  answer?: Answer;
-  error?: string;
-  isLoading: boolean;
-}
 
 const news = new EventTarget();
 let knownReceipts: number | undefined;

@@ -1,5 +1,6 @@
 // What is shown is all in the URL's query, so that it can be reloaded, bookmarked and gone back to.
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { keepPlaces, rememberPlace, returnToPlace } from "./place.ts";
 
 export type Query = Record<string, string | undefined>;
 export type Changes = Record<string, string | number | undefined>;
@@ -18,11 +19,14 @@ export function here(changes: Changes): string {
   return queryString({ ...currentQuery(), ...changes });
 }
 
+/** The drawer opens over a view, which stays where it is. */
+const viewOf = ({ receipt: _receipt, tab: _tab, ...rest }: Query): string => queryString(rest);
+
 export function go(href: string, how: "push" | "replace" = "push"): void {
-  const place = ({ receipt: _receipt, tab: _tab, ...rest }: Query): string => queryString(rest);
-  const before = place(currentQuery());
+  const before = viewOf(currentQuery());
+  rememberPlace();
   history[`${how}State`](null, "", href);
-  if (place(currentQuery()) !== before) scrollTo(0, 0);
+  if (viewOf(currentQuery()) !== before) scrollTo(0, 0);
   dispatchEvent(new PopStateEvent("popstate"));
 }
 
@@ -36,7 +40,9 @@ function followLink(event: MouseEvent): void {
 /** For the page's root, which lives as long as the page does. */
 export function useQuery(): Query {
   const [query, setQuery] = useState(currentQuery);
-  useEffect(() => {
+  useLayoutEffect(returnToPlace, [query]);
+  useLayoutEffect(() => {
+    keepPlaces();
     addEventListener("popstate", () => setQuery(currentQuery()));
     addEventListener("click", followLink);
   }, []);

@@ -18,7 +18,7 @@ t.test("the page, in Chromium", needsChromium, async (t) => {
     await page.goto(url);
     await page.getByText("Nothing is recorded yet").waitFor();
     await workANight(home);
-    await shows(".tile", ["Calls11", "Failed3", "Egress3", "Warnings2", "Secrets1", "Gaps1"]);
+    await shows(".tile", ["Sessions2", "Calls11", "Failed3", "Egress3", "Warnings2", "Secrets1", "Gaps1"]);
     t.match(await region("Egress by host").textContent(), /push-force 1.*git\.example/);
     t.match(await region("Verdicts by rule").textContent(), "tainted-download-runwould deny1");
     t.match(await region("Secrets to rotate").textContent(), "github-token");

@@ -7,6 +7,7 @@ import { parseCheckpoint } from "../../receipt/checkpoint.ts";
 import { rootByProof } from "../../receipt/inclusion.ts";
 import { leafHash } from "../../receipt/merkle.ts";
 import { Home, until } from "../../test-support/home.ts";
+import { HomeSource } from "../home-source.ts";
 import { serveDashboard } from "../server.ts";
 import { startUi } from "./support.ts";
 
@@ -42,7 +43,7 @@ t.test("it answers only on loopback, with its token and its own name, and only r
 });
 
 t.test("the address that a browser is started with works once", async (t) => {
-  const { url, oneTimeUrl, close } = await serveDashboard(new Home(t).paths, 0, () => 0);
+  const { url, oneTimeUrl, close } = await serveDashboard(new HomeSource(new Home(t).paths), 0);
   t.teardown(close);
   t.equal((await fetch(oneTimeUrl, { redirect: "manual" })).headers.get("location"), new URL(url).pathname);
   t.equal(await statusOf(oneTimeUrl), 403);
@@ -76,9 +77,9 @@ t.test("long lists come in pages that leave nothing out", async (t) => {
   );
 
   const pages = [await ask("calls?session=long")];
-  while (pages.at(-1).older) pages.push(await ask(`calls?session=long&before=${pages.at(-1).older}`));
+  while (pages.at(-1).older) pages.push(await ask(`calls?session=long&below=${pages.at(-1).older}`));
   t.strictSame(idsOf(...pages).reverse(), expected);
-  t.match(await ask("sessions?limit=30&skip=30"), { sessions: { length: 11 }, hasMore: false });
+  t.match(await ask("sessions?limit=30&skip=30"), { sessions: { length: 11 }, total: 41 });
 
   const { receipt, inclusion } = await ask("receipt?sequence=300");
   const { size, root } = parseCheckpoint(inclusion.checkpoint)!;
@@ -95,7 +96,7 @@ t.test("the chain is checked in the background, and again on request", async (t)
   });
   await home.stop();
   const { ask } = await startUi(t, home);
-  t.match(await until(async () => (await ask("state")).chain.last), { result: { valid: true, full: true } });
+  t.match(await until(async () => (await ask("state")).home.chain.last), { result: { valid: true, full: true } });
   await home.sql("UPDATE details SET body = replace(body, '\"ls\"', '\"id\"')");
-  t.match(await until(async () => (await ask("state?check=1")).chain.last.result.flaw), { code: "details" });
+  t.match(await until(async () => (await ask("state?check=1")).home.chain.last.result.flaw), { code: "details" });
 });

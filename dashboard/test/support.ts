@@ -4,8 +4,12 @@ import type { Test } from "tap";
 import { CLI, type Home } from "../../test-support/home.ts";
 
 /** Runs `receipts ui` until the test ends. */
-export async function startUi(t: Test, home: Home) {
-  const ui = spawn(process.execPath, [CLI, "ui"], { env: home.env, stdio: ["ignore", "pipe", "inherit"] });
+export async function startUi(t: Test, home: Home, ...options: string[]) {
+  const ui = spawn(process.execPath, [CLI, "ui", ...options], {
+    env: home.env,
+    cwd: home.folder,
+    stdio: ["ignore", "pipe", "inherit"],
+  });
   const closed = once(ui, "close");
   const stop = async () => {
     ui.kill();

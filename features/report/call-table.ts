@@ -1,30 +1,33 @@
 import { printable, type Style, shortened, styled } from "../../common/terminal.ts";
 import { localTime } from "../../common/time.ts";
-import { nameOf, remarksOn, standingOf, summaryOf } from "../../store/views/describe.ts";
+import { appearanceOf, nameOf, remarksOn, summaryOf } from "../../store/views/describe.ts";
 import type { Call } from "../../store/views/fold.ts";
 
 const STATUS_STYLES: Record<Call["status"], Style> = { success: "green", failure: "red", pending: "yellow" };
 const SUMMARY_WIDTH = 200;
+const WIDTHS = [19, 8, 11, 10, 16];
 
 /** The widths are fixed, so that rows can be printed as they come. A long cell moves the rest of its row. */
-function cells(sequence: string, time: string, session: string, standing: string, name: string): string[] {
-  return [sequence.padStart(7), time.padEnd(19), session.padEnd(8), standing.padEnd(10), name.padEnd(16)];
+function cells(sequence: string, ...rest: string[]): string[] {
+  return [sequence.padStart(7), ...rest.map((cell, at) => cell.padEnd(WIDTHS[at] ?? 0))];
 }
 
 export function tableHeading(): string {
-  return styled("dim", [...cells("SEQ", "TIME", "SESSION", "STATUS", "TOOL OR EVENT"), "WHAT"].join("  "));
+  return styled("dim", [...cells("SEQ", "TIME", "SESSION", "AGENT", "STATUS", "TOOL OR EVENT"), "WHAT"].join("  "));
 }
 
 export function tableRow(call: Call): string {
   const session = printable(call.session_id?.slice(0, 8) ?? "");
+  const { status, standing } = appearanceOf(call);
   const row = cells(
     `${call.sequence}`,
     localTime(call.time),
     session,
-    printable(standingOf(call)),
+    printable(call.agent ?? ""),
+    printable(standing),
     shortened(printable(nameOf(call)), 60),
   );
-  row[3] = styled(STATUS_STYLES[call.status] ?? "dim", row[3] ?? "");
+  row[4] = styled(STATUS_STYLES[status] ?? "dim", row[4] ?? "");
 
   const remarks = remarksOn(call).map((remark) => `[${printable(remark)}]`);
   const used = row.join("  ").length + remarks.join(" ").length;

@@ -1,26 +1,28 @@
-import { counted, Progress } from "../../common/terminal.ts";
-import { messageOf } from "../../emitter-sdk/errors.ts";
 import type { Paths } from "../../emitter-sdk/paths.ts";
 import type { Database } from "../../store/database.ts";
 import { extentOf } from "../../store/entries.ts";
-import { callsAt } from "../../store/views/calls.ts";
+import { withSecond } from "../../store/open.ts";
+import { callsAt, newestOf, placeOf } from "../../store/views/calls.ts";
+import { type ChangedFile, changedFiles } from "../../store/views/changed-files.ts";
+import { count } from "../../store/views/figures.ts";
+import type { Filter } from "../../store/views/filter.ts";
 import {
-  type CallCounts,
-  type ChangedFile,
-  changedFiles,
-  countByTool,
-  countCalls,
-  countSessions,
+  type Activity,
+  activityOf,
+  type Egress,
+  egressOf,
   type Gaps,
   gapsOf,
-  type ToolCounts,
-} from "../../store/views/counts.ts";
+  type Warning,
+  warningsOf,
+} from "../../store/views/findings.ts";
 import type { Call } from "../../store/views/fold.ts";
-import { type Egress, egressOf, notableOf, type Warning, warningsOf } from "../../store/views/judged.ts";
-import { type Scope, timeSpanOf } from "../../store/views/scope.ts";
+import { timeSpanOf } from "../../store/views/scope.ts";
 import { type Secret, secretsOf } from "../../store/views/secrets.ts";
-import { unsignedNotes } from "../gaps/journal.ts";
-import { type ChainCheck, checkInFull, checkScope } from "../verify/chain-check.ts";
+import { countSessions } from "../../store/views/session-list.ts";
+import type { Evidence } from "../evidence/index.ts";
+import { unsignedNotes } from "../gaps/index.ts";
+import { checkOfFile, checkOfStore, type ReportCheck } from "./check.ts";
 import { REPORT_LIMITS } from "./limits.ts";
 
 /** What was asked for. Times are ISO 8601. */
@@ -29,66 +31,95 @@ export interface Subject {
   until?: string;
   session?: string;
   project?: string;
+  agent?: string;
+  from?: string;
 }
 
-interface Figures extends CallCounts {
+interface Figures extends Activity {
+  /** Over, with no evidence of how they ended. */
+  unobserved: number;
   sessions: number;
-  tools: ToolCounts[];
   files: ChangedFile[];
   egress: Egress;
   warnings: Warning[];
   /** The latest calls that pushed, published or drew a warning, oldest first. */
   notable: Call[];
   secrets: Secret[];
+  /** The calls that had a secret, and whose details no longer say which. */
+  erased_secrets: number;
   /** `unsigned` are noted in the journal, whatever their time and session. */
   gaps: Gaps & { unsigned: number };
-  /** The time of the store's latest receipt, in the scope or not. */
+  /** The time of the store's latest receipt, in the period or not. */
   latest?: string;
 }
 
 /** As `--json` prints it. */
 export interface Report extends Subject, Figures {
-  chain: ChainCheck;
+  chain: ReportCheck;
   notes: string[];
 }
 
-async function figuresOf(database: Database, paths: Paths, scope: Scope): Promise<Figures> {
-  const [counts, sessions, tools, files, egress, warnings, notable, secrets, gaps, span] = await Promise.all([
-    countCalls(database, scope),
-    countSessions(database, scope),
-    countByTool(database, scope),
-    changedFiles(database, scope),
-    egressOf(database, scope),
-    warningsOf(database, scope),
-    notableOf(database, scope, REPORT_LIMITS.notableCalls).then((latest) => callsAt(database, latest.reverse())),
-    secretsOf(database, scope),
-    gapsOf(database, scope),
-    timeSpanOf(database),
-  ]);
-  const [unsigned, latest] = [unsignedNotes(paths), span && new Date(span.last).toISOString()];
-  return { ...counts, sessions, tools, files, egress, warnings, notable, secrets, gaps: { ...gaps, unsigned }, latest };
+const NOTABLE: Filter[] = [{ egress: "push" }, { egress: "publish" }, { warned: true }];
+
+async function notableOf(database: Database, filter: Filter): Promise<Call[]> {
+  const most = REPORT_LIMITS.notableCalls;
+  const lists = await Promise.all(NOTABLE.map((kind) => newestOf(database, { ...filter, ...kind }, most)));
+  const calls = await callsAt(database, [...new Set(lists.flat())]);
+  return calls.sort((one, other) => placeOf(one)[0] - placeOf(other)[0] || one.sequence - other.sequence).slice(-most);
 }
 
-/** `inFull` verifies the whole chain, however long that takes. */
+/** The two passes over all calls run beside each other. */
+function figuresOf(database: Database, filter: Filter, unsigned: number): Promise<Figures> {
+  return withSecond(database, async ([one, other = one]) => {
+    const [activity, unobserved, sessions, files, egress, warnings, notable, { secrets, erased }, gaps, span] =
+      await Promise.all([
+        activityOf(one, filter),
+        count(one, { ...filter, status: "unobserved" }),
+        countSessions(one, filter),
+        changedFiles(other, filter),
+        egressOf(other, filter),
+        warningsOf(one, filter),
+        notableOf(one, filter),
+        secretsOf(one, filter),
+        gapsOf(one, filter),
+        timeSpanOf(one),
+      ]);
+    return {
+      ...activity,
+      unobserved,
+      sessions,
+      files,
+      egress,
+      warnings,
+      notable,
+      secrets,
+      erased_secrets: erased,
+      gaps: { ...gaps, unsigned },
+      latest: span && new Date(span.last).toISOString(),
+    };
+  });
+}
+
+function quotedIn({ notable, secrets, warnings }: Figures): number[] {
+  const latest = [...secrets.slice(0, REPORT_LIMITS.rows.secrets), ...warnings].map((row) => row.last_sequence);
+  return [...notable.flatMap((call) => call.sequences), ...latest];
+}
+
+/** `inFull` verifies a store's whole chain, however long that takes. */
 export async function gather(
   database: Database,
-  paths: Paths,
-  wanted: Scope,
+  source: Paths | Evidence,
+  wanted: Filter,
   inFull: boolean,
-): Promise<Figures & { chain: ChainCheck }> {
-  // What comes in from here on is left out, so that all figures are of the same receipts, and those are checked.
-  const { last } = await extentOf(database);
-  const scope = { ...wanted, before: last + 1 };
-  const progress = new Progress();
-  const onProgress = (done: number): void => progress.show(`Checking the chain: ${counted(done, "receipt")}`);
-  const checking =
-    inFull || last <= REPORT_LIMITS.fullyVerifiedReceipts
-      ? checkInFull(paths, onProgress)
-      : checkScope(paths, last <= REPORT_LIMITS.whollyHashedReceipts ? {} : scope, onProgress);
-  const figuring = figuresOf(database, paths, scope).catch(async (error: unknown) => {
-    const { flaw } = await checking;
-    throw new Error(flaw ? `The chain does not hold, and no report can be made. ${flaw.message}` : messageOf(error));
+): Promise<Figures & { chain: ReportCheck }> {
+  if ("file" in source) return { ...(await figuresOf(database, wanted, 0)), chain: checkOfFile(source) };
+  // Calls that begin from here on are left out, so that all figures are of the same ones, and those are checked.
+  const filter = { ...wanted, before: (await extentOf(database)).last + 1 };
+  const figuring = figuresOf(database, filter, unsignedNotes(source));
+  const quoted = figuring.then(quotedIn, () => []);
+  const [chain] = await Promise.all([checkOfStore(database, source, filter, quoted, inFull), quoted]);
+  const figures = await figuring.catch((error: unknown) => {
+    throw chain.flaw ? new Error(`The chain does not hold, and no report can be made. ${chain.flaw.message}`) : error;
   });
-  const [figures, chain] = await Promise.all([figuring, checking]).finally(() => progress.clear());
   return { ...figures, chain };
 }

@@ -3,6 +3,8 @@ export const REPORT_LIMITS = {
   /** The largest stores that are quick to check as `verify --full` does, and by the hashes of all their receipts. */
   fullyVerifiedReceipts: 2000,
   whollyHashedReceipts: 15_000,
+  /** In a larger store, the most calls and events of a report whose receipts are all checked. */
+  checkedCalls: 60_000,
   notableCalls: 20,
   /** Rows of a table in the terminal and in Markdown. JSON has them all. */
   rows: { hosts: 100, warnings: 50, secrets: 50, gaps: 20, files: 20, tools: 10 },

@@ -2,9 +2,10 @@
 
 import { counted } from "../../common/terminal.ts";
 import { localTime } from "../../common/time.ts";
-import { remarksOn, standingOf, summaryOf } from "../../store/views/describe.ts";
-import type { EgressCounts } from "../../store/views/judged.ts";
-import { describeCheck } from "../verify/check-words.ts";
+import { remarksOn, standingOf, summaryOf, whereSeen } from "../../store/views/describe.ts";
+import type { EgressCounts } from "../../store/views/findings.ts";
+import { describeSigner } from "../evidence/index.ts";
+import { describeCheck } from "../verify/index.ts";
 import type { Report } from "./gather.ts";
 import { REPORT_LIMITS } from "./limits.ts";
 
@@ -32,21 +33,36 @@ function capped(rows: Cell[][], kind: keyof typeof REPORT_LIMITS.rows, indent: C
   return rows.length <= most ? rows : [...rows.slice(0, most), [...indent, `and ${number(rows.length - most)} more`]];
 }
 
-function heading({ since, until, session, project, notes }: Report): Section {
+function heading({ since, until, session, project, agent, from, notes }: Report): Section {
   const end = until === undefined ? "now" : minute(until);
   const period =
     since === undefined ? (until === undefined ? "All time" : `Up to ${end}`) : `${minute(since)} to ${end}`;
   const line: Line = [period];
   if (session !== undefined) line.push(", session ", recorded(session));
   if (project !== undefined) line.push(", project ", recorded(project));
+  if (agent !== undefined) line.push(", agent ", recorded(agent));
+  if (from !== undefined) line.push(", from ", recorded(from));
   return { title: "Receipts report", lines: [line], remarks: notes.map((note) => [recorded(note)]) };
 }
 
-function chain({ chain: check }: Report): Section {
-  const { headline, extent } = describeCheck(check);
+function wordsOfCheck({ chain: check, from }: Report): { headline: string; extent: string } {
+  const { valid, covers_figures: coversFigures, checked, receipts, signer } = check;
+  if (from !== undefined) {
+    const { headline, advice } = describeSigner(signer);
+    return { headline, extent: `All ${counted(receipts, "receipt")} of the file hold. ${advice}` };
+  }
+  if (!valid || coversFigures) return describeCheck(check);
+  return {
+    headline: "The figures were not checked against the chain",
+    extent: `Only ${number(checked)} of ${counted(receipts, "receipt")} were read, among them those of the calls that are listed here. They match the signed checkpoint. To check all, add \`--verify\`.`,
+  };
+}
+
+function chain(report: Report): Section {
+  const [{ headline, extent }, check] = [wordsOfCheck(report), report.chain];
   return {
     title: headline,
-    tone: check.valid ? "good" : "bad",
+    tone: !check.valid ? "bad" : check.covers_figures && check.signer?.confirmed !== false ? "good" : "warning",
     lines: [
       ...(check.flaw ? [[recorded(check.flaw.message)]] : []),
       [extent],
@@ -57,8 +73,8 @@ function chain({ chain: check }: Report): Section {
   };
 }
 
-function calls({ calls: count, failures, unobserved, sessions, tools, latest }: Report): Section {
-  if (tools.length === 0) {
+function calls({ calls: count, failures, unobserved, sessions, agents, tools, latest }: Report): Section {
+  if (count === 0) {
     const hint = latest && `The latest receipt is of ${minute(latest)}. Choose a period with --since, or take --all.`;
     return { title: "No calls", lines: hint ? [[hint]] : [] };
   }
@@ -66,7 +82,10 @@ function calls({ calls: count, failures, unobserved, sessions, tools, latest }: 
   const rows = tools.map((row) => [recorded(row.tool), row.calls, row.failures]);
   return {
     title: `${counted(count, "call")} in ${counted(sessions, "session")}: ${number(failures)} failed${unknown}`,
-    lines: [],
+    lines: agents.map((row) => [
+      recorded(row.agent),
+      `: ${counted(row.calls, "call")}, ${number(row.failures)} failed`,
+    ]),
     table: { heading: ["Tool", "Calls", "Failed"], rows: capped(rows, "tools") },
   };
 }
@@ -122,19 +141,25 @@ function notable({ notable: all }: Report): Section | undefined {
   };
 }
 
-function secrets({ secrets: all }: Report): Section {
-  if (all.length === 0) return { title: "No secrets seen", lines: [] };
-  const rows = all.map(({ kind, last, last_sequence: sequence, files, places }) => [
-    recorded(kind),
-    minute(last),
-    `${sequence}`,
-    recorded([...files, ...places].join(", ")),
+function secrets({ secrets: all, erased_secrets: erased }: Report): Section {
+  const gone = `Secrets were seen in ${counted(erased, "call")} whose details are erased or left out, so it is not known which.`;
+  const lines = erased > 0 ? [[gone]] : [];
+  if (all.length === 0)
+    return erased > 0
+      ? { title: "Some secrets were seen", tone: "warning", lines }
+      : { title: "No secrets seen", lines };
+  const rows = all.map((row) => [
+    recorded(row.kind),
+    row.calls,
+    minute(row.last),
+    `${row.last_sequence}`,
+    recorded(whereSeen(row)),
   ]);
   return {
     title: `${counted(all.length, "secret")} to rotate`,
     tone: "warning",
-    lines: [],
-    table: { heading: ["Kind", "Last seen", "Last receipt", "Where"], rows: capped(rows, "secrets") },
+    lines,
+    table: { heading: ["Kind", "Calls", "Last seen", "Last receipt", "Where"], rows: capped(rows, "secrets") },
   };
 }
 

@@ -76,7 +76,8 @@ export async function auditAndCount(paths: Paths, options: HomeAuditOptions): Pr
     return await audit(paths, options);
   } catch (error) {
     if (!(error instanceof Flaw) && !DAMAGE_CODES.has(codeOf(error))) throw error;
-    const flaw = error instanceof Flaw ? error : new Flaw("malformed", `The store is damaged: ${messageOf(error)}.`);
+    const flaw =
+      error instanceof Flaw ? error : new Flaw("malformed", "The store's file is damaged, or is not a database.");
     return { verification: new Verifier({ full: false }).result(flaw), checked: 0 };
   }
 }

@@ -1,20 +1,16 @@
 // Which blocks of the chain a check of some receipts has to read. The stored roots stand in for the others.
 import { BLOCK_LEAVES } from "../../receipt/merkle.ts";
 import type { Database } from "../database.ts";
-import { type Scope, scoped } from "../views/scope.ts";
+import { runsOf, type Scope } from "../views/scope.ts";
 
 const OWN_EVENTS = "FROM facts WHERE channel = 'daemon' AND call IS NULL AND tool IS NULL";
 export const blockOf = (sequence: number): number => Math.floor((sequence - 1) / BLOCK_LEAVES);
 
 /** The blocks with a receipt of the scope, a change of key or a break, and then those that erased details of these. */
 export async function blocksNeeded(database: Database, scope: Scope, sizes: number[]): Promise<Set<number>> {
-  const { table, where, parameters } = scoped(scope, "facts_by_time");
-  const isRange = scope.since === undefined && scope.until === undefined && scope.session === undefined;
-  const inScope = `${isRange ? "facts f NOT INDEXED" : table} WHERE ${where}`;
-  const sql = `SELECT DISTINCT (sequence - 1) / ${BLOCK_LEAVES} AS block FROM (SELECT sequence FROM ${inScope}
-    UNION ALL SELECT sequence ${OWN_EVENTS} AND event IN ('key-rotation', 'break'))`;
-  const rows = await database.all<{ block: number }>(sql, parameters);
-  const needed = new Set([0, ...sizes.map(blockOf), ...rows.map((row) => row.block)]);
+  const sql = `SELECT sequence ${OWN_EVENTS} AND event IN ('key-rotation', 'break')`;
+  const always = (await database.all<{ sequence: number }>(sql)).map((row) => row.sequence);
+  const needed = new Set([0, ...[...sizes, ...always].map(blockOf), ...(await runsOf(database, scope, BLOCK_LEAVES))]);
 
   const erasures = await database.all<{ sequence: number; first: number; last: number }>(
     `SELECT sequence, min(value ->> 0) AS first, max(value ->> 1) AS last

@@ -1,106 +1,86 @@
+// The lists of every view. They are in the order in which the calls began, whenever those were recorded.
 import type { PlacedEntry } from "../../hosts/recorded.ts";
-import { type Status, sequenceOf } from "../../receipt/types.ts";
-import type { Database, SqlValue } from "../database.ts";
+import { type Content, sequenceOf } from "../../receipt/types.ts";
+import { contentOf } from "../content.ts";
+import type { Database } from "../database.ts";
 import { entriesIn } from "../entries.ts";
+import { recoveriesIn } from "./fields.ts";
+import type { Filter } from "./filter.ts";
 import { type Call, fold } from "./fold.ts";
-import { SAME_CALL } from "./scope.ts";
-
-/** A call matches if one of its receipts does. `status` is that of the call as a whole. */
-export interface CallFilter {
-  session?: string;
-  /** In any letter case. */
-  tool?: string;
-  event?: string;
-  status?: Status;
-  channel?: string;
-  /** Milliseconds since 1970: from `since`, and before `until`. */
-  since?: number;
-  until?: number;
-  /** Sequences, both excluded. */
-  after?: number;
-  before?: number;
-}
-
-/** `@` stands for a row of `facts`, and `$name` for the filter's value. */
-const CONDITIONS: Record<keyof CallFilter, string> = {
-  session: "@.session = $session",
-  tool: "@.tool = $tool COLLATE NOCASE",
-  event: "@.event = $event COLLATE NOCASE",
-  status: "@.status = $status",
-  channel: "@.channel = $channel",
-  // The plus keeps SQLite on the order of the chain, where it would otherwise sort a whole period for each page.
-  since: "+@.time >= $since",
-  until: "+@.time < $until",
-  after: "@.sequence > $after",
-  before: "@.sequence < $before",
-};
+import { select, selectionOf } from "./selection.ts";
 
 const PAGE_CALLS = 256;
 
-/** SQL for the rows `f` of `facts` that each stand for one matching call: its first receipt that matches. */
-function matching(filter: CallFilter): { where: string; parameters: Record<string, SqlValue> } {
-  const values = new Map(Object.entries(filter));
-  const used = Object.entries(CONDITIONS).filter(([name]) => values.get(name) !== undefined);
-  const of = (row: string): string => used.map(([, sql]) => `${sql.replaceAll("@", row)} AND `).join("");
-  const hasNoEnding =
-    filter.status === "pending" ? ` AND NOT EXISTS (SELECT 1 ${SAME_CALL} AND e.status != 'pending')` : "";
-  return {
-    where: `${of("f")} NOT EXISTS (SELECT 1 ${SAME_CALL} AND ${of("e")} e.sequence < f.sequence)${hasNoEnding}`,
-    parameters: Object.fromEntries(used.map(([name]) => [`$${name}`, values.get(name)])),
-  };
+/** Where a call stands in a list: the time and the sequence of its first receipt. */
+export type Place = [time: number, sequence: number];
+
+export const placeOf = ({ time, sequence }: Call): Place => [Date.parse(time), sequence];
+
+/** The first receipts of the filter's calls, newest first. `below` continues a list past that place. */
+export async function newestOf(database: Database, filter: Filter, limit = -1, below?: Place): Promise<number[]> {
+  const { from, where } = selectionOf(filter);
+  const [time = Number.MAX_SAFE_INTEGER, sequence = 0] = below ?? [];
+  const sql = `SELECT json_group_array(sequence) AS list FROM (SELECT f.sequence FROM ${from}
+    WHERE f.time <= $time AND (f.time < $time OR f.sequence < $sequence) AND ${where}
+    ORDER BY f.time DESC, f.sequence DESC LIMIT $limit)`;
+  const [row] = await select<{ list: string }>(database, sql, filter, { time, sequence, limit });
+  return JSON.parse(row?.list ?? "[]");
 }
 
-/** The sequences that a period's receipts lie between, both excluded. */
-export async function boundsOf(database: Database, { since, until }: CallFilter): Promise<[number, number]> {
-  const everything: [number, number] = [0, Number.MAX_SAFE_INTEGER];
-  if (since === undefined) return everything;
-  const sql = "SELECT min(+sequence) - 1 AS low, max(+sequence) + 1 AS high FROM facts WHERE time >= ? AND time < ?";
-  const row = await database.first<{ low: number | null; high: number | null }>(sql, [since, until ?? everything[1]]);
-  return [row?.low ?? 0, row?.high ?? 0];
+/** Tells each gap among these which call made up for it. */
+async function withRecoveries(database: Database, calls: Call[]): Promise<Call[]> {
+  const gaps = calls.filter((call) => call.missed);
+  if (gaps.length === 0) return calls;
+  const sessions = JSON.stringify(gaps.map((gap) => gap.session_id));
+  const rows = await database.all<Record<"gap" | "call", number>>(recoveriesIn("SELECT value FROM json_each(?)"), [
+    sessions,
+  ]);
+  const recoveries = new Map(rows.map(({ gap, call }) => [gap, call]));
+  for (const gap of gaps) gap.recovered_by = recoveries.get(gap.sequence);
+  return calls;
+}
+
+/** All receipts of the calls that these receipts belong to, oldest first. */
+function entriesOfCalls(database: Database, sequences: number[]): Promise<PlacedEntry[]> {
+  const selection = `SELECT value FROM json_each(?1) UNION SELECT e.sequence FROM json_each(?1)
+    CROSS JOIN facts f ON f.sequence = value CROSS JOIN facts e INDEXED BY facts_by_call USING (call)`;
+  return entriesIn(database, selection, [JSON.stringify(sequences)]);
 }
 
 /** The calls that these receipts belong to, in the same order. */
 export async function callsAt(database: Database, sequences: number[]): Promise<Call[]> {
-  const selection = `SELECT value FROM json_each(?1) UNION SELECT e.sequence FROM json_each(?1)
-    CROSS JOIN facts f ON f.sequence = value CROSS JOIN facts e INDEXED BY facts_by_call USING (call)`;
   const byKey = new Map<number, PlacedEntry[]>();
   const bySequence = new Map<number, PlacedEntry[]>();
-  for (const entry of await entriesIn(database, selection, [JSON.stringify(sequences)])) {
+  for (const entry of await entriesOfCalls(database, sequences)) {
     const key = entry.call ?? sequenceOf(entry.receipt);
     const entries = byKey.get(key) ?? [];
     entries.push(entry);
     byKey.set(key, entries);
     bySequence.set(sequenceOf(entry.receipt), entries);
   }
-  return sequences.flatMap((sequence) => {
+  const calls = sequences.flatMap((sequence) => {
     const [first, ...later] = bySequence.get(sequence) ?? [];
     return first ? [fold(first, later)] : [];
   });
+  return withRecoveries(database, calls);
 }
 
-/** Every matching call, a page at a time, with no transaction open in between. */
-export async function* callsOf(
-  database: Database,
-  filter: CallFilter,
-  order: "oldest-first" | "newest-first" = "oldest-first",
-  pageSize = PAGE_CALLS,
-): AsyncGenerator<Call[]> {
-  const { where, parameters } = matching(filter);
-  const sql = `SELECT sequence FROM facts f WHERE f.sequence > $low AND f.sequence < $high AND ${where}
-    ORDER BY f.sequence ${order === "oldest-first" ? "ASC" : "DESC"} LIMIT $limit`;
-  let [$low, $high] = await boundsOf(database, filter);
-  [$low, $high] = [Math.max($low, filter.after ?? $low), Math.min($high, filter.before ?? $high)];
-  for (;;) {
-    const rows = await database.all<{ sequence: number }>(sql, { ...parameters, $low, $high, $limit: pageSize });
-    const sequences = rows.map((row) => row.sequence);
-    const end = sequences.at(-1);
-    if (end === undefined) return;
-    const calls = await callsAt(database, sequences);
-    yield filter.status === undefined ? calls : calls.filter((call) => call.status === filter.status);
-    if (sequences.length < pageSize) return;
-    if (order === "oldest-first") $low = end;
-    else $high = end;
-  }
+/** The content of those of these receipts that still have some, by sequence. */
+export async function contentAt(database: Database, sequences: number[]): Promise<Map<number, Content>> {
+  const selection = "SELECT sequence FROM content WHERE sequence IN (SELECT value FROM json_each(?))";
+  const receipts = (await entriesIn(database, selection, [JSON.stringify(sequences)])).map(({ receipt }) => receipt);
+  return contentOf(database, receipts);
+}
+
+/** `callsAt`, a page at a time, with no transaction open in between. */
+export async function* pagesOfCalls(database: Database, sequences: number[]): AsyncGenerator<Call[]> {
+  for (let at = 0; at < sequences.length; at += PAGE_CALLS)
+    yield await callsAt(database, sequences.slice(at, at + PAGE_CALLS));
+}
+
+/** Every call of the filter, oldest first. */
+export async function* callsOf(database: Database, filter: Filter): AsyncGenerator<Call[]> {
+  yield* pagesOfCalls(database, (await newestOf(database, filter)).reverse());
 }
 
 /** The one session whose id is, or starts with, `text`; or all that start with it, up to a few. */

@@ -4,8 +4,9 @@ import { textAt } from "../../hosts/arguments.ts";
 import type { Action } from "../../hosts/model.ts";
 import { isObject, type Json } from "../../receipt/json.ts";
 import { counted } from "../../receipt/text.ts";
-import type { Range, WorkspaceFacts } from "../../receipt/types.ts";
+import type { Range, Status, WorkspaceFacts } from "../../receipt/types.ts";
 import type { Call } from "./fold.ts";
+import type { Secret } from "./secrets.ts";
 
 /** Of a tool whose actions say nothing, the argument that says most, in order of preference. */
 const HEADLINES = ["command", "file_path", "url", "query", "pattern", "description", "path", "skill"];
@@ -82,6 +83,14 @@ export function standingOf({ status, ending, cause, background }: Call): string 
   return ending ?? cause ?? (background ? "background" : status);
 }
 
+/** How a list shows a call. A gap is signed as a failure, and stays one only until a call has made up for it. */
+export function appearanceOf(call: Call): { status: Status; standing: string } {
+  if (!call.missed) return { status: call.status, standing: standingOf(call) };
+  return call.recovered_by === undefined
+    ? { status: "failure", standing: "missed" }
+    : { status: "success", standing: "recovered" };
+}
+
 /** What a reader should know beyond what was done and how it ended. */
 export function remarksOn(call: Call): string[] {
   const { verdict, agent_id: agentId, agent_type: agentType, channels, secrets } = call;
@@ -93,8 +102,26 @@ export function remarksOn(call: Call): string[] {
     call.mcp?.changed && "changed tool",
     call.disagreement && "witnesses disagree on the arguments",
     channels.includes("mcp") && channels.length > 1 && "2 witnesses",
+    call.recovered_by !== undefined && `recovered by ${call.recovered_by}`,
     call.reconstructed && "reconstructed",
     agentId !== undefined && `subagent ${agentType ?? agentId}`,
     secrets !== undefined && `${secrets} redacted`,
   ].filter((remark) => typeof remark === "string");
+}
+
+/** Where a secret was seen, in the words that help most to find it: its variable, file or command. */
+export function whereSeen({ variables, files, commands, places }: Secret): string {
+  const sources = [...files, ...commands];
+  const named = variables.length > 0 ? [variables.join(", ")] : [];
+  return [...named, ...(sources.length > 0 ? [sources.join("; ")] : [])].join(" in ") || places.join(", ");
+}
+
+/** `summaryOf` for a list. The end of a path or a command says as much as its start, so the middle is cut. */
+export function briefOf(call: Call, width: number): string {
+  const whole = summaryOf(call);
+  const isPath = call.kinds?.every((kind) => kind === "read" || kind === "write");
+  const text = isPath && whole.startsWith(`${call.cwd}/`) ? whole.slice(`${call.cwd}/`.length) : whole;
+  if (text.length <= width) return text;
+  const end = Math.floor(width / 3);
+  return `${text.slice(0, width - end - 1)}…${text.slice(-end)}`.toWellFormed();
 }

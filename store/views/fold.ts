@@ -33,8 +33,10 @@ export type Call = Omit<Runtime, "actions" | "channel" | "content_hash" | "detai
     disagreement?: true;
     /** Some of it was read from a transcript afterwards, and not observed. */
     reconstructed?: true;
-    /** Why its details are not shown. */
-    details?: "erased" | "sealed";
+    /** Of a gap: the call that has made up for it. */
+    recovered_by?: number;
+    /** Why its details are not shown. A file of evidence has them only if its sender chose so. */
+    details?: "erased" | "sealed" | "left out";
     input?: Json;
   };
 
@@ -71,8 +73,9 @@ export function fold(first: PlacedEntry, later: PlacedEntry[] = []): Call {
   const { channel: _channel, content_hash: _content, details_hash: _hash, session_count: _count, ...facts } = runtime;
   const { event, ending, cause, background } = receipt.issuer.runtime;
   const channels = [...new Set(entries.map(channelOf))];
-  const isErased = entries.some((entry) => entry.receipt.issuer.runtime.details_hash && !entry.details);
+  const lacking = entries.find((entry) => entry.receipt.issuer.runtime.details_hash && !entry.details);
   const kinds = entries.map((entry) => kindsOf(entry.receipt)).find(({ length }) => length > 0);
+  const verdicts = entries.flatMap((entry) => entry.receipt.issuer.runtime.verdict ?? []);
   const hasEnded = standing !== first && statusOf(standing) !== "pending";
   return {
     sequence: sequenceOf(first.receipt),
@@ -91,13 +94,14 @@ export function fold(first: PlacedEntry, later: PlacedEntry[] = []): Call {
     kinds,
     actions: entries.map(actionsOf).find(({ length }) => length > 0),
     mcp: facts.mcp && Object.assign({}, ...entries.map((entry) => entry.receipt.issuer.runtime.mcp)),
+    verdict: verdicts.find((verdict) => verdict.decision !== "pass") ?? verdicts[0],
     event,
     ending,
     cause,
     background,
     disagreement: witnessesDisagree(entries) || undefined,
     reconstructed: channels.includes("transcript") || undefined,
-    details: details.sealed ? "sealed" : isErased ? "erased" : undefined,
+    details: details.sealed ? "sealed" : lacking && (lacking.isLeftOut ? "left out" : "erased"),
     input: details.input,
     error: standing.details?.error,
     cwd: details.cwd,

@@ -1,8 +1,8 @@
 import type { Database } from "../database.ts";
 import { KEPT_DETAILS } from "../entries.ts";
-import { IS_FAILURE } from "./counts.ts";
-import { IS_EGRESS, IS_WARNING } from "./judged.ts";
-import { type Scope, scoped } from "./scope.ts";
+import { Breakdown } from "./figures.ts";
+import type { Filter } from "./filter.ts";
+import { conditionOf, select } from "./selection.ts";
 
 /** Of a whole session, whatever period it was found in. */
 export interface SessionSummary {
@@ -10,31 +10,88 @@ export interface SessionSummary {
   /** Milliseconds since 1970. */
   first: number;
   last: number;
+  agent: string | null;
   /** Where it began, if kept details tell. */
   folder: string | null;
+  /** The sequence of its first prompt. */
+  prompt: number | null;
   calls: number;
   failures: number;
   egress: number;
   warnings: number;
 }
 
-/** The sessions with a receipt in the scope, last active first. */
-export async function latestSessions(database: Database, scope: Scope, limit: number, offset = 0): Promise<string[]> {
-  const { table, where, parameters } = scoped(scope, "facts_by_time");
-  const sql = `SELECT DISTINCT session FROM ${table} WHERE ${where} AND session IS NOT NULL
+/** A session counts where it has a call or a prompt. One in which an agent was only opened and closed does not. */
+const worksIn = (filter: Filter): string => `(f.opens OR f.role = 'prompt') AND ${conditionOf(filter)}`;
+
+/** Each session `s` that has a receipt from the start of the period on. It steps through the index, id by id. */
+function eachSession({ since }: Filter): string {
+  if (since !== undefined)
+    return "(SELECT DISTINCT session AS id FROM facts INDEXED BY facts_by_time WHERE time >= $since AND session NOTNULL) s";
+  return `(WITH RECURSIVE step (id) AS (SELECT min(session) FROM facts
+    UNION ALL SELECT (SELECT min(session) FROM facts WHERE session > id) FROM step WHERE id NOTNULL) SELECT id FROM step) s`;
+}
+
+/** Last active first. */
+export async function latestSessions(database: Database, filter: Filter, limit: number, offset = 0): Promise<string[]> {
+  const sql = `SELECT DISTINCT session FROM facts f INDEXED BY facts_by_time WHERE session NOTNULL AND ${worksIn(filter)}
     ORDER BY time DESC LIMIT $limit OFFSET $offset`;
-  const rows = await database.all<{ session: string }>(sql, { ...parameters, $limit: limit, $offset: offset });
-  return rows.map((row) => row.session);
+  return (await select<{ session: string }>(database, sql, filter, { limit, offset })).map((row) => row.session);
+}
+
+/** How many `latestSessions` there are. */
+export async function countSessions(database: Database, filter: Filter): Promise<number> {
+  const sql = `SELECT count(*) AS sessions FROM ${eachSession(filter)}
+    WHERE EXISTS (SELECT 1 FROM facts f INDEXED BY facts_by_session WHERE f.session = s.id AND ${worksIn(filter)})`;
+  return (await select<{ sessions: number }>(database, sql, filter))[0]?.sessions ?? 0;
+}
+
+/** The agents that have a session. */
+export async function agentsOf(database: Database): Promise<string[]> {
+  const sql = `SELECT DISTINCT (SELECT agent FROM facts INDEXED BY facts_by_session WHERE session = s.id AND agent NOTNULL) AS id
+    FROM ${eachSession({})} ORDER BY 1`;
+  return (await database.all<{ id: string | null }>(sql)).flatMap((row) => row.id ?? []);
+}
+
+/** The sessions of the filter that have worked in or below one of these folders. Only kept details tell. */
+export async function sessionsWorkingIn(database: Database, folders: string[], filter: Filter): Promise<string[]> {
+  const found = new Set<string>();
+  const sql = `SELECT id FROM ${eachSession(filter)}
+    WHERE EXISTS (SELECT 1 FROM facts f INDEXED BY facts_by_session CROSS JOIN details d USING (sequence)
+      WHERE f.session = s.id AND instr(d.body, $asJson) AND instr((${KEPT_DETAILS} ->> 'cwd') || '/', $folder || '/') = 1)`;
+  for (const folder of new Set(folders.map((path) => path.replace(/\/$/, "")))) {
+    const asJson = JSON.stringify({ cwd: folder }).slice(1, -2);
+    for (const { id } of await select<{ id: string }>(database, sql, filter, { folder, asJson })) found.add(id);
+  }
+  return [...found].filter((id) => [filter.session ?? id].flat().includes(id));
 }
 
 /** In the order given. One with no receipt is left out. */
 export async function summariesOf(database: Database, ids: string[]): Promise<SessionSummary[]> {
-  const sql = `SELECT session AS id, min(time) AS first, max(time) AS last, sum(opens) AS calls,
-      count(*) FILTER (WHERE ${IS_FAILURE}) AS failures, count(*) FILTER (WHERE ${IS_EGRESS}) AS egress,
-      count(*) FILTER (WHERE ${IS_WARNING}) AS warnings,
-      (SELECT ${KEPT_DETAILS} ->> 'cwd' AS cwd FROM facts e CROSS JOIN details d USING (sequence)
-        WHERE e.session = f.session AND cwd IS NOT NULL) AS folder
+  const inSession = "FROM facts e INDEXED BY facts_by_session";
+  const sql = `SELECT session AS id, min(time) AS first, max(time) AS last, max(agent) AS agent,
+      (SELECT ${KEPT_DETAILS} ->> 'cwd' AS cwd ${inSession} CROSS JOIN details d USING (sequence)
+        WHERE e.session = f.session AND cwd NOTNULL) AS folder,
+      (SELECT sequence ${inSession} WHERE e.session = f.session AND role = 'prompt' ORDER BY time LIMIT 1) AS prompt
     FROM facts f WHERE session IN (SELECT value FROM json_each(?)) GROUP BY session`;
-  const summaries = await database.all<SessionSummary>(sql, [JSON.stringify(ids)]);
-  return summaries.sort((one, other) => ids.indexOf(one.id) - ids.indexOf(other.id));
+  const rows = await database.all<Omit<SessionSummary, "calls" | "failures" | "egress" | "warnings">>(sql, [
+    JSON.stringify(ids),
+  ]);
+  const figure = (filter: Filter): Promise<Breakdown<"session">> =>
+    Breakdown.of(database, { session: ids, ...filter }, ["session"]);
+  const [calls, failures, egress, warnings] = await Promise.all([
+    figure({ calls: true }),
+    figure({ status: "failure" }),
+    figure({ egress: "any" }),
+    figure({ warned: true }),
+  ]);
+  return rows
+    .sort((one, other) => ids.indexOf(one.id) - ids.indexOf(other.id))
+    .map((row) => ({
+      ...row,
+      calls: calls.where("session", row.id).calls,
+      failures: failures.where("session", row.id).calls,
+      egress: egress.where("session", row.id).calls,
+      warnings: warnings.where("session", row.id).calls,
+    }));
 }

@@ -9,22 +9,29 @@ import {
 } from "chart.js";
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import type { CallCounts } from "../../../store/views/counts.ts";
+import type { Answers } from "../../api.ts";
 import type { Bar } from "../period.ts";
-import { go, queryString } from "../route.ts";
+import { go } from "../route.ts";
+import type { CallsLink } from "./panels.tsx";
 
 Chart.register(BarController, BarElement, CategoryScale, LinearScale, Tooltip);
 
 interface Props {
   bars: Bar[];
-  counts: CallCounts[];
+  counts: Answers["activity"];
+  link: CallsLink;
 }
 
-function callsIn({ since, until }: Bar): string {
-  return queryString({ view: "calls", since: new Date(since).toISOString(), until: new Date(until).toISOString() });
+function callsIn({ since, until }: Bar, link: CallsLink): string {
+  return link({
+    calls: 1,
+    period: undefined,
+    since: new Date(since).toISOString(),
+    until: new Date(until).toISOString(),
+  });
 }
 
-function configurationOf({ bars, counts }: Props, canvas: HTMLCanvasElement): ChartConfiguration<"bar"> {
+function configurationOf({ bars, counts, link }: Props, canvas: HTMLCanvasElement): ChartConfiguration<"bar"> {
   // A canvas can't resolve `light-dark()`, so the style sheet hands the colours over in these properties.
   const {
     color,
@@ -40,8 +47,8 @@ function configurationOf({ bars, counts }: Props, canvas: HTMLCanvasElement): Ch
     data: {
       labels: bars.map((bar) => bar.label),
       datasets: [
-        { ...shape, label: "Calls", data: counts.map((it) => it.calls), backgroundColor: accentColor, order: 1 },
-        { ...shape, label: "Failed", data: counts.map((it) => it.failures), backgroundColor: failed, order: 0 },
+        { ...shape, label: "Calls", data: counts.calls, backgroundColor: accentColor, order: 1 },
+        { ...shape, label: "Failed", data: counts.failures, backgroundColor: failed, order: 0 },
       ],
     },
     options: {
@@ -50,7 +57,7 @@ function configurationOf({ bars, counts }: Props, canvas: HTMLCanvasElement): Ch
       interaction: { mode: "index", intersect: false },
       onClick(_, [element]) {
         const bar = element && bars[element.index];
-        if (bar) setTimeout(() => go(callsIn(bar)));
+        if (bar) setTimeout(() => go(callsIn(bar, link)));
       },
       plugins: { tooltip: { callbacks: { title: ([item]) => item && bars[item.dataIndex]?.title } } },
       scales: {
@@ -65,16 +72,17 @@ function configurationOf({ bars, counts }: Props, canvas: HTMLCanvasElement): Ch
   };
 }
 
-export function ActivityChart({ bars, counts }: Props): VNode {
+export function ActivityChart(props: Props): VNode {
+  const { bars, counts } = props;
   const canvas = useRef<HTMLCanvasElement>(null);
   useEffect(() => {
     const element = canvas.current;
     if (!element) return undefined;
-    let chart = new Chart(element, configurationOf({ bars, counts }, element));
+    let chart = new Chart(element, configurationOf(props, element));
     const scheme = matchMedia("(prefers-color-scheme: dark)");
     scheme.onchange = () => {
       chart.destroy();
-      chart = new Chart(element, configurationOf({ bars, counts }, element));
+      chart = new Chart(element, configurationOf(props, element));
     };
     return () => {
       scheme.onchange = null;
@@ -86,7 +94,7 @@ export function ActivityChart({ bars, counts }: Props): VNode {
       <canvas ref={canvas} aria-label="Calls over time">
         <ul>
           {bars.map(({ title }, at) => (
-            <li key={title}>{`${title}: ${counts[at]?.calls} calls, ${counts[at]?.failures} failed`}</li>
+            <li key={title}>{`${title}: ${counts.calls[at]} calls, ${counts.failures[at]} failed`}</li>
           ))}
         </ul>
       </canvas>

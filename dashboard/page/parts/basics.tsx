@@ -1,9 +1,12 @@
 import type { ComponentChildren, VNode } from "preact";
 import { printable } from "../../../receipt/text.ts";
-import type { Loaded } from "../data.ts";
-import { moment } from "../format.ts";
-import { PERIODS, type Period } from "../period.ts";
-import { here } from "../route.ts";
+
+export interface Loaded<Answer> {
+  /** While another is being fetched, the last one. */
+  answer?: Answer;
+  error?: string;
+  isLoading: boolean;
+}
 
 export type Tone = "good" | "warning" | "bad" | "accent" | "plain";
 
@@ -68,29 +71,6 @@ export function Await<Answer>(props: {
   );
 }
 
-const NO_PERIOD = { period: undefined, since: undefined, until: undefined, before: undefined, skip: undefined };
-
-export function PageTitle({ title, period, children }: Titled & { period?: Period }): VNode {
-  document.title = `${title} · Receipts`;
-  const { since = 0, until } = period?.range ?? {};
-  return (
-    <div class="page-title">
-      <h1>{title}</h1>
-      {children}
-      {period && (
-        <nav class="segments" aria-label="Period">
-          {until !== undefined && <span aria-current="true">{`${moment(since)} to ${moment(until)}`}</span>}
-          {PERIODS.map(({ id, label }) => (
-            <a key={id} href={here({ ...NO_PERIOD, period: id })} aria-current={id === period.id}>
-              {label}
-            </a>
-          ))}
-        </nav>
-      )}
-    </div>
-  );
-}
-
 /** Links to other pages of a list, by their labels. */
 export function Pager({ links }: { links: Record<string, string | false> }): VNode {
   const given = Object.entries(links).flatMap(([label, href]) => (href ? [{ label, href }] : []));
@@ -128,15 +108,17 @@ export interface Tile {
   href: string;
   /** Shown when the count is not 0. */
   tone?: Tone;
+  note?: string;
 }
 
 export function Tiles({ tiles }: { tiles: Tile[] }): VNode {
   return (
     <div class="tiles">
-      {tiles.map(({ label, count, href, tone }) => (
+      {tiles.map(({ label, count, href, tone, note }) => (
         <a key={label} class={`tile ${(count && tone) || ""}`} href={href}>
           <span>{label}</span>
           <strong>{count?.toLocaleString("en") ?? "–"}</strong>
+          {note && <small>{note}</small>}
         </a>
       ))}
     </div>

@@ -15,7 +15,7 @@ export function CallBadges({ call }: { call: CallRow }): VNode {
   const { verdict, egress = [], secrets, channels } = call;
   return (
     <span class="badges">
-      {call.status !== "success" && <Badge tone={STATUS_TONES[call.status]}>{call.standing}</Badge>}
+      {(call.status !== "success" || call.missed) && <Badge tone={STATUS_TONES[call.status]}>{call.standing}</Badge>}
       {verdict && verdict.decision !== "pass" && (
         <Badge tone={verdict.decision === "deny" ? "bad" : "warning"}>
           {`${verdict.shadow ? "would " : ""}${verdict.decision}: ${verdict.rule}`}

@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
-import type { ChainCheck } from "../../../features/verify/chain-check.ts";
 import { describeCheck } from "../../../features/verify/check-words.ts";
+import type { ChainCheck } from "../../../features/verify/index.ts";
 import { counted } from "../../../receipt/text.ts";
 import type { ChainState } from "../../chain-watch.ts";
-import type { State } from "../../state.ts";
+import type { State } from "../../source.ts";
 import { checkChainAgain } from "../data.ts";
 import { number, second } from "../format.ts";
 import { Alert, Marked } from "./basics.tsx";
@@ -16,7 +16,19 @@ export function BrokenChain({ chain }: { chain: ChainState }): VNode | null {
   return <Alert title={headline}>{`${result.flaw?.message} ${extent}`}</Alert>;
 }
 
-export function NotChecked({ check }: { check: ChainCheck }): VNode {
+/** Stands above every view, since no figure below it counts what is being missed. */
+export function Missing({ daemonRuns, unsignedGaps }: NonNullable<State["home"]>): VNode | null {
+  if (daemonRuns || unsignedGaps === 0) return null;
+  return (
+    <Alert title={`The daemon is stopped, and has missed ${counted(unsignedGaps, "event")}`}>
+      {
+        "Agents are at work, and nothing is being recorded. Run `receipts daemon start`, which signs a gap for each, and then `receipts reconcile` to recover the calls."
+      }
+    </Alert>
+  );
+}
+
+export function NotChecked({ check }: { check: Pick<ChainCheck, "notes" | "not_checked"> }): VNode {
   return (
     <>
       {check.notes.map((note) => (
@@ -38,7 +50,22 @@ export function NotChecked({ check }: { check: ChainCheck }): VNode {
   );
 }
 
-export function ChainStatus({ state: { chain, receipts } }: { state: State }): VNode | null {
+/** Stands above every view of a file. */
+export function FileStatus({ isConfirmed, headline, extent, ...check }: NonNullable<State["file"]>): VNode {
+  return (
+    <section class={`chain ${isConfirmed ? "good" : "warning"}`} aria-label="Evidence">
+      <details>
+        <summary>
+          <strong class="dotted">{headline}</strong> <Marked text={extent} />{" "}
+          <span class="more">What is not checked</span>
+        </summary>
+        <NotChecked check={check} />
+      </details>
+    </section>
+  );
+}
+
+export function ChainStatus({ chain, receipts }: { chain: ChainState; receipts: number }): VNode | null {
   const { last, progress } = chain;
   const again = (
     <button type="button" class="button" onClick={checkChainAgain} aria-disabled={progress !== undefined}>

@@ -1,14 +1,13 @@
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { DASHBOARD_LIMITS } from "../../limits.ts";
-import type { State } from "../../state.ts";
+import type { State } from "../../source.ts";
 import { currentQuery, go, here, type Query, queryString } from "../route.ts";
 
 const VIEWS = { Overview: undefined, Sessions: "sessions", Calls: "calls", Lessons: "lessons" };
 const TYPING_PAUSE_MS = 200;
 
 function searchFor(q: string): void {
-  if (currentQuery().view === "calls") go(here({ q, before: undefined }), "replace");
+  if (currentQuery().view === "calls") go(here({ q, below: undefined, calls: undefined }), "replace");
   else go(queryString({ view: "calls", q }));
 }
 
@@ -32,8 +31,7 @@ function SearchBox({ q = "" }: { q?: string }): VNode {
         ref={input}
         type="search"
         aria-label="Search calls"
-        placeholder="Search commands, paths, hosts"
-        maxLength={DASHBOARD_LIMITS.searchLength}
+        placeholder="Search prompts, commands, paths, hosts"
         spellcheck={false}
         onInput={() => searchAfter(TYPING_PAUSE_MS)}
         onKeyDown={({ key }) => key === "Enter" && searchAfter(0)}
@@ -44,7 +42,7 @@ function SearchBox({ q = "" }: { q?: string }): VNode {
 }
 
 export function Header({ query, state }: { query: Query; state: State | undefined }): VNode {
-  const { period, since, until } = query;
+  const { period, since, until, agent } = query;
   return (
     <header class="top">
       <a class="brand" href="?">
@@ -55,7 +53,7 @@ export function Header({ query, state }: { query: Query; state: State | undefine
         {Object.entries(VIEWS).map(([label, view]) => (
           <a
             key={label}
-            href={queryString({ view, period, since, until })}
+            href={queryString({ view, period, since, until, agent, calls: view === "calls" ? 1 : undefined })}
             aria-current={view === query.view && "page"}
           >
             {label}
@@ -63,9 +61,9 @@ export function Header({ query, state }: { query: Query; state: State | undefine
         ))}
       </nav>
       <SearchBox q={query.q} />
-      {state && (
-        <span class={`daemon dotted ${state.daemonRuns ? "good" : "warning"}`} role="status">
-          {state.daemonRuns ? "Daemon running" : "Daemon stopped"}
+      {state?.home && (
+        <span class={`daemon dotted ${state.home.daemonRuns ? "good" : "warning"}`} role="status">
+          {state.home.daemonRuns ? "Daemon running" : "Daemon stopped"}
         </span>
       )}
     </header>

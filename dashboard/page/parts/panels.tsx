@@ -1,12 +1,13 @@
 // The panels of the overview. Each row leads to the calls that it counts.
 import type { ComponentChildren, VNode } from "preact";
 import { counted, printable } from "../../../receipt/text.ts";
-import type { Gaps } from "../../../store/views/counts.ts";
-import type { Egress, Warning } from "../../../store/views/judged.ts";
-import type { Secret } from "../../../store/views/secrets.ts";
+import { whereSeen } from "../../../store/views/describe.ts";
+import { UNKNOWN } from "../../../store/views/filter.ts";
+import type { Egress, Gaps, Warning } from "../../../store/views/findings.ts";
+import type { Secrets } from "../../../store/views/secrets.ts";
 import { DASHBOARD_LIMITS } from "../../limits.ts";
 import { moment, number } from "../format.ts";
-import { type Changes, here } from "../route.ts";
+import type { Changes } from "../route.ts";
 import { Badge, Empty, Marked } from "./basics.tsx";
 
 export type CallsLink = (filters: Changes) => string;
@@ -18,8 +19,8 @@ interface Row {
   count?: number;
 }
 
-function Rows({ rows }: { rows: Row[] }): VNode {
-  const shown = rows.slice(0, DASHBOARD_LIMITS.panelRows);
+function Rows({ rows, limit = DASHBOARD_LIMITS.panelRows }: { rows: Row[]; limit?: number }): VNode {
+  const shown = rows.slice(0, limit);
   const most = Math.max(...shown.map(({ count = 0 }) => count));
   return (
     <ul class="panel-rows">
@@ -49,7 +50,7 @@ function Rows({ rows }: { rows: Row[] }): VNode {
 export function EgressPanel({ egress, link }: { egress: Egress; link: CallsLink }): VNode {
   if (egress.calls === 0) return <Empty title="No egress">No call pushed, published or used the network.</Empty>;
   const rows = egress.hosts.map(({ host, calls, failures }) => ({
-    href: link(host === null ? { egress: "any" } : { host }),
+    href: link({ host: host ?? UNKNOWN }),
     name: host ?? "(host not known)",
     note: failures > 0 && `${number(failures)} failed`,
     count: calls,
@@ -71,7 +72,7 @@ export function EgressPanel({ egress, link }: { egress: Egress; link: CallsLink 
 export function WarningsPanel({ warnings, link }: { warnings: Warning[]; link: CallsLink }): VNode {
   if (warnings.length === 0) return <Empty title="No warnings">No rule asked about a call or denied one.</Empty>;
   const rows = warnings.map(({ rule, decision, calls, enforced }) => ({
-    href: link({ rule, warned: 1 }),
+    href: link({ rule, decision }),
     name: rule,
     note: (
       <>
@@ -84,22 +85,38 @@ export function WarningsPanel({ warnings, link }: { warnings: Warning[]; link: C
   return <Rows rows={rows} />;
 }
 
-export function SecretsPanel({ secrets }: { secrets: Secret[] }): VNode {
-  if (secrets.length === 0) return <Empty title="No secrets seen">The redactor found no credential.</Empty>;
-  const rows = secrets.map(({ kind, files, places, last, last_sequence: receipt }) => ({
-    href: here({ receipt }),
-    name: kind,
-    note: `${printable(files[0] ?? places[0] ?? "")} · ${moment(last)}`,
+export function SecretsPanel({ secrets, erased, link, limit }: Secrets & { link: CallsLink; limit?: number }): VNode {
+  if (secrets.length + erased === 0) return <Empty title="No secrets seen">The redactor found no credential.</Empty>;
+  const rows = secrets.map((secret) => ({
+    href: link({ secret: secret.fingerprint }),
+    name: secret.kind,
+    note: `${printable(whereSeen(secret))} · ${moment(secret.last)}`,
+    count: secret.calls,
   }));
-  return <Rows rows={rows} />;
+  return (
+    <>
+      <Rows rows={rows} limit={limit} />
+      {erased > 0 && (
+        <p class="advice">
+          Secrets were seen in <a href={link({ secret: UNKNOWN })}>{counted(erased, "call")}</a> whose details are
+          erased or left out, so it is not known which.
+        </p>
+      )}
+    </>
+  );
 }
 
 export function GapsPanel({ gaps, unsigned, link }: { gaps: Gaps; unsigned: number; link: CallsLink }): VNode {
   if (gaps.missed + unsigned === 0) return <Empty title="No gaps">No event is known to have been missed.</Empty>;
   const rows = gaps.causes.map(({ cause, missed, recovered }) => ({
-    href: link({ event: "gap" }),
+    href: link({ cause }),
     name: cause,
-    note: `${number(recovered)} recovered`,
+    note:
+      recovered === missed ? (
+        <Badge tone="good">recovered</Badge>
+      ) : (
+        <Badge tone="warning">{`${number(missed - recovered)} not recovered`}</Badge>
+      ),
     count: missed,
   }));
   const advice = [

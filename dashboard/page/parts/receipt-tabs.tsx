@@ -14,6 +14,7 @@ type Props = { view: ReceiptView };
 
 const WITHHELD = {
   erased: "Its details were erased. The signed receipt remains.",
+  "left out": "Its details are not in this file. Its sender can add them with `--details`.",
   sealed: "Its details are sealed. `receipts show` opens them, with the recipient's key.",
 };
 
@@ -102,7 +103,7 @@ export function ProofTab({ view: { receipt, hash, check, inclusion } }: Props): 
   });
   return (
     <>
-      {check.valid && (
+      {check?.valid && (
         <section class="chain good">
           <details>
             <summary>

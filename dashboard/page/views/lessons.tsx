@@ -9,7 +9,8 @@ import type {
 import { counted } from "../../../receipt/text.ts";
 import { useAnswer } from "../data.ts";
 import { moment, number, projectName } from "../format.ts";
-import { Await, Badge, Card, Empty, Marked, PageTitle, type Tone } from "../parts/basics.tsx";
+import { Await, Badge, Card, Empty, Marked, type Tone } from "../parts/basics.tsx";
+import { PageTitle } from "../parts/page-title.tsx";
 import { here } from "../route.ts";
 
 const FINDINGS: Record<Finding, [Tone, string]> = {

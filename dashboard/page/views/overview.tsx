@@ -1,11 +1,12 @@
 import type { VNode } from "preact";
 import { DASHBOARD_LIMITS } from "../../limits.ts";
-import type { State } from "../../state.ts";
+import type { State } from "../../source.ts";
 import { useAnswer } from "../data.ts";
-import { moment } from "../format.ts";
+import { moment, number } from "../format.ts";
 import { ActivityChart } from "../parts/activity-chart.tsx";
-import { Await, Card, Empty, Marked, PageTitle, Tiles } from "../parts/basics.tsx";
+import { Await, Card, Empty, Marked, Tiles } from "../parts/basics.tsx";
 import { ChainStatus } from "../parts/chain.tsx";
+import { PageTitle } from "../parts/page-title.tsx";
 import { type CallsLink, EgressPanel, GapsPanel, SecretsPanel, WarningsPanel } from "../parts/panels.tsx";
 import { SessionList } from "../parts/session-list.tsx";
 import { barsOf, type Period, periodOf } from "../period.ts";
@@ -26,18 +27,22 @@ function NoCalls({ period, span }: { period: Period; span: Span }): VNode {
 }
 
 export function Overview({ query, state, span }: { query: Query; state: State; span: Span }): VNode {
-  const period = periodOf(query, "24h");
+  const period = periodOf(query, state.file ? "all" : "24h");
   const bars = barsOf(period, span);
-  const activity = useAnswer("activity", { edges: [bars[0]?.since, ...bars.map((bar) => bar.until)].join() });
-  const egress = useAnswer("egress", period.range);
-  const findings = useAnswer("findings", period.range);
-  const latest = useAnswer("sessions", { ...period.range, limit: DASHBOARD_LIMITS.latestSessions });
+  const { agent } = query;
+  const scope = { ...period.range, agent };
+  const activity = useAnswer("activity", { agent, edges: [bars[0]?.since, ...bars.map((bar) => bar.until)].join() });
+  const latest = useAnswer("sessions", { ...scope, limit: DASHBOARD_LIMITS.latestSessions });
+  const egress = useAnswer("egress", scope);
+  const findings = useAnswer("findings", scope);
+  const secrets = useAnswer("secrets", scope);
 
-  const link: CallsLink = (filters) => queryString({ view: "calls", ...period.query, ...filters });
+  const link: CallsLink = (filters) => queryString({ view: "calls", ...period.query, agent, ...filters });
   const total = (name: "calls" | "failures"): number | undefined =>
-    activity.answer?.reduce((sum, bar) => sum + bar[name], 0);
-  const { warnings, secrets, gaps } = findings.answer ?? {};
+    activity.answer?.[name].reduce((sum, count) => sum + count, 0);
+  const { warnings, gaps } = findings.answer ?? {};
   const hasOpenGaps = gaps && gaps.missed > gaps.recovered;
+  const unsigned = state.home?.unsignedGaps ?? 0;
   const legend = (
     <span class="legend">
       <span class="dotted accent">Calls</span> <span class="dotted bad">Failed</span>
@@ -46,10 +51,11 @@ export function Overview({ query, state, span }: { query: Query; state: State; s
   return (
     <>
       <PageTitle title="Overview" period={period} />
-      <ChainStatus state={state} />
+      {state.home && <ChainStatus chain={state.home.chain} receipts={state.receipts} />}
       <Tiles
         tiles={[
-          { label: "Calls", count: total("calls"), href: link({}) },
+          { label: "Sessions", count: latest.answer?.total, href: link({ view: "sessions" }) },
+          { label: "Calls", count: total("calls"), href: link({ calls: 1 }) },
           { label: "Failed", count: total("failures"), href: link({ status: "failure" }) },
           { label: "Egress", count: egress.answer?.calls, href: link({ egress: "any" }) },
           {
@@ -58,19 +64,32 @@ export function Overview({ query, state, span }: { query: Query; state: State; s
             href: link({ warned: 1 }),
             tone: "warning",
           },
-          { label: "Secrets", count: secrets?.length, href: link({ secrets: 1 }), tone: "warning" },
+          { label: "Secrets", count: secrets.answer?.secrets.length, href: link({ view: "secrets" }), tone: "warning" },
           {
             label: "Gaps",
             count: gaps?.missed,
-            href: link({ event: "gap" }),
+            href: link({ gap: "any" }),
             tone: hasOpenGaps ? "warning" : undefined,
+            note:
+              unsigned > 0
+                ? `and ${number(unsigned)} not signed yet`
+                : gaps?.missed && !hasOpenGaps
+                  ? "all recovered"
+                  : undefined,
           },
         ]}
       />
+      <Card title="Latest sessions" aside={<a href={link({ view: "sessions" })}>All sessions</a>}>
+        <Await loaded={latest}>{({ sessions }) => <SessionList sessions={sessions} />}</Await>
+      </Card>
       <Card title="Activity" aside={legend}>
         <Await loaded={activity}>
           {(counts) =>
-            total("calls") ? <ActivityChart bars={bars} counts={counts} /> : <NoCalls period={period} span={span} />
+            total("calls") ? (
+              <ActivityChart bars={bars} counts={counts} link={link} />
+            ) : (
+              <NoCalls period={period} span={span} />
+            )
           }
         </Await>
       </Card>
@@ -82,20 +101,14 @@ export function Overview({ query, state, span }: { query: Query; state: State; s
           <Await loaded={findings}>{(answer) => <WarningsPanel warnings={answer.warnings} link={link} />}</Await>
         </Card>
         <Card title="Secrets to rotate">
-          <Await loaded={findings}>{(answer) => <SecretsPanel secrets={answer.secrets} />}</Await>
+          <Await loaded={secrets}>{(answer) => <SecretsPanel {...answer} link={link} />}</Await>
         </Card>
         <Card title="Gaps">
           <Await loaded={findings}>
-            {(answer) => <GapsPanel gaps={answer.gaps} unsigned={state.unsignedGaps} link={link} />}
+            {(answer) => <GapsPanel gaps={answer.gaps} unsigned={unsigned} link={link} />}
           </Await>
         </Card>
       </div>
-      <Card
-        title="Latest sessions"
-        aside={<a href={queryString({ view: "sessions", ...period.query })}>All sessions</a>}
-      >
-        <Await loaded={latest}>{({ sessions }) => <SessionList sessions={sessions} />}</Await>
-      </Card>
     </>
   );
 }

@@ -23,7 +23,7 @@ function Receipt({ view, tab }: { view: ReceiptView; tab: string | undefined }):
         <h3>{printable(call.name)}</h3>
         <CallBadges call={call} />
       </div>
-      {check.flaw && <Alert title="This receipt can't be trusted">{check.flaw.message}</Alert>}
+      {check?.flaw && <Alert title="This receipt can't be trusted">{check.flaw.message}</Alert>}
       <nav class="tabs" aria-label="Parts of the receipt">
         {TABS.map(({ id, label, Tab: Other }) => (
           <a key={label} href={here({ tab: id })} aria-current={Other === Tab}>

@@ -5,8 +5,9 @@ import type { Timeline } from "../../lists.ts";
 import { layOut, type Subagent } from "../../timeline-layout.ts";
 import { useAnswer } from "../data.ts";
 import { duration, moment, projectName } from "../format.ts";
-import { Await, Pager, PageTitle, Tiles } from "../parts/basics.tsx";
+import { Await, Pager, Tiles } from "../parts/basics.tsx";
 import { CallLine } from "../parts/call-line.tsx";
+import { PageTitle } from "../parts/page-title.tsx";
 import { type Changes, here, type Query, queryString } from "../route.ts";
 
 function SubagentLine({ subagent, toggle }: { subagent: Subagent; toggle: () => void }): VNode {
@@ -63,7 +64,7 @@ function Session({ timeline: { summary, calls, hasEarlier, hasLater } }: { timel
       </PageTitle>
       <Tiles
         tiles={[
-          { label: "Calls", count: summary.calls, href: link({}) },
+          { label: "Calls", count: summary.calls, href: link({ calls: 1 }) },
           { label: "Failed", count: summary.failures, href: link({ status: "failure" }) },
           { label: "Egress", count: summary.egress, href: link({ egress: "any" }) },
           { label: "Warnings", count: summary.warnings, href: link({ warned: 1 }), tone: "warning" },

@@ -1,0 +1,1 @@
+export { pathsNamedBy } from "./paths.ts";

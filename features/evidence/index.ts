@@ -1,0 +1,2 @@
+export { type Evidence, openEvidence } from "./open.ts";
+export { describeSigner } from "./words.ts";

@@ -1,0 +1,1 @@
+export { lessonsOverview } from "./overview.ts";
