@@ -49,29 +49,37 @@ export function actionsOf({ receipt, details }: Entry): Action[] {
 
 /** Says where each receipt of a chain stands. Give it all of a session's, in order, since format 1 did not sign that. */
 export class Positions {
-  readonly #calls = new Map<string, { call: number; hasEnded: boolean }>();
-  readonly #turns = new Map<string | undefined, number>();
+  readonly #calls = new Map<string, { position: Position; hasEnded: boolean }>();
+  /** Each session's prompts, by time. */
+  readonly #turns = new Map<string | undefined, { sequence: number; time: string }[]>();
 
   of(receipt: Receipt): Position {
     const { runtime, session_id: session } = receipt.issuer;
     if (!isFormat1(receipt)) return { call: runtime.call, turn: runtime.turn };
     const role = roleOf(receipt);
-    if (role === "prompt") this.#turns.set(session, sequenceOf(receipt));
-    return { call: this.#callOf(receipt, role), turn: this.#turns.get(session) };
+    const [sequence, time] = [sequenceOf(receipt), receipt.credentialSubject.action.timestamp];
+    const turns = this.#turns.get(session) ?? [];
+    // What was missed, or read from a transcript, is later in the chain than in time.
+    const isLate = runtime.channel === "transcript" || runtime.missed !== undefined;
+    const at = isLate ? turns.findLastIndex((turn) => turn.time <= time) : turns.length - 1;
+    if (role !== "prompt") return this.#inCall(receipt, role, turns[at]?.sequence);
+    turns.splice(at + 1, 0, { sequence, time });
+    this.#turns.set(session, turns);
+    return this.#inCall(receipt, role, sequence);
   }
 
   /** A start after an ending with the same id is another call. The proxy's may merely be late. */
-  #callOf(receipt: Receipt, role: Role): number | undefined {
+  #inCall(receipt: Receipt, role: Role, turn: number | undefined): Position {
     const { runtime, session_id: session } = receipt.issuer;
     const id = receipt.credentialSubject.correlation_id;
-    if (id === undefined) return role === "start" || role === "end" ? sequenceOf(receipt) : undefined;
+    if (id === undefined) return { call: role === "start" || role === "end" ? sequenceOf(receipt) : undefined, turn };
     const key = JSON.stringify([session, id]);
     let known = this.#calls.get(key);
     if (!known || (known.hasEnded && role === "start" && runtime.channel !== "mcp")) {
-      known = { call: sequenceOf(receipt), hasEnded: false };
+      known = { position: { call: sequenceOf(receipt), turn }, hasEnded: false };
       this.#calls.set(key, known);
     }
     known.hasEnded ||= role === "end" && runtime.channel !== "mcp";
-    return known.call;
+    return known.position;
   }
 }

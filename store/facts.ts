@@ -35,6 +35,12 @@ export const FACTS = {
   decision: { type: "TEXT", of: ({ issuer }) => issuer.runtime.verdict?.decision },
   rule: { type: "TEXT", of: ({ issuer }) => issuer.runtime.verdict?.rule },
   secrets: { type: "INTEGER", of: ({ issuer }) => issuer.runtime.secrets },
+  /** Of a look that found changes or commits: the first of the calls that may have made them. */
+  made_by: {
+    type: "INTEGER",
+    of: ({ issuer: { runtime } }) =>
+      (runtime.workspace?.files || runtime.workspace?.commits) && runtime.workspace.calls[0],
+  },
 } satisfies Record<string, Fact>;
 
 export const FACT_NAMES: readonly string[] = Object.keys(FACTS);
