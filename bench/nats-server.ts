@@ -3,6 +3,9 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { poll } from "../common/poll.ts";
+import { callOnce } from "../emitter-sdk/connection.ts";
+import type { Paths } from "../emitter-sdk/paths.ts";
 
 /** Debian installs it in /usr/sbin, which is not on an ordinary user's PATH. */
 export const NATS_SERVER: string | undefined = [...(process.env.PATH ?? "").split(delimiter), "/usr/sbin"]
@@ -42,4 +45,18 @@ export class NatsServer {
     const server = this.#process;
     if (server?.exitCode === null && server.signalCode === null && server.kill("SIGKILL")) await once(server, "close");
   }
+}
+
+/** Waits until the server has acknowledged the whole chain, and gives its size. */
+export async function forwarded({ paths }: { paths: Paths }): Promise<number> {
+  const size = await poll(
+    async () => {
+      const status = await callOnce<{ receipts: number; fleet?: { forwarded: number } }>(paths.emitSocket, "status");
+      return status.fleet?.forwarded === status.receipts ? status.receipts : undefined;
+    },
+    20,
+    120_000,
+  );
+  if (size === undefined) throw new Error("The server did not get the whole chain.");
+  return size;
 }

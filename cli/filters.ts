@@ -7,8 +7,9 @@ import { AGENTS } from "../hosts/agents.ts";
 import { OWN_CHANNELS } from "../hosts/recorded.ts";
 import { EGRESS_CLASSES } from "../receipt/types.ts";
 import { CALL_STATUSES } from "../store/views/filter.ts";
-import { PERIOD_OPTIONS, SESSION_OPTION, single, textOption } from "./options.ts";
+import { PERIOD_OPTIONS, SESSION_OPTION, single, textOption, wholeNumber } from "./options.ts";
 
+const SCREENFUL = 50;
 const AGENT_IDS = AGENTS.map(({ id }) => id);
 
 function choiceOption<const Choice extends string>(
@@ -41,6 +42,21 @@ export const FILTER_OPTIONS = {
   channel: choiceOption("Who reported it", [...AGENT_IDS, ...OWN_CHANNELS]),
   ...PERIOD_OPTIONS,
 } satisfies Record<string, Options>;
+
+export const LIMIT_OPTIONS = {
+  limit: {
+    alias: "n",
+    type: "number",
+    coerce: wholeNumber("--limit"),
+    describe: `Only the newest so many. Default: ${SCREENFUL}, and all with --json`,
+  },
+  all: { alias: "a", type: "boolean", conflicts: "limit", describe: "All that match" },
+} satisfies Record<string, Options>;
+
+/** `undefined` for all. */
+export function limitIn({ limit, all, json }: { limit?: number; all?: boolean; json?: boolean }): number | undefined {
+  return limit ?? (all || json ? undefined : SCREENFUL);
+}
 
 /** `session` is as it was typed: the caller knows which ids there are to complete it to. */
 export function searchIn(given: InferredOptionTypes<typeof FILTER_OPTIONS>): Search & { session?: string } {

@@ -2,9 +2,7 @@ import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { jetstreamManager } from "@nats-io/jetstream";
 import { connect } from "@nats-io/transport-node";
-import { poll } from "../../common/poll.ts";
 import { loadSigner } from "../../daemon/chain/keys.ts";
-import { callOnce } from "../../emitter-sdk/connection.ts";
 import { FLEET } from "../../features/fleet/limits.ts";
 import { machineIdOf, pack } from "../../features/fleet/message.ts";
 import { signCheckpoint } from "../../receipt/checkpoint.ts";
@@ -16,26 +14,12 @@ import { pagesOf, parseRow } from "../../store/entries.ts";
 import type { Bench, BenchHome } from "../harness.ts";
 import { hookPayload, newCallId, ordinaryCommand } from "../inputs.ts";
 import { elapsed, figure, report } from "../measure.ts";
-import { NATS_SERVER, NatsServer } from "../nats-server.ts";
+import { forwarded, NATS_SERVER, NatsServer } from "../nats-server.ts";
 import { ingest } from "./ingest.ts";
 
 const EVENTS = 50_000;
 const LONE_EVENTS = 20;
 const LONE_MESSAGES = 10_000;
-
-/** Waits until the server has acknowledged the whole chain, and gives its size. */
-async function forwarded({ paths }: BenchHome): Promise<number> {
-  const size = await poll(
-    async () => {
-      const status = await callOnce<{ receipts: number; fleet?: { forwarded: number } }>(paths.emitSocket, "status");
-      return status.fleet?.forwarded === status.receipts ? status.receipts : undefined;
-    },
-    20,
-    120_000,
-  );
-  if (size === undefined) throw new Error("The server did not get the whole chain.");
-  return size;
-}
 
 async function storedBytes(server: NatsServer): Promise<number> {
   const connection = await connect({ servers: server.url });

@@ -1,12 +1,13 @@
-import type { Argv } from "yargs";
+import type { Argv, InferredOptionTypes } from "yargs";
 import { counted, print } from "../../common/terminal.ts";
 import { parseTime } from "../../common/time.ts";
 import { command, daemonStatus } from "../../daemon/lifecycle/process.ts";
 import { homePaths } from "../../emitter-sdk/paths.ts";
 import { FLEET } from "../../features/fleet/limits.ts";
 import { defineCommand } from "../command.ts";
+import { FILTER_OPTIONS, LIMIT_OPTIONS, limitIn, searchIn } from "../filters.ts";
 import type { Group } from "../help.ts";
-import { JSON_OPTION, PERIOD_OPTIONS, single, textOption, wholeNumber } from "../options.ts";
+import { JSON_OPTION, PERIOD_OPTIONS, resolveSession, single, textOption, wholeNumber } from "../options.ts";
 
 const auditing = (): Promise<typeof import("../../features/fleet/audit.ts")> => import("../../features/fleet/audit.ts");
 const enrolment = (): Promise<typeof import("../../features/fleet/enrolment.ts")> =>
@@ -22,6 +23,21 @@ const QUIET_OPTION = {
 
 function withMachine(yargs: Argv): Argv<{ machine: string }> {
   return yargs.positional("machine", { type: "string", demandOption: true, describe: "Its name or id" });
+}
+
+const SEARCH_OPTIONS = {
+  ...FILTER_OPTIONS,
+  ...LIMIT_OPTIONS,
+  json: { type: "boolean", describe: "Print JSON Lines" },
+} as const;
+
+async function search(given: InferredOptionTypes<typeof SEARCH_OPTIONS>): Promise<void> {
+  const { session, ...wanted } = searchIn(given);
+  const { searchFleet } = await import("../../features/fleet/search.ts");
+  await searchFleet(async (store) => ({ ...wanted, session: session && (await resolveSession(store, session)) }), {
+    limit: limitIn(given),
+    json: given.json,
+  });
 }
 
 async function resend(): Promise<void> {
@@ -48,6 +64,35 @@ export default defineCommand({
         async (options) => (await auditing()).audit(options),
       )
       .command(
+        "search",
+        "List the calls of every machine, with the filters of `list`",
+        (inner: Argv) => inner.options(SEARCH_OPTIONS),
+        search,
+      )
+      .command(
+        "events",
+        "Print each verified receipt as a line of flat JSON, for a SIEM",
+        (inner: Argv) =>
+          inner.options({
+            cursor: { ...textOption("Only those after the line that had this cursor"), alias: "after" },
+            "cursor-file": { ...textOption("Go on from the cursor in this file, and update it"), conflicts: "cursor" },
+          }),
+        async (options) => (await import("../../features/fleet/events.ts")).printEvents(options),
+      )
+      .command(
+        "trim",
+        "Drop what the reader keeps of old receipts and finished jobs",
+        (inner: Argv) =>
+          inner.options({
+            before: {
+              ...textOption("A time, such as 90d or 2027-01-31"),
+              demandOption: true,
+              coerce: (text: string): number => parseTime(single(text)),
+            },
+          }),
+        async ({ before }) => (await import("../../features/fleet/trim.ts")).trim(before),
+      )
+      .command(
         "init",
         "Create the stream on the server",
         (inner: Argv) =>
@@ -64,12 +109,13 @@ export default defineCommand({
       )
       .command(
         ["enrol <keys..>", "enroll"],
-        "Trust machines' keys, as `receipts key show` prints them",
+        "Trust machines' keys, as `receipts key show` prints them, or a team's",
         (inner: Argv) =>
-          inner
-            .positional("keys", { type: "string", array: true, demandOption: true, describe: "PEM files" })
-            .options({ name: textOption("The machine's name. Default: its file's") }),
-        async ({ keys, name }) => (await enrolment()).enrolKeys(keys, name),
+          inner.positional("keys", { type: "string", array: true, demandOption: true, describe: "PEM files" }).options({
+            name: textOption("The machine's name. Default: its file's"),
+            team: { type: "boolean", describe: "It is a team's key: trust the jobs and machines that it vouches for" },
+          }),
+        async ({ keys, name, team }) => (await enrolment()).enrolKeys(keys, name, team),
       )
       .command(
         "accept <machine>",
@@ -91,6 +137,7 @@ export default defineCommand({
       )
       .command("resend", "On a machine: forward its whole chain again", {}, resend)
       .example("$0 fleet enrol keys/*.pem", "Each machine is named after its file")
-      .example("$0 fleet --since 7d", "This week's activity, and every finding"),
+      .example("$0 fleet --since 7d", "This week's activity, and every finding")
+      .example("$0 fleet search --host evil.example --since 30d", "Who contacted it"),
   handler() {},
 });

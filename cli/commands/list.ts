@@ -9,11 +9,10 @@ import { extentOf } from "../../store/entries.ts";
 import { pagesOfCalls } from "../../store/views/calls.ts";
 import type { Call } from "../../store/views/fold.ts";
 import { defineCommand, withStoreOrFile } from "../command.ts";
-import { FILTER_OPTIONS, searchIn } from "../filters.ts";
+import { FILTER_OPTIONS, LIMIT_OPTIONS, limitIn, searchIn } from "../filters.ts";
 import type { Group } from "../help.ts";
-import { FROM_OPTIONS, resolveSession, textOption, wholeNumber } from "../options.ts";
+import { FROM_OPTIONS, resolveSession, textOption } from "../options.ts";
 
-const SCREENFUL = 50;
 const FOLLOW_EVERY_MS = 200;
 
 type Format = (call: Call) => string;
@@ -43,13 +42,7 @@ export default defineCommand({
         ...FILTER_OPTIONS,
         secret: textOption("Had this secret, by the start of its fingerprint, or `any`"),
         ...FROM_OPTIONS,
-        limit: {
-          alias: "n",
-          type: "number",
-          coerce: wholeNumber("--limit"),
-          describe: `Only the newest so many. Default: ${SCREENFUL}, and all with --json`,
-        },
-        all: { alias: "a", type: "boolean", conflicts: "limit", describe: "All that match" },
+        ...LIMIT_OPTIONS,
         follow: { alias: "f", type: "boolean", conflicts: "from", describe: "Go on printing as receipts come" },
         json: { type: "boolean", describe: "Print JSON Lines" },
       })
@@ -63,7 +56,7 @@ export default defineCommand({
         const search = { ...searchIn(given), secret };
         if (search.session !== undefined) search.session = await resolveSession(database, search.session);
         const format = json ? jsonLine : tableRow;
-        const most = limit ?? (all || json ? undefined : SCREENFUL);
+        const most = limitIn({ limit, all, json });
         const { last } = await extentOf(database);
         const found = await find(database, { ...search, before: last + 1 }, { limit: most && most + 1 });
         // A program that reads all gets them in the order of the chain, in which nothing comes before what it has seen.

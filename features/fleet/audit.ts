@@ -1,10 +1,12 @@
 import { InputError } from "../../common/errors.ts";
-import { counted, jsonLine, Progress, print, printable } from "../../common/terminal.ts";
+import { counted, jsonLine, print, printable } from "../../common/terminal.ts";
 import { FLEET } from "./limits.ts";
 import { enrol, newMachine } from "./machine.ts";
 import { Reader } from "./reader.ts";
 import { machineNamed, readerSettings, withReaderState } from "./reader-home.ts";
-import { describeReport, type ReadSummary, reportOf } from "./report.ts";
+import { refresh } from "./refresh.ts";
+import { reportOf } from "./report.ts";
+import { describeReport } from "./report-words.ts";
 import { ReaderState } from "./sql/reader-state.ts";
 import { FleetStream } from "./stream.ts";
 
@@ -23,30 +25,9 @@ export async function createStream(replicas: number, keepDays: number | undefine
   );
 }
 
-async function readNewMessages(stream: FleetStream, state: ReaderState, reader: Reader): Promise<ReadSummary> {
-  const progress = new Progress();
-  const position = await state.position();
-  const read: ReadSummary = { messages: 0, receipts: 0, startedOver: !(await stream.stillHas(position)) };
-  if (read.startedOver) reader.startOver();
-  try {
-    for await (const message of stream.messagesAfter(read.startedOver ? 0 : position.sequence)) {
-      read.receipts += (await reader.take(message)).length;
-      read.messages += 1;
-      progress.show(`Verifying: ${counted(read.receipts, "new receipt")}`);
-    }
-  } finally {
-    progress.clear();
-  }
-  await reader.save();
-  return read;
-}
-
 export function audit({ since, until, quietAfter, json }: AuditOptions): Promise<void> {
-  const settings = readerSettings();
   return withReaderState(async (state, machines) => {
-    const read = await FleetStream.with(settings, (stream) =>
-      readNewMessages(stream, state, new Reader(state, machines)),
-    );
+    const read = await refresh(state, machines);
     const report = reportOf([...machines.values()], await state.countsIn(since, until), read, quietAfter);
     if (!report.valid) process.exitCode = 1;
     await print(json ? jsonLine(report) : describeReport(report).join("\n"));
@@ -61,7 +42,7 @@ export async function exportMachine(name: string, withDetails: boolean): Promise
   const machine = newMachine(known.id);
   enrol(machine, known.name);
   const scratch = await ReaderState.open();
-  const reader = new Reader(scratch, new Map([[machine.id, machine]]));
+  const reader = new Reader(scratch, new Map([[machine.id, machine]]), { fillsStore: false });
   await FleetStream.with(settings, async (stream) => {
     for await (const message of stream.messagesAfter(0, FLEET.subjectPrefix + machine.id)) {
       const lines = (await reader.take(message)).map(({ body, details }) =>

@@ -42,8 +42,3 @@ export function countersOf({ counted }: Machine, { issuer, subject }: ParsedRece
   ];
   return counters.filter((counter) => counter !== false);
 }
-
-export function isBreak({ issuer }: ParsedReceipt): boolean {
-  const { channel, event, tampered } = objectIn(issuer.runtime);
-  return channel === "daemon" && (event === "break" || tampered !== undefined);
-}

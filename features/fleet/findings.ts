@@ -1,7 +1,8 @@
+import { printable } from "../../receipt/text.ts";
 import type { Range } from "../../receipt/types.ts";
-import type { Machine, Piece } from "./machine.ts";
+import { isFinished, type Machine, type Piece } from "./machine.ts";
 
-export type FindingKind = "not-enrolled" | "rolled-back" | "forked" | "missing" | "broken" | "quiet";
+export type FindingKind = "not-enrolled" | "rolled-back" | "forked" | "missing" | "broken" | "recording-off" | "quiet";
 
 export interface Finding {
   kind: FindingKind;
@@ -40,7 +41,24 @@ function missingFrom({ pieces, claimed }: Machine): Range[] {
   return claimed > covered ? [...missing, [covered + 1, claimed]] : missing;
 }
 
-function silenceOf({ heardAt, enrolledAt = 0 }: Machine, quietBefore: number): Finding | undefined {
+function recordingOff({ losses = [], coverage, job }: Machine): Finding[] {
+  const stopped = losses.map(({ agent, event, sequence, time }) => {
+    const how = event === "hooks-off" ? "taken out or switched off by hand" : "removed";
+    const when = `in receipt ${sequence}, at ${new Date(time).toISOString()}`;
+    return finding("recording-off", `${sequence} ${agent}`, `The hooks of ${printable(agent)} were ${how}: ${when}.`);
+  });
+  // A job has hooks for every agent, whether or not it could run them.
+  const neverOn = job ? [] : (coverage?.off ?? []).filter((agent) => !losses.some((loss) => loss.agent === agent));
+  const advice = "Run `receipts doctor` on it.";
+  return [
+    ...stopped,
+    ...neverOn.map((agent) => finding("recording-off", agent, `The hooks of ${printable(agent)} don't run. ${advice}`)),
+  ];
+}
+
+function silenceOf(machine: Machine, quietBefore: number): Finding | undefined {
+  const { heardAt, enrolledAt = 0, isTeam } = machine;
+  if ((isTeam && heardAt === undefined) || isFinished(machine)) return undefined;
   const since = heardAt ?? enrolledAt;
   if (since >= quietBefore) return undefined;
   const what = heardAt === undefined ? "since it was enrolled, at" : "since";
@@ -50,7 +68,8 @@ function silenceOf({ heardAt, enrolledAt = 0 }: Machine, quietBefore: number): F
 /** All that is wrong with a machine. It is quiet if it was last heard before `quietBefore`. */
 export function findingsOf(machine: Machine, quietBefore: number): Finding[] {
   if (machine.name === undefined) {
-    const message = "Messages come under this id, and are not read until its key is enrolled.";
+    const message =
+      "Messages come under this id, and are not read until its key is enrolled, or a team's that vouches for it.";
     return [{ kind: "not-enrolled", message, id: "not-enrolled" }];
   }
   const { contradiction, breaks } = machine;
@@ -66,7 +85,12 @@ export function findingsOf(machine: Machine, quietBefore: number): Finding[] {
     ...breaks.map((at) =>
       finding("broken", at, `In receipt ${at}, its daemon found its store tampered with or damaged.`),
     ),
+    ...recordingOff(machine),
     silenceOf(machine, quietBefore),
   ];
   return findings.filter((found) => found !== undefined);
+}
+
+export function openFindingsOf(machine: Machine, quietBefore: number): Finding[] {
+  return findingsOf(machine, quietBefore).filter(({ id }) => !machine.accepted.includes(id));
 }

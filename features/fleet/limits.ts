@@ -20,4 +20,8 @@ export const FLEET = {
   countedCalls: 256,
   /** The reader saves its progress after this many receipts or messages. */
   savedEvery: 4000,
+  /** A larger receipt counts as several toward that. */
+  usualReceiptBytes: 8192,
+  /** How long a command waits for another that is using the reader's state. */
+  lockWaitMs: 60_000,
 };

@@ -1,4 +1,5 @@
-// What the reader knows of one machine. It is stored as JSON.
+// What the reader knows of one enrolled key: a machine's, a job's or a team's. It is stored as JSON.
+import type { CoverageFacts } from "../../receipt/types.ts";
 
 /** Receipts that link one to the next. A sound chain is one piece; a gap or a fork begins another. */
 export interface Piece {
@@ -21,6 +22,21 @@ export interface Machine {
   /** Absent until it is enrolled. Until then nothing that it sends is read. */
   name?: string;
   enrolledAt?: number;
+  /** After `fleet remove` no vouch enrols it again. */
+  wasRemoved?: true;
+  /** The key vouches for others, and has no chain. */
+  isTeam?: true;
+  /** The id of the team's key that enrolled it. */
+  vouch?: { team: string; commit?: string };
+  /** With the sequence of its `job-end`, once that has come. */
+  job?: { endsAt?: number };
+  version?: string;
+  /** What it records, by the receipt with this sequence and time. */
+  coverage?: CoverageFacts & { sequence: number; time: number };
+  /** The receipts by which an agent stopped being recorded. */
+  losses?: { agent: string; event: string; sequence: number; time: number }[];
+  /** The latest sequence and time among the receipts whose hashes `fleet trim` has dropped. */
+  trimmed?: { sequence: number; time: number };
   /** Sequences of the stream: its first message, and the last one that was taken into account. */
   firstMessage?: number;
   lastMessage: number;
@@ -61,8 +77,13 @@ export function newMachine(id: string): Machine {
   };
 }
 
+export function isFinished({ job, pieces }: Machine): boolean {
+  return job?.endsAt !== undefined && pieces.every(({ last }) => last <= (job.endsAt ?? 0));
+}
+
 export function enrol(machine: Machine, name: string): void {
   machine.name = name;
+  machine.wasRemoved = undefined;
   machine.enrolledAt ??= Date.now();
   if (machine.keys.length === 0) machine.keys.push({ key: `did:key:${machine.id}`, from: 1 });
 }

@@ -1,13 +1,17 @@
 // What the fleet's commands share: the reader's settings, its state, and how a machine is named.
-import { mkdirSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../common/errors.ts";
+import { poll } from "../../common/poll.ts";
 import type { ConnectionSettings } from "../../daemon/config/destinations.ts";
 import { readConfig } from "../../daemon/config/parse.ts";
-import { lockForLife } from "../../daemon/server/system.ts";
+import { isLocked, lockForLife } from "../../daemon/server/system.ts";
 import { homePaths } from "../../emitter-sdk/paths.ts";
+import { FLEET } from "./limits.ts";
 import type { Machine } from "./machine.ts";
 import { ReaderState } from "./sql/reader-state.ts";
+
+const LOCK_POLL_MS = 100;
 
 export function readerSettings(): ConnectionSettings {
   const path = homePaths().config;
@@ -23,7 +27,10 @@ export async function withReaderState<Result>(
 ): Promise<Result> {
   const { state: folder } = homePaths();
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  if (!lockForLife(join(folder, "fleet.lock"))) throw new Error("Another `receipts fleet` is running. Wait for it.");
+  const lock = join(folder, "fleet.lock");
+  const take = (): boolean => (!existsSync(lock) || !isLocked(lock)) && lockForLife(lock);
+  if (!(await poll(take, LOCK_POLL_MS, FLEET.lockWaitMs)))
+    throw new Error("Another `receipts fleet` is still running.");
   const state = await ReaderState.open(join(folder, "fleet.db"));
   try {
     return await use(state, await state.machines());

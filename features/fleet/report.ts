@@ -1,23 +1,21 @@
-import { columns, counted, printable, styled } from "../../common/terminal.ts";
-import { localTime } from "../../common/time.ts";
+import type { CoverageFacts } from "../../receipt/types.ts";
 import { type FindingKind, findingsOf } from "./findings.ts";
-import type { Machine } from "./machine.ts";
+import { isFinished, type Machine } from "./machine.ts";
+import type { ReadSummary } from "./refresh.ts";
 import type { Count } from "./sql/reader-state.ts";
 
-const PLAIN_COUNTS = ["receipts", "sessions", "failures", "gaps", "secrets"] as const;
+export const PLAIN_COUNTS = ["receipts", "sessions", "failures", "gaps", "secrets"] as const;
 const GROUPED_COUNTS = ["egress", "verdicts"] as const;
 
 type Activity = Record<(typeof PLAIN_COUNTS)[number], number> &
   Record<(typeof GROUPED_COUNTS)[number], Record<string, number>>;
 
-/** What one run took from the stream. */
-export interface ReadSummary {
-  messages: number;
-  receipts: number;
-  startedOver: boolean;
-}
+type Told = Pick<Machine, "id" | "name" | "version" | "checkpoint" | "duplicates" | "rejected">;
 
-interface MachineReport extends Activity, Pick<Machine, "id" | "name" | "checkpoint" | "duplicates" | "rejected"> {
+export interface MachineReport extends Activity, Told, Partial<CoverageFacts> {
+  /** The name of the team's key that vouches for it, or its id if that is no longer enrolled. */
+  team?: string;
+  job?: { finished: boolean; commit?: string };
   lastHeard?: string;
   findings: { kind: FindingKind; message: string; accepted: boolean }[];
 }
@@ -28,6 +26,7 @@ export interface FleetReport {
   read: ReadSummary;
   total: Activity;
   machines: MachineReport[];
+  teams: Pick<Machine, "id" | "name">[];
 }
 
 function noActivity(): Activity {
@@ -42,19 +41,26 @@ function add(activity: Activity, { name, count }: Count): void {
   }
 }
 
-function machineReportOf(machine: Machine, quietBefore: number): MachineReport {
-  const { id, name, heardAt, checkpoint, duplicates, rejected } = machine;
+function machineReportOf(machine: Machine, teams: FleetReport["teams"], quietBefore: number): MachineReport {
+  const { id, name, version, vouch, heardAt, checkpoint, duplicates, rejected } = machine;
+  const { sequence: _sequence, time: _time, ...coverage } = machine.coverage ?? {};
+  const team = teams.find((one) => one.id === vouch?.team)?.name ?? vouch?.team;
+  const job = machine.job && { finished: isFinished(machine), commit: vouch?.commit };
   const findings = findingsOf(machine, quietBefore).map((finding) => ({
     kind: finding.kind,
     message: finding.message,
     accepted: machine.accepted.includes(finding.id),
   }));
   const lastHeard = heardAt === undefined ? undefined : new Date(heardAt).toISOString();
-  return { id, name, findings, lastHeard, ...noActivity(), duplicates, rejected, checkpoint };
+  const standing = { id, name, team, job, findings, lastHeard, version, ...coverage };
+  return { ...standing, ...noActivity(), duplicates, rejected, checkpoint };
 }
 
 export function reportOf(all: Machine[], counts: Count[], read: ReadSummary, quietBefore: number): FleetReport {
-  const byId = new Map(all.map((machine) => [machine.id, machineReportOf(machine, quietBefore)]));
+  const isTeam = (key: Machine): boolean => key.isTeam === true && key.heardAt === undefined;
+  const teams = all.filter(isTeam).map(({ id, name }) => ({ id, name }));
+  const chains = all.filter((key) => !isTeam(key));
+  const byId = new Map(chains.map((machine) => [machine.id, machineReportOf(machine, teams, quietBefore)]));
   const total = noActivity();
   for (const count of counts) {
     add(total, count);
@@ -62,46 +68,5 @@ export function reportOf(all: Machine[], counts: Count[], read: ReadSummary, qui
   }
   const machines = [...byId.values()].sort((one, other) => ((one.name ?? one.id) < (other.name ?? other.id) ? -1 : 1));
   const isSound = machines.every(({ findings }) => findings.every(({ accepted }) => accepted));
-  return { valid: isSound && machines.some(({ name }) => name !== undefined), read, total, machines };
-}
-
-function rowOf(machine: MachineReport): string[] {
-  const { name = "", findings, lastHeard } = machine;
-  const kinds = new Set(findings.map(({ kind, accepted }) => (accepted ? `(${kind})` : kind)));
-  const heard = lastHeard === undefined ? "never" : localTime(lastHeard);
-  const figures = PLAIN_COUNTS.map((count) => machine[count].toLocaleString("en"));
-  return [printable(name), [...kinds].join(", ") || (lastHeard ? "ok" : "waiting"), heard, ...figures];
-}
-
-function listOf(title: string, counts: Record<string, number>): string[] {
-  const rows = Object.entries(counts)
-    .sort(([, one], [, other]) => other - one)
-    .map(([name, count]) => [`  ${printable(name)}`, count.toLocaleString("en")]);
-  return rows.length === 0 ? [] : ["", styled("bold", title), ...columns(rows)];
-}
-
-export function describeReport({ valid, read, total, machines }: FleetReport): string[] {
-  const enrolled = machines.filter(({ name }) => name !== undefined);
-  const open = machines.flatMap(({ id, name = id, findings }) =>
-    findings.filter(({ accepted }) => !accepted).map(({ kind, message }) => `${printable(name)}: ${kind}. ${message}`),
-  );
-  const notes = [
-    read.startedOver && "The stream was made anew or lost messages, so it was read again from its start.",
-    enrolled.length === 0 && "No machine is enrolled. Run `receipts fleet enrol KEY.pem` with what `key show` prints.",
-    ...enrolled.map(
-      ({ name = "", rejected }) =>
-        rejected > 0 && `${printable(name)}: passed over ${counted(rejected, "item")} that it did not sign.`,
-    ),
-  ].filter((note) => note !== false);
-  const heading = ["MACHINE", "STATE", "LAST HEARD", ...PLAIN_COUNTS.map((count) => count.toUpperCase())];
-  const summary = `${counted(enrolled.length, "machine")}, ${counted(open.length, "finding")}`;
-  return [
-    ...(enrolled.length > 0 ? columns([heading, ...enrolled.map(rowOf)]) : []),
-    ...listOf("Egress", total.egress),
-    ...listOf("Verdicts", total.verdicts),
-    "",
-    ...notes.map((note) => `Note: ${note}`),
-    ...open,
-    `${valid ? styled("green", "OK") : styled("red", "FAILED")}  ${summary}. Verified ${counted(read.receipts, "new receipt")}.`,
-  ];
+  return { valid: isSound && machines.some(({ name }) => name !== undefined), read, total, machines, teams };
 }

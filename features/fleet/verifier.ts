@@ -1,14 +1,12 @@
 // Takes one machine's receipts and notes, in any order and any number of times. Only a signature changes what is known.
 
-import { canonical } from "../../receipt/canonical.ts";
 import { isCheckpointSignedBy, parseCheckpoint } from "../../receipt/checkpoint.ts";
-import { digestOf, signedText } from "../../receipt/digest.ts";
-import { claimedSequence, entryIn } from "../../receipt/entry.ts";
-import type { Json } from "../../receipt/json.ts";
-import { checkLayers } from "../../receipt/layers.ts";
+import { digestOf } from "../../receipt/digest.ts";
+import { claimedSequence, entryIn, entryText } from "../../receipt/entry.ts";
+import { checkLayers, membersOf } from "../../receipt/layers.ts";
 import { checkOwnProof } from "../../receipt/links.ts";
 import { leafHash, MerkleTree } from "../../receipt/merkle.ts";
-import { type ParsedReceipt, parseReceipt } from "../../receipt/parse.ts";
+import { type ParsedReceipt, parseReceipt, withoutProof } from "../../receipt/parse.ts";
 import { verifySignature } from "../../receipt/primitives.ts";
 import { didOf, keyFromDid } from "../../receipt/public-key.ts";
 import { keyAfterRotation } from "../../receipt/rotation.ts";
@@ -22,8 +20,8 @@ export interface ReceivedReceipt {
   parsed: ParsedReceipt;
   sequence: number;
   body: string;
-  /** Only if they are the ones that the receipt commits to. */
-  details: string | undefined;
+  /** Only if they are the ones that the receipt commits to. `null` where the machine has none, or has erased them. */
+  details: string | null | undefined;
   signed: string;
   hash: string;
   before: string | null;
@@ -38,9 +36,8 @@ function keyOf(did: string): Uint8Array {
   return key;
 }
 
-function soundDetails(body: string, details: Json, sequence: number): string | undefined {
+function soundDetails(body: string, text: string | null | undefined, sequence: number): string | null | undefined {
   try {
-    const text = canonical(details);
     checkLayers(body, { details: text }, sequence);
     return text;
   } catch {
@@ -53,6 +50,9 @@ export function receiptIn(line: string, id: string): ReceivedReceipt | undefined
   try {
     const { receipt, details } = entryIn(JSON.parse(line));
     const sequence = claimedSequence(receipt) ?? 0;
+    const { body, ...layers } = entryText(sequence, receipt, { details });
+    // Only the spelling that is sent. So no member is repeated, which two readers could take in two ways.
+    if (line !== body && line !== `{"receipt":${body}${membersOf(layers, ["details"])}}`) return undefined;
     const parsed = parseReceipt(receipt, sequence);
     const { issuanceDate } = parsed.whole;
     const before = parsed.chain.previous_receipt_hash;
@@ -60,8 +60,7 @@ export function receiptIn(line: string, id: string): ReceivedReceipt | undefined
     if (sequence === 0 || Number.isNaN(time) || parsed.issuerId !== `did:key:${id}`) return undefined;
     if (before !== null && typeof before !== "string") return undefined;
     checkOwnProof(parsed, sequence);
-    const [body, signed] = [canonical(receipt), signedText(parsed.whole)];
-    const kept = details ? soundDetails(body, details, sequence) : undefined;
+    const [signed, kept] = [withoutProof(body, parsed), soundDetails(body, layers.details, sequence)];
     return { parsed, sequence, body, details: kept, signed, hash: digestOf(signed), before, time };
   } catch {
     return undefined;

@@ -7,7 +7,7 @@ import { fillFacts } from "../migrate.ts";
 import { EVIDENCE_TABLES, INDEXES, NEW_TABLES } from "../schema.ts";
 
 /** A file can lack a call's first receipt. Its first one in the file then stands for it. */
-const ADOPT_CALLS = `UPDATE facts SET call = first, opens = sequence = first FROM (
+export const ADOPT_CALLS = `UPDATE facts SET call = first, opens = sequence = first FROM (
   SELECT call AS lacking, min(sequence) AS first FROM facts WHERE call NOT IN (SELECT sequence FROM facts) GROUP BY call
 ) WHERE call = lacking`;
 

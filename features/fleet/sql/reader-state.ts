@@ -1,12 +1,18 @@
-// What the fleet's reader remembers between runs. The receipts themselves stay in the stream.
+// What the fleet's reader remembers between runs. The signed receipts themselves stay in the stream.
 import { closeSync, openSync } from "node:fs";
 import { Database } from "../../../store/database.ts";
 import { formatOf } from "../../../store/schema.ts";
 import { FLEET } from "../limits.ts";
 import type { Machine } from "../machine.ts";
+import { FleetStore } from "./fleet-store.ts";
+import { FleetStoreWriter } from "./fleet-store-writer.ts";
 
 const HOUR_MS = 3_600_000;
 const HASH_BYTES = 32;
+
+/** Erased details are overwritten, and the WAL goes when the last connection closes. */
+const PRAGMAS =
+  "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA cache_size = -65536;";
 
 const SCHEMA = `
   CREATE TABLE machines (id TEXT PRIMARY KEY, state TEXT NOT NULL) STRICT;
@@ -32,6 +38,8 @@ export interface Count {
 
 /** Changes count only with `save`, all together. So a reader that is killed goes on from a state that agrees with itself. */
 export class ReaderState {
+  readonly store: FleetStore;
+  readonly writer: FleetStoreWriter;
   readonly #database: Database;
   /** Written together, since a trip to the driver costs more than verifying a receipt. */
   readonly #runs: [machine: string, first: number, hashes: string][] = [];
@@ -41,12 +49,17 @@ export class ReaderState {
     if (path) closeSync(openSync(path, "a", 0o600));
     const database = await Database.open(path ?? "", "write");
     const isNew = (await formatOf(database, path ?? "")) === 0;
-    await database.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; BEGIN; ${isNew ? SCHEMA : ""}`);
-    return new ReaderState(database);
+    await database.exec(`${PRAGMAS} BEGIN; ${isNew ? SCHEMA : ""}`);
+    const state = new ReaderState(database, await FleetStore.open(database));
+    // It is filled from the stream.
+    if (state.store.isNew) await state.rewind(await state.machines());
+    return state;
   }
 
-  private constructor(database: Database) {
+  private constructor(database: Database, store: FleetStore) {
     this.#database = database;
+    this.store = store;
+    this.writer = new FleetStoreWriter(database);
   }
 
   async machines(): Promise<Map<string, Machine>> {
@@ -96,10 +109,38 @@ export class ReaderState {
     for (const table of ["machines WHERE id", "runs WHERE machine", "counts WHERE machine"]) {
       await this.#database.all(`DELETE FROM ${table} = ?`, [machine]);
     }
+    await this.store.remove(machine, Number.MAX_SAFE_INTEGER);
+  }
+
+  /** The runs that lie wholly at or below this sequence. Three bytes take four characters of base64. */
+  async removeHashes(machine: string, last: number): Promise<void> {
+    const sql = `DELETE FROM runs WHERE machine = ? AND first + length(hashes) * 3 / 4 / ${HASH_BYTES} - 1 <= ?`;
+    await this.#database.all(sql, [machine, last]);
+  }
+
+  async removeCounts(before: number): Promise<void> {
+    await this.#database.all("DELETE FROM counts WHERE hour < ?", [hourOf(before)]);
+  }
+
+  /** Saves, and gives the space of what was removed back to the disk. */
+  async shrink(): Promise<void> {
+    await this.store.mendCalls();
+    await this.#database.exec("COMMIT; VACUUM; BEGIN");
+  }
+
+  /** Forgets where it was in the stream, but not what it has verified. */
+  rewind(machines: Map<string, Machine>): Promise<void> {
+    for (const machine of machines.values()) Object.assign(machine, { firstMessage: undefined, lastMessage: 0 });
+    return this.save(machines.values(), { sequence: 0, time: "" });
+  }
+
+  discardUnsaved(): Promise<void> {
+    return this.#database.exec("ROLLBACK; BEGIN");
   }
 
   async save(machines: Iterable<Machine>, position?: StreamPosition): Promise<void> {
     await this.#writeRuns();
+    await this.writer.flush();
     const sql = "INSERT OR REPLACE INTO machines SELECT value ->> 'id', value FROM json_each(?)";
     await this.#database.all(sql, [JSON.stringify([...machines])]);
     if (position)

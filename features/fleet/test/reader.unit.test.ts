@@ -70,9 +70,14 @@ t.test("what the enrolled key did not sign changes nothing", async (t) => {
     message(foreign),
     message(foreign.map((body) => body.replaceAll(machineIdOf(didOf(stranger.publicKey)), ID))),
     message([CHAIN[1]!.replace('"success"', '"failure"'), CHAIN[3]!.replace('"success"', '"failure"')]),
+    message([
+      CHAIN[0]!.replace('"status"', '"status":"failure","status"'),
+      `{"receipt":${foreign[0]},"receipt":${CHAIN[0]},"details":null}`,
+      `{"receipt":${CHAIN[0]},"details":{"salt":"a"},"details":null}`,
+    ]),
     message([], ending([...CHAIN, ...CHAIN], stranger)),
   ];
-  t.match(await read(bad), { counted: 0, machine: { heardAt: undefined, claimed: 0, rejected: 17 } });
+  t.match(await read(bad), { counted: 0, machine: { heardAt: undefined, claimed: 0, rejected: 20 } });
   const { counted, findings } = await read([message(CHAIN.slice(0, 3)), ...bad, message(CHAIN.slice(3))]);
   t.same([counted, findings], [CHAIN.length, []]);
 });

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
@@ -17,6 +18,7 @@ for (const agent of Object.keys(CLIENTS) as ClientName[]) {
     user.env.PATH = process.env.PATH;
     await user.cli("setup", agent, "--no-start");
     await user.start();
+    execFileSync("git", ["init", "-q", user.work]);
     const commands = ["touch allowed", "touch stopped && git push --force origin main"];
     const script = { turns: commands.map(CLIENTS[agent].shell) };
     const client = clientCommand({ agent, home: user.home, project: user.work, script });
@@ -26,6 +28,10 @@ for (const agent of Object.keys(CLIENTS) as ClientName[]) {
       [true, false],
     );
     t.same(commandsIn(user.evidence()), commands);
+    t.match(
+      user.evidence().flatMap(({ details }) => details?.workspace?.changes ?? []),
+      [{ path: "allowed" }],
+    );
     t.equal(commandsIn(await user.entries())[0], commands[0]);
     t.match(await user.verify(user.output), { code: 0, gaps: 0 });
   });
