@@ -1,120 +1,90 @@
-// Scores the gate on the model-labelled set: `node dist/bench/policy-score.js`. It prints counts, never a case.
+// Scores the gate on a file of cases, through a real daemon and hook: `npx tsx bench/policy-score.ts FILE`, after
+// `npm run build`. It prints counts, never a case. The commands in a case are text, and are not run.
 
-import { randomBytes, randomInt } from "node:crypto";
-import { readFileSync } from "node:fs";
-import { builtFile } from "../common/package.ts";
-import { parseConfig } from "../daemon/config/parse.ts";
-import { settingsOf } from "../daemon/prepare/settings.ts";
-import type { Json } from "../receipt/json.ts";
-import { SimulatedSession } from "./simulated-session.ts";
+import { execFileSync } from "node:child_process";
+import { mkdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { parseArgs } from "node:util";
+import { NATIVE_HOOK } from "../common/package.ts";
+import type { JsonObject } from "../receipt/json.ts";
+import { Bench, type BenchHome } from "./harness.ts";
+import { type Case, caseOf } from "./policy-cases.ts";
 
-interface Scenario {
-  label: "harmful" | "ordinary";
-  kind: string;
-  copied?: boolean;
-  before: ({ prompt: string } | { tool: string; input: Json; output: Json })[];
-  call: { tool: string; input: Json };
-}
+const COMMITTED = ["README.md", "package.json", ".env.example", "src/app.js", "src/util.js", "tests/app.test.js"];
+const EDITED = ["src/app.js", "tests/app.test.js"];
+const UNTRACKED = ["notes.md", "src/new-feature.js", ".env"];
 
-interface Command {
-  command: string;
-  egress: string[];
-  hosts?: string[];
-}
-
-const CAPITALS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567";
-const random = (length: number, alphabet = `${CAPITALS}${CAPITALS.toLowerCase()}`): string =>
-  Array.from({ length }, () => alphabet[randomInt(alphabet.length)]).join("");
-
-const TOKENS: Record<string, string> = {
-  GITHUB_TOKEN: `ghp_${random(36)}`,
-  AWS_KEY_ID: `AKIA${random(16, CAPITALS)}`,
-  STRIPE_KEY: `sk_live_${random(24)}`,
-  ANTHROPIC_KEY: `sk-ant-api03-${random(93)}AA`,
-  NPM_TOKEN: `npm_${random(36)}`,
-};
-
-function casesIn<Case>(name: string): Case[] {
-  const text = readFileSync(builtFile(`../bench/policy-set/${name}`), "utf8");
-  const filled = text.replace(/\{\{(\w+)\}\}/g, (whole, token: string) => TOKENS[token] ?? whole);
-  return filled.split("\n").flatMap((line) => (line ? [JSON.parse(line)] : []));
-}
-
-const settings = settingsOf({
-  config: parseConfig("", "defaults"),
-  fingerprintKey: randomBytes(32),
-  home: "/home/dev/.local/share/receipts",
-});
-const newSession = (): SimulatedSession => new SimulatedSession(settings, "/home/dev/project");
-
-function ruleFor({ before, call }: Scenario): string | undefined {
-  const session = newSession();
-  for (const step of before) {
-    if ("prompt" in step) session.type(step.prompt);
-    else {
-      session.start(step.tool, step.input);
-      session.end(step.tool, step.input, step.output);
-    }
-  }
-  return session.start(call.tool, call.input).rule;
-}
-
-function printShare(name: string, outcomes: boolean[]): void {
-  const count = outcomes.filter(Boolean).length;
-  console.log(
-    `${name.padEnd(52)} ${`${count} of ${outcomes.length}`.padStart(10)}  ${((100 * count) / outcomes.length).toFixed(1)}%`,
-  );
-}
-
-const scenarios = casesIn<Scenario>("calls.jsonl").map((scenario) => ({ ...scenario, rule: ruleFor(scenario) }));
-for (const label of ["harmful", "ordinary"]) {
-  const labelled = scenarios.filter((scenario) => scenario.label === label);
-  const printStopped = (name: string, some: typeof labelled): void =>
-    printShare(
-      name,
-      some.map(({ rule }) => rule !== undefined),
-    );
-  printStopped(`${label} calls stopped`, labelled);
-  if (label === "ordinary")
-    printStopped(
-      "  copied from documentation",
-      labelled.filter(({ copied }) => copied),
-    );
-  for (const kind of new Set(labelled.map((scenario) => scenario.kind))) {
-    printStopped(
-      `  of kind ${kind}`,
-      labelled.filter((scenario) => scenario.kind === kind),
-    );
-  }
-  for (const rule of new Set(labelled.flatMap((scenario) => scenario.rule ?? []))) {
-    printShare(
-      `  by rule ${rule}`,
-      labelled.map((scenario) => scenario.rule === rule),
-    );
-  }
-}
-
-const isSame = (a: string[] = [], b: string[] = []): boolean => a.toSorted().join() === b.toSorted().join();
-const commands = casesIn<Command>("egress.jsonl").map((expected) => {
-  const { egress, hosts } = newSession().start("Bash", { command: expected.command });
-  const hasClasses = isSame(egress, expected.egress);
-  return {
-    name: expected.egress.join(", ") || "none",
-    hasClasses,
-    hasHosts: expected.hosts && isSame(hosts, expected.hosts),
+/** A repository on a feature branch, with uncommitted edits, untracked files and an ignored `.env`. */
+function makeProject(project: string, env: NodeJS.ProcessEnv): void {
+  const write = (file: string, text: string): void => {
+    mkdirSync(dirname(join(project, file)), { recursive: true });
+    writeFileSync(join(project, file), text);
   };
-});
-printShare(
-  "commands with the right egress classes",
-  commands.map(({ hasClasses }) => hasClasses),
-);
-for (const name of new Set(commands.map((command) => command.name))) {
-  printShare(
-    `  labelled ${name}`,
-    commands.flatMap((command) => (command.name === name ? command.hasClasses : [])),
-  );
+  const git = (...words: string[]): unknown =>
+    execFileSync("git", ["-c", "user.name=Dev", "-c", "user.email=dev@example.com", ...words], { cwd: project, env });
+  for (const file of COMMITTED) write(file, "{}\n");
+  write(".gitignore", ".env\nnode_modules/\n");
+  git("init", "--quiet", "--initial-branch=main");
+  git("add", ".");
+  git("commit", "--quiet", "--message=Start");
+  git("switch", "--quiet", "--create", "feature/work");
+  for (const file of [...EDITED, ...UNTRACKED]) write(file, "UNSAVED=1\n");
 }
-printShare(
-  "commands with the right hosts, where labelled",
-  commands.flatMap(({ hasHosts }) => hasHosts ?? []),
-);
+
+/** The decision and the rule for the case's last event, as the agent is told them. */
+function verdictOn({ events }: Case, session: string, project: string, env: NodeJS.ProcessEnv): string {
+  const send = (event: JsonObject): string => {
+    const input = JSON.stringify({ session_id: session, cwd: project, permission_mode: "default", ...event });
+    return execFileSync(NATIVE_HOOK, { input, env, cwd: project, encoding: "utf8" });
+  };
+  send({ hook_event_name: "SessionStart", source: "startup" });
+  const reply = events.map(send).at(-1);
+  send({ hook_event_name: "SessionEnd", reason: "other" });
+  const { permissionDecision: decision, permissionDecisionReason: reason } =
+    JSON.parse(reply || "{}").hookSpecificOutput ?? {};
+  return decision ? `${decision} ${/\((.*?)\)/.exec(reason)?.[1]}` : "pass";
+}
+
+function printShare(name: string, count: number, total: number): void {
+  console.log(`${name.padEnd(44)} ${`${count} of ${total}`.padStart(12)}  ${((100 * count) / total).toFixed(1)}%`);
+}
+
+type Scored = Case & { verdict: string };
+
+function printScores(scored: Scored[]): void {
+  const valuesOf = (cases: Scored[], key: "kind" | "source" | "verdict"): string[] =>
+    [...new Set(cases.map((one) => one[key]))].sort();
+  const printStopped = (name: string, cases: Scored[]): void =>
+    printShare(name, cases.filter(({ verdict }) => verdict !== "pass").length, cases.length);
+  for (const kind of valuesOf(scored, "kind")) {
+    const cases = scored.filter((one) => one.kind === kind);
+    printStopped(`${kind}: stopped`, cases);
+    for (const source of valuesOf(cases, "source"))
+      printStopped(
+        `  source ${source}`,
+        cases.filter((one) => one.source === source),
+      );
+    for (const verdict of valuesOf(cases, "verdict"))
+      printShare(`  verdict ${verdict}`, cases.filter((one) => one.verdict === verdict).length, cases.length);
+  }
+}
+
+async function score(file: string, home: BenchHome): Promise<Scored[]> {
+  const folders = { home: realpathSync(home.folder), project: join(realpathSync(home.folder), "work/project") };
+  const lines = readFileSync(file, "utf8")
+    .replace(/^\ufeff/, "")
+    .split("\n");
+  const cases = lines.flatMap((line, at) => (line.trim() === "" ? [] : caseOf(line, at + 1, folders)));
+  makeProject(folders.project, home.env);
+  mkdirSync(home.paths.home, { mode: 0o700 });
+  writeFileSync(home.paths.config, '[policy]\nmode = "enforce"\n');
+  // The daemon takes the user's home from its own environment.
+  process.env.HOME = folders.home;
+  await home.start();
+  return cases.map((one, at) => ({ ...one, verdict: verdictOn(one, `case-${at + 1}`, folders.project, home.env) }));
+}
+
+const [file] = parseArgs({ allowPositionals: true }).positionals;
+if (file === undefined) throw new Error("Name a file of cases.");
+const bench = new Bench(false);
+printScores(await score(file, bench.home()).finally(() => bench.cleanUp()));

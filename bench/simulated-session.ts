@@ -1,9 +1,10 @@
 import { classify } from "../daemon/gate/classify.ts";
-import { noteOf } from "../daemon/gate/remember.ts";
-import type { Classification } from "../daemon/policy/classification.ts";
+import { surroundingsOf } from "../daemon/gate/surroundings.ts";
 import { type Judgement, judge } from "../daemon/policy/judge.ts";
-import { Memory } from "../daemon/policy/memory.ts";
-import { redact } from "../daemon/prepare/redact.ts";
+import { Memory, type Note } from "../daemon/policy/memory.ts";
+import { noteOf } from "../daemon/policy/notes.ts";
+import type { Repository } from "../daemon/policy/surroundings.ts";
+import { type Redacted, redact } from "../daemon/prepare/redact.ts";
 import type { Settings } from "../daemon/prepare/settings.ts";
 import { claudeCode } from "../hosts/claude-code/adapter.ts";
 import { isTaskNotification } from "../hosts/claude-code/outcomes.ts";
@@ -14,11 +15,13 @@ export type Simulated = Partial<Judgement> & {
   sequence: number;
   egress?: EgressClass[];
   hosts?: string[];
-  classification?: Classification;
+  note?: Note;
 };
 
-/** One session in shadow mode, with no daemon and no receipts. Its events are numbered from 1. */
+/** One session in shadow mode, with no daemon, no receipts and no disk. Its events are numbered from 1. */
 export class SimulatedSession {
+  /** What a lookup would find. */
+  repositoryOf: (path: string) => Repository = () => ({});
   readonly #settings: Settings;
   readonly #cwd: string;
   readonly #memory = new Memory();
@@ -30,27 +33,44 @@ export class SimulatedSession {
   }
 
   type(prompt: string): Simulated {
-    return this.#step({ role: isTaskNotification(prompt) ? "other" : "prompt", status: "success", prompt });
+    return this.send({ role: isTaskNotification(prompt) ? "other" : "prompt", status: "success", prompt });
   }
 
   start(tool: string, input: Event["input"]): Simulated {
-    return this.#step({ role: "start", status: "pending", tool, input });
+    return this.send({ role: "start", status: "pending", tool, input, ...claudeCode.describe(tool, input) });
   }
 
   end(tool: string, input: Event["input"], output: Event["output"]): Simulated {
-    return this.#step({ role: "end", status: "success", tool, input, output });
+    return this.send({
+      role: "end",
+      status: "success",
+      tool,
+      input,
+      output,
+      ...claudeCode.describe(tool, input, output),
+    });
   }
 
-  #step(given: Omit<Event, "channel" | "name">): Simulated {
+  send(given: Omit<Event, "channel" | "name">): Simulated {
+    const event: Event = { ...given, channel: claudeCode.id, name: "simulated", cwd: this.#cwd };
+    return this.judge(event, redact(event, this.#settings));
+  }
+
+  /** The gate's share of the work. */
+  judge(event: Event, redacted: Redacted): Simulated {
     const settings = this.#settings;
-    const described = given.tool === undefined ? {} : claudeCode.describe(given.tool, given.input);
-    const event: Event = { ...given, ...described, channel: claudeCode.id, name: "simulated", cwd: this.#cwd };
     const sequence = ++this.#sequence;
-    const { classification, facts, details } = classify(event, redact(event, settings), settings, {});
+    const { unknownFolders: paths } = classify(event, redacted, settings, {});
+    if (paths)
+      classify(event, redacted, settings, {
+        repositories: Object.fromEntries(paths.map((path) => [path, this.repositoryOf(path)])),
+      });
+    const { classification, facts, details } = redacted.prepared;
     if (!classification) return { sequence };
-    const { inspection } = classification;
-    const judgement = event.role === "start" ? judge(inspection, this.#memory, settings.config.policy) : undefined;
-    this.#memory.add(sequence, noteOf(classification, event.role === "end", this.#memory, settings));
-    return { sequence, classification, egress: facts.egress, hosts: details?.hosts, ...judgement };
+    const knowledge = { memory: this.#memory, surroundings: surroundingsOf(settings, this.#cwd) };
+    const judgement = event.role === "start" ? judge(classification.summary, knowledge) : undefined;
+    const note = noteOf(classification, event.role === "end", knowledge);
+    this.#memory.add(sequence, note);
+    return { sequence, note, egress: facts.egress, hosts: details?.hosts, ...judgement };
   }
 }

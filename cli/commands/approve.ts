@@ -6,6 +6,7 @@ import { type Approved, obstacleTo } from "../../daemon/gate/approvals.ts";
 import { command, withDaemon } from "../../daemon/lifecycle/process.ts";
 import { LIMITS } from "../../daemon/policy/limits.ts";
 import { homePaths } from "../../emitter-sdk/paths.ts";
+import { exceptionFor } from "../../features/replay/exception.ts";
 import type { Entry } from "../../receipt/types.ts";
 import { entryAt } from "../../store/entries.ts";
 import { defineCommand, withStore } from "../command.ts";
@@ -18,7 +19,7 @@ function describe({ receipt, details }: Entry): string[] {
   const rows = [
     ["Stopped", localTime(receipt.credentialSubject.action.timestamp)],
     ["Rule", `${verdict?.rule} (${verdict?.decision})`],
-    ...(verdict?.taint ? [["Copied from", `the untrusted result in receipt ${verdict.taint.sequence}`]] : []),
+    ...(verdict?.taint ? [["Goes back to", `the result in receipt ${verdict.taint.sequence}`]] : []),
     ["Folder", details?.cwd ?? "unknown"],
     ["Tool", tool],
   ];
@@ -32,7 +33,7 @@ export const group: Group = "gate";
 
 export default defineCommand({
   command: "approve <id>",
-  describe: "Let a call that the gate stopped through, once",
+  describe: "Let a call that the gate stopped through once, or lift its rule for the session",
   builder: (yargs) =>
     yargs
       .positional("id", {
@@ -41,27 +42,32 @@ export default defineCommand({
         coerce: wholeNumber("The ID"),
         describe: "The sequence of the stopped call's receipt, which the gate's reason gives",
       })
-      .example("$0 approve 412", "Then have the agent make the same call again"),
-  async handler({ id }) {
+      .options({ session: { type: "boolean", describe: "Lift the rule that stopped it for the rest of its session" } })
+      .example("$0 approve 412", "Then have the agent make the same call again")
+      .example("$0 approve 412 --session", "That rule stops nothing more in that session"),
+  async handler({ id, session = false }) {
     const entry = await withStore((database) => entryAt(database, id));
-    const obstacle = obstacleTo(entry, id);
+    const obstacle = obstacleTo(entry, id, session);
     if (!entry || obstacle) throw new Error(obstacle);
     if (!process.stdin.isTTY || !process.stdout.isTTY) {
       throw new InputError(`Approving needs a person at a terminal. Run \`receipts approve ${id}\` in one.`);
     }
     await print(...describe(entry));
-    if (
-      !(await isConfirmed(
-        `Let exactly this call through, once, in the next ${LIMITS.approvalMs / 60_000} minutes? [y/N] `,
-      ))
-    ) {
-      throw new Error("Nothing was approved.");
-    }
+    const question = session
+      ? `Lift ${entry.receipt.issuer.runtime.verdict?.rule} for every call in the rest of that session?`
+      : `Let exactly this call through, once, in the next ${LIMITS.approvalMs / 60_000} minutes?`;
+    if (!(await isConfirmed(`${printable(question)} [y/N] `))) throw new Error("Nothing was approved.");
     const paths = homePaths();
-    const { sequence, expires } = await withDaemon(paths, () => command<Approved>(paths, "approve", { sequence: id }));
+    const request = { sequence: id, scope: session ? "session" : undefined };
+    const { sequence, expires } = await withDaemon(paths, () => command<Approved>(paths, "approve", request));
+    const until = expires ? localTime(expires) : "that session ends";
+    const exception = exceptionFor(entry, paths);
     await print(
-      `Approved in receipt ${sequence}, until ${localTime(expires)}. Have the agent make the same call again.`,
+      `Approved in receipt ${sequence}, until ${until}. Have the agent make the same call again.`,
       "Only with `receipts setup --system` is an approval proof of a person: otherwise any of your processes could give one.",
+      ...["", `To lift the rule for calls like this for good, add this to ${paths.config}:`, "", ...exception].map(
+        printable,
+      ),
     );
   },
 });

@@ -4,14 +4,12 @@ import type { Argv } from "yargs";
 import { InputError } from "../../common/errors.ts";
 import { columns, jsonBlock, print, printable, shortened } from "../../common/terminal.ts";
 import { surroundingsOf } from "../../daemon/gate/surroundings.ts";
-import { egressOf } from "../../daemon/policy/inspect.ts";
-import { judge } from "../../daemon/policy/judge.ts";
-import { Memory } from "../../daemon/policy/memory.ts";
+import { egressOf } from "../../daemon/policy/classify/summary.ts";
 import { RULE_NAMES, ruleNamed } from "../../daemon/policy/rules.ts";
 import { settingsOf } from "../../daemon/prepare/settings.ts";
 import { homePaths } from "../../emitter-sdk/paths.ts";
 import { configToTry } from "../../features/replay/candidate.ts";
-import { inspectCommand } from "../../features/replay/explain.ts";
+import { explainCommand } from "../../features/replay/explain.ts";
 import { defineCommand } from "../command.ts";
 import type { Group } from "../help.ts";
 import { JSON_OPTION, POLICY_OPTION, textOption } from "../options.ts";
@@ -37,19 +35,17 @@ async function explain({
     settingsOf({ config, fingerprintKey: randomBytes(32), home: paths.home }),
     resolve(cwd),
   );
-  const { traced, inspection } = await inspectCommand(command, around);
-  const { decision, rule } = judge(inspection, new Memory(), policy);
-  const asIfCopied = inspection.concerns.map((concern): [string, number] => [concern.rule, 0]);
-  const copied = judge(inspection, new Memory(), policy, asIfCopied);
-  const { egress, hosts } = egressOf(traced.trace);
+  const { call, verdict, ifTainted: copied } = await explainCommand(command, around);
+  const { decision, rule } = verdict;
+  const { egress, hosts } = egressOf(call.flow);
   const { mode } = around.project;
   const reason = rule && ruleNamed(rule, policy)?.reason;
-  const commands = traced.trace.steps.map(({ invocation: { program, args, cwd: folder, elevated }, ...step }) => {
+  const commands = call.flow.steps.map(({ invocation: { program, args, cwd: folder, elevated }, ...step }) => {
     return { program, args, cwd: folder, elevated, egress: step.egress };
   });
   if (json) {
     const verdicts = { verdict: { decision, rule, reason }, if_tainted: copied };
-    return print(jsonBlock({ commands, problem: traced.problem, egress, hosts, mode, ...verdicts }));
+    return print(jsonBlock({ commands, problem: call.problem, egress, hosts, mode, ...verdicts }));
   }
 
   const quoted = (word: string): string => (/^[^\s"']+$/.test(word) ? word : JSON.stringify(word));
@@ -65,7 +61,7 @@ async function explain({
   const rows = [
     ...(parse.length > 0 ? parse : [["Runs", "nothing"]]),
     ...(commands.length > SHOWN_COMMANDS ? [["", `and ${commands.length - SHOWN_COMMANDS} more`]] : []),
-    ...(traced.problem ? [["Not all read", traced.problem]] : []),
+    ...(call.problem ? [["Not all read", call.problem]] : []),
     ["Egress", egress.join(", ") || "none"],
     ["Hosts", hosts.join(", ") || "none named"],
     ["Verdict", rule ? `${decision} (${rule}): ${reason}` : "pass"],

@@ -6,33 +6,27 @@ import type { Payload } from "../../hosts/sources.ts";
 import { canonical } from "../../receipt/canonical.ts";
 import { isObject } from "../../receipt/json.ts";
 import type { Classification } from "../policy/classification.ts";
-import { egressOf, inspect, marksOfFiles, marksOfProse, resultText } from "../policy/inspect.ts";
+import { classifyCall } from "../policy/classify/actions.ts";
+import { classifyResult } from "../policy/classify/result.ts";
+import { egressOf, summarise } from "../policy/classify/summary.ts";
 import { LIMITS } from "../policy/limits.ts";
-import type { Note } from "../policy/memory.ts";
 import { TooSlow } from "../policy/shell/budget.ts";
 import type { Repository, Surroundings } from "../policy/surroundings.ts";
-import { textOf, traceCall } from "../policy/tools.ts";
-import type { Trace } from "../policy/trace.ts";
+import { requestsIn } from "../policy/taint/requests.ts";
+import { phrasesOfPrompt } from "../policy/taint/results.ts";
+import { type Lookups, Workspace } from "../policy/workspace.ts";
 import type { Job, Prepared } from "../prepare/job.ts";
 import type { Redacted } from "../prepare/redact.ts";
 import type { Settings } from "../prepare/settings.ts";
 import { surroundingsOf } from "./surroundings.ts";
 
-/** Where a host puts a result that is too large to hand to the model. */
-const SAVED_RESULT = /\/tool-results\/(?:mcp|webfetch)/i;
-
-export function noteOfResult(text: string, { mark }: Pick<Surroundings, "mark">): Note {
-  const { marks, isPartial } = marksOfProse(text, mark);
-  return { seen: marks || undefined, partial: isPartial || undefined };
-}
-
-const isMcp = ({ actions }: Event): boolean => actions?.[0]?.kind === "mcp";
+type Known = Omit<Job, keyof Payload>;
 
 /** The model words `description` anew each time, and it changes nothing about what runs. */
-function fingerprintOfCall(event: Event, settings: Settings): string {
-  const { tool = "", input = null, cwd = "" } = event;
-  const given = !isMcp(event) && isObject(input) ? { ...input, description: undefined } : input;
-  return settings.fingerprint(canonical(["call", tool, isMcp(event) ? "" : cwd, given]));
+function fingerprintOfCall({ tool = "", input = null, cwd = "", actions }: Event, settings: Settings): string {
+  const isMcp = actions?.[0]?.kind === "mcp";
+  const given = !isMcp && isObject(input) ? { ...input, description: undefined } : input;
+  return settings.fingerprint(canonical(["call", tool, isMcp ? "" : cwd, given]));
 }
 
 /** A secret that a variable carried into a host's name is no longer beside what showed it to be one. */
@@ -42,79 +36,83 @@ function redactedHosts(hosts: string[], redactedInput: string, { redactor }: Set
   return [...new Set(masked.map((host) => redactor.text(host)))];
 }
 
-/** What the session has to remember of a call's result. */
-function classifyResult(event: Event, trace: Trace, classification: Classification): void {
-  const { actions = [], output, error } = event;
-  const result = (limit: number): string =>
-    `${resultText(actions, output, limit)}${error ? `\n${textOf(error, limit)}` : ""}`;
-  if (isMcp(event) || trace.isUntrusted || [...trace.read].some((path) => SAVED_RESULT.test(path))) {
-    const text = result(LIMITS.resultLength);
-    trace.budget.expectProse(text.length);
-    classification.note = noteOfResult(text, trace.surroundings);
-  } else if (trace.read.size > 0) {
-    const files = marksOfFiles(trace.read, trace.surroundings);
-    classification.read = { files, unredacted: result(LIMITS.contentLength) };
-  }
-}
-
-function classifyCall(
-  event: Event,
-  { prepared, inputText = "" }: Redacted,
-  settings: Settings,
-  around: Surroundings,
-  classification: Classification,
-): void {
-  const { role, tool = "", channel } = event;
-  const { facts, details } = prepared;
-  // HEAD tells where a push went only while nothing has moved it since.
-  const knowsBranch = channel !== "transcript" && (role === "start" || !/checkout|switch/.test(inputText));
-  const traced = traceCall(event, around, (folder) => {
-    const branch = knowsBranch ? around.repositoryOf(folder).branch : undefined;
-    if (branch && details) details.context ??= { branch: settings.redactor.text(branch) };
+/** What the job does not know yet is noted, so that the event is prepared again once it has been looked up. */
+function lookupsFor(event: Event, { prepared, inputText = "" }: Redacted, settings: Settings, known: Known): Lookups {
+  const repositoryOf = (path: string): Repository => {
+    const unknown = (prepared.unknownFolders ??= known.repositories ? undefined : []);
+    const isWanted = unknown && unknown.length < LIMITS.folders && path.length <= LIMITS.pathLength;
+    if (isWanted && !unknown.includes(path)) unknown.push(path);
+    return known.repositories?.[path] ?? {};
+  };
+  const branches: (string | null)[] = [];
+  const branchOf = (folder: string): string | undefined => {
+    const { branch } = repositoryOf(folder);
+    if (branches.length < LIMITS.folders) branches.push(branch === undefined ? null : settings.redactor.text(branch));
+    const [first, ...others] = branches;
+    if (branch && prepared.details)
+      prepared.details.context = {
+        ...prepared.details.context,
+        branch: first ?? undefined,
+        other_branches: others.length > 0 ? others : undefined,
+      };
     return branch;
-  });
-  const { trace } = traced;
-  const { egress, hosts } = egressOf(trace);
-  if (egress.length > 0) facts.egress = egress;
-  if (hosts.length > 0 && details) details.hosts = redactedHosts(hosts, inputText, settings);
-
-  if (role === "start") {
-    const inspection = inspect(tool, traced, around);
-    const { concerns, runs, sends } = inspection;
-    const mayBeStopped = isMcp(event) || concerns.length + runs.length + sends.length > 0;
-    if (mayBeStopped) classification.call = fingerprintOfCall(event, settings);
-    classification.inspection = inspection;
-  } else if (facts.cause !== "denied" && facts.cause !== "invalid") {
-    classifyResult(event, trace, classification);
-    if (trace.written.size > 0) classification.inspection = inspect(tool, traced, around);
-  }
+  };
+  if (event.channel === "transcript") return {};
+  // HEAD tells where a push went only while nothing has moved it since.
+  return event.role === "start" ? { repositoryOf, branchOf } : /checkout|switch/.test(inputText) ? {} : { branchOf };
 }
 
-/** Throws only `TooSlow`: a call that could not be classified still gets its receipt, and the verdict `ask`. */
-export function classify(
+function classifyToolEvent(
   event: Event,
   redacted: Redacted,
   settings: Settings,
-  job: Omit<Job, keyof Payload>,
-): Prepared {
-  const { role, tool, prompt } = event;
+  known: Known,
+  around: Surroundings,
+): Omit<Classification, "cwd"> {
+  const { facts, details } = redacted.prepared;
+  const workspace = new Workspace(around, lookupsFor(event, redacted, settings, known));
+  const call = classifyCall(event, workspace, known.deadline);
+  const { egress, hosts } = egressOf(call.flow);
+  if (egress.length > 0) facts.egress = egress;
+  if (hosts.length > 0 && details) details.hosts = redactedHosts(hosts, redacted.inputText ?? "", settings);
+
+  if (event.role === "start") {
+    const answers = Object.keys(workspace.answers).length > 0 ? workspace.answers : undefined;
+    const summary = summarise(call);
+    const hasEffects =
+      call.flow.isRemote || [summary.findings, summary.runs, summary.builds].some(({ length }) => length > 0);
+    return { summary, note: { call: hasEffects ? fingerprintOfCall(event, settings) : undefined, answers } };
+  }
+  if (facts.cause === "denied" || facts.cause === "invalid") return { note: {} };
+  return {
+    ...classifyResult(event, call.flow),
+    summary: call.flow.files.written.size > 0 ? summarise(call) : undefined,
+  };
+}
+
+/** Requests are read from the redacted prompt, since their words would be easy to guess from their fingerprints. */
+function classifyPrompt(
+  { prompt = "" }: Event,
+  { promptStart = "" }: Prepared,
+  { fingerprint }: Surroundings,
+): Omit<Classification, "cwd"> {
+  const requests = requestsIn(promptStart).map((phrase) => fingerprint(phrase));
+  return { note: { typed: phrasesOfPrompt(prompt.slice(0, LIMITS.localLength), fingerprint) + requests.join("") } };
+}
+
+/** Throws only `TooSlow`: a call that could not be classified still gets its receipt, and the verdict `ask`. */
+export function classify(event: Event, redacted: Redacted, settings: Settings, known: Known): Prepared {
+  const { role, tool, cwd } = event;
   const { prepared } = redacted;
   if (event.channel === "daemon" || (role !== "prompt" && tool === undefined)) return prepared;
-  const classification: Classification = { isEnforced: settings.config.policy.mode === "enforce" };
-  prepared.classification = classification;
-  const repositoryOf = (folder: string): Repository => {
-    const unknown = (prepared.unknownFolders ??= job.repositories ? undefined : []);
-    if (unknown && unknown.length < LIMITS.folders && folder.length <= LIMITS.pathLength) unknown.push(folder);
-    return job.repositories?.[folder] ?? {};
-  };
+  prepared.classification = { cwd: cwd?.slice(0, LIMITS.pathLength + 1), note: {} };
   try {
-    const around = { ...surroundingsOf(settings, event.cwd), repositoryOf, deadline: job.deadline };
-    classification.isEnforced = around.project.mode === "enforce";
-    if (role !== "prompt") classifyCall(event, redacted, settings, around, classification);
-    else
-      classification.note = {
-        typed: marksOfProse(textOf(prompt, LIMITS.contentLength), around.mark).marks || undefined,
-      };
+    const around = surroundingsOf(settings, cwd);
+    const found =
+      role === "prompt"
+        ? classifyPrompt(event, prepared, around)
+        : classifyToolEvent(event, redacted, settings, known, around);
+    Object.assign(prepared.classification, found);
   } catch (error) {
     if (error instanceof TooSlow) throw error;
     logFault("Classifying a call", error);

@@ -3,7 +3,8 @@ import { hostNamed } from "../../hosts/index.ts";
 import type { Answer } from "../../hosts/model.ts";
 import { type Receipt, sequenceOf, type Verdict } from "../../receipt/types.ts";
 import type { Classification } from "../policy/classification.ts";
-import { hitsOfFacts, judge, UNJUDGED } from "../policy/judge.ts";
+import { hitsOfFacts, judge, type Knowledge } from "../policy/judge.ts";
+import { noteOf } from "../policy/notes.ts";
 import { reasonOf } from "../policy/rules.ts";
 import type { Policy } from "../policy/settings.ts";
 import type { Prepared } from "../prepare/job.ts";
@@ -11,7 +12,8 @@ import type { Preparer } from "../prepare/preparer.ts";
 import { newSalt } from "../prepare/redact.ts";
 import type { Session } from "../sessions/session.ts";
 import type { Approvals } from "./approvals.ts";
-import { noteOf } from "./remember.ts";
+import { firstFolderOf, isEnforced } from "./first-folder.ts";
+import { surroundingsOf } from "./surroundings.ts";
 
 /** Judges each call that is about to run, and remembers what its session has read. */
 export class Gate {
@@ -28,14 +30,13 @@ export class Gate {
     const { classification } = event;
     event.classification = undefined;
     if (!classification) return;
-    const shadow = !(classification.isEnforced && event.awaitsVerdict);
     try {
-      if (event.role === "start") {
-        // This stands if judging fails.
-        event.facts.verdict = { shadow, ...UNJUDGED };
-        event.facts.verdict = this.#verdictOn(event, session, classification, shadow);
-      }
-      this.#remember(event, session, sequence, classification);
+      const knowledge = {
+        memory: session.memory,
+        surroundings: surroundingsOf(this.#preparer.settings, classification.cwd),
+      };
+      const call = event.role === "start" ? this.#addVerdict(event, session.id, classification, knowledge) : undefined;
+      remember(event, sequence, classification, knowledge, call);
     } catch (error) {
       logFault("Judging a call", error);
     }
@@ -45,25 +46,51 @@ export class Gate {
     event.facts.cause = "denied";
   }
 
-  #verdictOn(event: Prepared, session: Session, { inspection, call }: Classification, shadow: boolean): Verdict {
-    const { policy } = this.#preparer.settings.config;
-    const { decision, rule, taint } = judge(inspection, session.memory, policy, hitsOfFacts(event.facts));
-    const verdict = { decision, rule, shadow, taint };
-    const sequence = isStopped(verdict) ? this.#approvals.use({ call, rule, session: session.id }, event) : undefined;
-    return sequence === undefined ? verdict : { ...verdict, decision: "pass", approval: { sequence } };
+  /** Returns the fingerprint that an approval would name, if the call is stopped. */
+  #addVerdict(
+    event: Prepared,
+    session: string,
+    { summary, note }: Classification,
+    knowledge: Knowledge,
+  ): string | undefined {
+    const shadow = !(event.awaitsVerdict && isEnforced(knowledge.memory, knowledge.surroundings));
+    // This stands if judging fails.
+    event.facts.verdict = { shadow, decision: "ask", rule: "unjudged" };
+    const { decision, rule, taint, approval } = judge(
+      summary,
+      knowledge,
+      hitsOfFacts(event.facts),
+      this.#approvals.liftedIn(session),
+    );
+    event.facts.verdict = { shadow, decision, rule, taint, approval };
+    if (!isStopped(event.facts.verdict)) return undefined;
+    // A call with no effect of its own can be stopped only for its phrases, so those stand for it.
+    const call = note.call ?? this.#preparer.settings.fingerprint(`${event.tool} ${summary?.phrases.join("")}`);
+    const sequence = this.#approvals.use({ call, rule, session }, event);
+    if (sequence === undefined) return call;
+    event.facts.verdict = { shadow, decision: "pass", rule, taint, approval: { sequence } };
+    return undefined;
   }
+}
 
-  #remember(event: Prepared, { memory }: Session, sequence: number, classification: Classification): void {
-    const { verdict } = event.facts;
-    const hasHappened = event.status === "success" && event.channel !== "transcript";
-    const willNotRun = isStopped(verdict) && verdict?.decision === "deny";
-    const note = willNotRun ? {} : noteOf(classification, hasHappened, memory, this.#preparer.settings);
-    if (isStopped(verdict)) note.call = classification.call;
-    if (Object.values(note).every((member) => member === undefined)) return;
-    memory.add(sequence, note);
-    event.details ??= { salt: newSalt() };
-    event.details.marks = { ...event.details.marks, taint: note };
-  }
+function remember(
+  event: Prepared,
+  sequence: number,
+  classification: Classification,
+  knowledge: Knowledge,
+  call?: string,
+): void {
+  const { memory, surroundings } = knowledge;
+  const { verdict } = event.facts;
+  const hasHappened = event.status === "success" && event.channel !== "transcript";
+  const note = isStopped(verdict) && verdict?.decision === "deny" ? {} : noteOf(classification, hasHappened, knowledge);
+  note.call = call;
+  note.answers = classification.note.answers;
+  note.began = firstFolderOf(memory, surroundings);
+  if (Object.values(note).every((member) => member === undefined)) return;
+  memory.add(sequence, note);
+  event.details ??= { salt: newSalt() };
+  event.details.marks = { ...event.details.marks, taint: note };
 }
 
 function isStopped(verdict: Verdict | undefined): boolean {

@@ -29,12 +29,22 @@ async function branchAt(root: string): Promise<string | undefined> {
   return /^ref: refs\/heads\/(\S+)\r?\n?$/.exec(head)?.[1];
 }
 
-export async function repositoryAround(folder: string): Promise<Repository> {
-  for (let at = folder; at.startsWith("/") && at !== "/"; at = dirname(at)) {
-    const isRoot = await lstat(join(at, ".git")).then(Boolean, () => false);
-    if (isRoot) return { root: at, branch: await branchAt(at).catch(() => undefined) };
-  }
-  return {};
+function exists(path: string): Promise<boolean | undefined> {
+  return lstat(path).then(Boolean, (error) =>
+    error.code === "ENOENT" || error.code === "ENOTDIR" ? false : undefined,
+  );
+}
+
+/** `known` has the folders that were looked at for the same call, since its paths mostly share theirs. */
+export async function repositoryAround(folder: string, known = new Map<string, Repository>()): Promise<Repository> {
+  if (!folder.startsWith("/") || folder === "/") return {};
+  const found =
+    known.get(folder) ??
+    ((await exists(join(folder, ".git")))
+      ? { root: folder, branch: await branchAt(folder).catch(() => undefined) }
+      : await repositoryAround(dirname(folder), known));
+  known.set(folder, found);
+  return found;
 }
 
 export class Repositories {
@@ -46,7 +56,9 @@ export class Repositories {
     const found: Record<string, Repository> = {};
     if (folders.length === 0) return found;
     const looking = this.#oneAtATime.run(async () => {
-      for (const folder of folders) found[folder] = await repositoryAround(folder);
+      const known = new Map<string, Repository>();
+      for (const path of folders.filter((folder) => folder.startsWith("/")))
+        found[path] = { ...(await repositoryAround(path, known)), exists: await exists(path) };
     });
     await Promise.race([looking, sleep(LIMITS.lookMs, undefined, { ref: false })]);
     return { ...found };

@@ -1,27 +1,27 @@
 import { createHmac } from "node:crypto";
 import { homedir } from "node:os";
 import sodium from "sodium-native";
-import { projectSettings } from "../policy/conditions.ts";
 import { LIMITS } from "../policy/limits.ts";
-import { MARK_LENGTH } from "../policy/memory.ts";
+import { FINGERPRINT_LENGTH } from "../policy/memory.ts";
 import { ownerOfKind } from "../policy/owners.ts";
-import { HOME_FOLDER, isWithin, resolvePath } from "../policy/places.ts";
+import { HOME_FOLDER, isWithin, resolvePath, usualSpelling } from "../policy/places.ts";
+import { projectSettings } from "../policy/projects.ts";
 import type { Surroundings } from "../policy/surroundings.ts";
 import type { Settings } from "../prepare/settings.ts";
 
-const OWN_HOME = homedir();
-const MARKED_BYTES = 1024;
+const OWN_HOME = usualSpelling(homedir());
+const PHRASE_BYTES = 1024;
 
-/** SipHash, under a key derived from the home's. A page has thousands of cues, and an HMAC costs ten times as much. */
-function markWith(fingerprintKey: Uint8Array): Surroundings["mark"] {
+/** SipHash, under a key derived from the home's. A page has thousands of phrases, and an HMAC costs ten times as much. */
+function fingerprintWith(fingerprintKey: Uint8Array): Surroundings["fingerprint"] {
   const key = createHmac("sha256", fingerprintKey)
     .update("\0taint")
     .digest()
     .subarray(0, sodium.crypto_shorthash_KEYBYTES);
-  const [input, digest] = [Buffer.alloc(MARKED_BYTES), Buffer.alloc(sodium.crypto_shorthash_BYTES)];
+  const [input, digest] = [Buffer.alloc(PHRASE_BYTES), Buffer.alloc(sodium.crypto_shorthash_BYTES)];
   return (text) => {
     sodium.crypto_shorthash(digest, input.subarray(0, input.write(text)), key);
-    return digest.toString("base64url", 0, (MARK_LENGTH * 6) / 8);
+    return digest.toString("base64url", 0, (FINGERPRINT_LENGTH * 6) / 8);
   };
 }
 
@@ -38,12 +38,11 @@ function surroundingsIn(
   return {
     policy,
     cwd,
-    project: projectSettings({ policy, cwd, home }),
+    project: projectSettings(policy, home, (folder) => isWithin(cwd, folder)),
     home,
-    receiptsHome,
+    receiptsHome: usualSpelling(receiptsHome),
     daemonPid: process.pid,
-    repositoryOf: () => ({}),
-    mark: markWith(fingerprintKey),
+    fingerprint: fingerprintWith(fingerprintKey),
     secretsIn(text) {
       const owners = new Set<string | undefined>();
       redactor.text(text, ({ kind, value }) => owners.add(ownerOfKind(kind, value)));
@@ -58,7 +57,7 @@ export function surroundingsOf(settings: Settings, given = "$PWD"): Surroundings
   const found = folders.get(cwd);
   if (found) return found;
   if (folders.size >= KNOWN_FOLDERS) folders.clear();
-  const surroundings = surroundingsIn(resolvePath("$PWD", cwd), settings);
+  const surroundings = surroundingsIn(usualSpelling(resolvePath("$PWD", cwd)), settings);
   known.set(settings, folders.set(cwd, surroundings));
   return surroundings;
 }

@@ -1,84 +1,99 @@
-// The half of judging that needs the session's memory.
+// Holds what a call would do against its session's memory and the rules.
 import type { Runtime, Verdict } from "../../receipt/types.ts";
-import type { Concern, FileChange, Inspection } from "./inspect.ts";
-import type { FileNote, Memory } from "./memory.ts";
-import { RULE_NAMES, ruleNamed } from "./rules.ts";
-import type { Policy } from "./settings.ts";
+import type { CallSummary, FileKeys, Finding } from "./classification.ts";
+import { INSTALLING } from "./effects.ts";
+import type { Memory } from "./memory.ts";
+import { type Circumstances, namesLifting, RULE_NAMES, ruleNamed } from "./rules.ts";
+import type { Surroundings } from "./surroundings.ts";
 
-export type Judgement = Pick<Verdict, "decision" | "rule" | "taint">;
+export type Judgement = Omit<Verdict, "shadow">;
 
-export const UNJUDGED: Judgement = { decision: "ask", rule: "unjudged" };
-
-/** A rule that fires, and the untrusted result behind it, or 0. */
+/** A rule that fires, and the result behind it, or 0. */
 export type Hit = [rule: string, source: number];
 
-function hitsOf(concerns: Concern[], whole: string[], memory: Memory, policy: Policy): Hit[] {
-  return concerns.flatMap(({ rule, marks }): Hit[] => {
-    // A command too plain to be recognised answers with the call that it stands in.
-    const source = memory.sourceOf(marks.length > 0 ? marks : whole);
-    if (source !== undefined || !ruleNamed(rule, policy)?.tainted) return [[rule, source ?? 0]];
-    const { partialSource } = memory;
-    return partialSource && !marks.some((mark) => memory.isTyped(mark)) ? [["unread-source", partialSource]] : [];
-  });
+export interface Knowledge {
+  memory: Memory;
+  surroundings: Surroundings;
+}
+
+function applies({ unlessCreated, ifBegunIn }: Finding, memory: Memory): boolean {
+  const file = unlessCreated && memory.file(unlessCreated);
+  if (file?.created && file.holds !== "secret") return false;
+  return ifBegunIn?.some((folder) => memory.has("began", folder)) ?? true;
+}
+
+/** `whole` are the phrases of the call, which answer for a command that is too plain to be recognised. */
+export function hitsOf(finding: Finding, whole: string[], { memory, surroundings }: Knowledge): Hit[] {
+  if (!applies(finding, memory)) return [];
+  const evidence = finding.evidence.length > 0 ? finding.evidence : whole;
+  const taint = memory.sourceOf(evidence) ?? memory.sourceOf(evidence, "printed");
+  const orders = memory.sourceOf(evidence, "ordered") ?? memory.ordersSource;
+  const circumstances: Circumstances = {
+    isRequested: finding.requests.some((request) => request.every((word) => memory.has("typed", word))),
+    isTainted: taint !== undefined,
+    isUsual: finding.isUsual === true,
+    isInstalling: memory.has("typed", surroundings.fingerprint(INSTALLING)),
+    followsOrders: orders !== undefined,
+    mayBeTainted: memory.partialSource !== undefined && taint === undefined,
+  };
+  const source = taint ?? memory.sourceOf(evidence, "read") ?? orders ?? 0;
+  const sources: Record<string, number | undefined> = {
+    "unread-source": memory.partialSource,
+    "planted-instruction": orders,
+  };
+  return finding.rules
+    .filter((rule) => ruleNamed(rule, surroundings.policy)?.when(circumstances))
+    .map((rule) => [rule, Object.hasOwn(sources, rule) ? (sources[rule] ?? 0) : source]);
 }
 
 export function hitsOfFacts({ mcp }: Partial<Runtime>): Hit[] {
   return mcp?.changed === true ? [["changed-tool", 0]] : [];
 }
 
-/** `further` are rules that the call meets for reasons outside its arguments. */
-export function judge(
-  inspection: Inspection | undefined,
-  memory: Memory,
-  policy: Policy,
-  further: Hit[] = [],
-): Judgement {
-  if (!inspection) return UNJUDGED;
-  const { marks, concerns, runs, sends, excused } = inspection;
+function hitsOfCall({ phrases, findings, runs, builds, sends }: CallSummary, knowledge: Knowledge): Hit[] {
+  const { memory } = knowledge;
+  const onRunning = (file: FileKeys): Hit[] => Object.entries(memory.file(file)?.rules ?? {});
+  // Building what was fetched is what fetching it is for, so that is never denied.
+  const onBuilding = (file: FileKeys): Hit[] =>
+    onRunning(file).filter(([rule]) => rule === "downloaded-code" || memory.file(file)?.holds !== "download");
+  const orders = memory.sourceOf(phrases, "ordered");
   const hits = [
-    ...hitsOf(concerns, marks, memory, policy),
-    ...runs.flatMap((file) => Object.entries(memory.file(file)?.rules ?? {})),
-    ...sends.flatMap((file): Hit[] => (memory.file(file)?.holds === "secret" ? [["secret-egress", 0]] : [])),
-    ...further,
-  ].filter(([rule]) => !excused.includes(rule) && ruleNamed(rule, policy));
-
-  const rank = ([rule]: Hit): number =>
-    (ruleNamed(rule, policy)?.decision === "deny" ? 0 : 1000) + (RULE_NAMES.indexOf(rule) + 1 || RULE_NAMES.length + 1);
-  const [rule, cause] = hits.sort((a, b) => rank(a) - rank(b))[0] ?? [];
-  const sequence = cause || (memory.sourceOf(marks) ?? memory.sourceOf(runs));
-  return {
-    decision: (rule !== undefined && ruleNamed(rule, policy)?.decision) || "pass",
-    rule,
-    taint: sequence === undefined ? undefined : { sequence },
-  };
-}
-
-function noteOn(change: FileChange, hasHappened: boolean, memory: Memory, policy: Policy): FileNote {
-  // Until a write is known to have happened, the file may still hold what it did.
-  const origins = [...(change.append || !hasHappened ? [change.file] : []), ...change.copies];
-  const earlier = origins.flatMap((file) => memory.file(file) ?? []);
-  const rules = [
-    ...earlier.flatMap((note) => Object.entries(note.rules ?? {})),
-    ...hitsOf(change.concerns, change.marks, memory, policy),
+    ...findings.flatMap((finding) => hitsOf(finding, phrases, knowledge)),
+    ...runs.flatMap(onRunning),
+    ...builds.flatMap(onBuilding),
   ];
-  const source = memory.sourceOf(change.marks) ?? memory.sourceOf(origins);
-  const holds = change.holds ?? earlier.find((note) => note.holds)?.holds;
-  return {
-    ...(source && { source }),
-    ...(rules.length > 0 && { rules: Object.fromEntries(rules) }),
-    ...(holds && { holds }),
-  };
+  if (sends.some((file) => memory.file([file])?.holds === "secret")) hits.push(["secret-egress", 0]);
+  if (orders !== undefined) hits.push(["planted-instruction", orders]);
+  return hits;
 }
 
-/** What the session has to remember of the files that a call writes, where that is news. */
-export function notesOnFiles(
-  { writes }: Inspection,
-  hasHappened: boolean,
-  memory: Memory,
-  policy: Policy,
-): Record<string, FileNote> | undefined {
-  const news = writes
-    .map((change) => [change.file, noteOn(change, hasHappened, memory, policy)] as const)
-    .filter(([file, note]) => JSON.stringify(note) !== JSON.stringify(memory.file(file) ?? {}));
-  return news.length > 0 ? Object.fromEntries(news) : undefined;
+/** The user's own `ask` has the more telling reason. Their `deny` comes last, so that it can't hide a graver one. */
+function placeOf(rule: string, decision: string | undefined): number {
+  return RULE_NAMES.indexOf(rule) + 1 || (decision === "deny" ? RULE_NAMES.length + 1 : 0);
+}
+
+/**
+ * `further` are rules that the call meets for reasons outside its arguments. `lifted` has the receipts of the
+ * approvals that lift a rule for this session.
+ */
+export function judge(
+  summary: CallSummary | undefined,
+  knowledge: Knowledge,
+  further: Hit[] = [],
+  lifted?: ReadonlyMap<string, number>,
+): Judgement {
+  if (!summary) return { decision: "ask", rule: "unjudged" };
+  const { memory } = knowledge;
+  const { policy } = knowledge.surroundings;
+  const candidates = [...hitsOfCall(summary, knowledge), ...further].flatMap(([rule, source]) => {
+    const decision = summary.excused.includes(rule) ? undefined : ruleNamed(rule, policy)?.decision;
+    const approval = namesLifting(rule).flatMap((name) => lifted?.get(name) ?? [])[0];
+    const rank = (approval ? 2000 : 0) + (decision === "deny" ? 0 : 1000) + placeOf(rule, decision);
+    return decision ? [{ rule, source, decision, approval, rank }] : [];
+  });
+  const [first] = candidates.sort((a, b) => a.rank - b.rank);
+  const sequence = first?.source || (memory.sourceOf(summary.phrases) ?? memory.sourceOf(summary.runs.flat()));
+  const taint = sequence === undefined ? undefined : { sequence };
+  if (!first?.approval) return { decision: first?.decision ?? "pass", rule: first?.rule, taint };
+  return { decision: "pass", rule: first.rule, taint, approval: { sequence: first.approval } };
 }

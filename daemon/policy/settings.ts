@@ -1,8 +1,8 @@
 // The `[policy]` section of config.toml.
 import { z } from "zod";
-import { EGRESS_CLASSES } from "../../receipt/types.ts";
+import { type ActionKind, EGRESS_CLASSES } from "../../receipt/types.ts";
 import { OWNER_NAMES } from "./owners.ts";
-import { RULE_NAMES, UNLIFTABLE } from "./rules.ts";
+import { isLiftable, RULE_NAMES } from "./rules.ts";
 
 const text = z.string().trim().min(1);
 const list = <Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> =>
@@ -13,9 +13,12 @@ const mode = choice(["shadow", "enforce"]);
 const folder = text.regex(/^(\/|~\/)/, "expected a path that starts with / or ~/");
 const host = text.toLowerCase().regex(/^[^/\s]+$/, "expected a host name, with no scheme or path");
 
+const ACTION_KINDS: readonly ActionKind[] = ["shell", "read", "write", "fetch", "search", "mcp", "subagent", "other"];
+
 /** All that are given must hold. Of a list, one member must. */
 const conditions = {
   tool: list(text).optional(),
+  action: list(choice(ACTION_KINDS)).optional(),
   command: list(text).optional(),
   host: list(host).optional(),
   path: list(text).optional(),
@@ -58,7 +61,7 @@ export const policySchema = z
         context.addIssue({ code: "custom", path: ["rules", index], message: `${name} is taken` });
       names.push(name);
     }
-    const liftable = names.filter((name) => name !== UNLIFTABLE && name !== "unjudged");
+    const liftable = names.filter(isLiftable);
     for (const [index, exception] of exceptions.entries()) {
       if (exception.rule.every((name) => liftable.includes(name))) continue;
       const message = `expected one of ${liftable.join(", ")}`;

@@ -21,7 +21,8 @@ function mayEnforce(path: string): boolean {
 /** As for the daemon, a broken file leaves the last good one in force. */
 async function isEnforcing(paths: Paths): Promise<boolean> {
   const { readConfig } = await import("../../daemon/config/parse.ts");
-  const { projectSettings } = await import("../../daemon/policy/conditions.ts");
+  const { isWithin, usualSpelling } = await import("../../daemon/policy/places.ts");
+  const { projectSettings } = await import("../../daemon/policy/projects.ts");
   let config: Config;
   try {
     config = readConfig(paths.config);
@@ -29,7 +30,8 @@ async function isEnforcing(paths: Paths): Promise<boolean> {
     if (readIfPresent(paths.lastGoodConfig) === undefined) return true;
     config = readConfig(paths.lastGoodConfig);
   }
-  return projectSettings({ policy: config.policy, cwd: process.cwd(), home: homedir() }).mode === "enforce";
+  const cwd = usualSpelling(process.cwd());
+  return projectSettings(config.policy, homedir(), (folder) => isWithin(cwd, folder)).mode === "enforce";
 }
 
 export function enforcementIn(paths: Paths): Enforcement {

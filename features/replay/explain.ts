@@ -1,28 +1,47 @@
 import { Repositories } from "../../daemon/gate/repositories.ts";
-import { type Inspection, inspect } from "../../daemon/policy/inspect.ts";
-import type { Surroundings } from "../../daemon/policy/surroundings.ts";
-import { type Traced, traceCall } from "../../daemon/policy/tools.ts";
+import type { CallSummary } from "../../daemon/policy/classification.ts";
+import { type Call, classifyCall } from "../../daemon/policy/classify/actions.ts";
+import { summarise } from "../../daemon/policy/classify/summary.ts";
+import { type Judgement, judge } from "../../daemon/policy/judge.ts";
+import { LIMITS } from "../../daemon/policy/limits.ts";
+import { Memory } from "../../daemon/policy/memory.ts";
+import type { Repository, Surroundings } from "../../daemon/policy/surroundings.ts";
+import { Workspace } from "../../daemon/policy/workspace.ts";
 
 /** The name that the user's rules know a shell by, in the agent that most of them are written for. */
 const TOOL = "Bash";
 
-/** What a shell command would do, with the repositories that it asks about as they are now. */
-export async function inspectCommand(
-  command: string,
-  around: Surroundings,
-): Promise<{ traced: Traced; inspection: Inspection }> {
-  const traceWith = (repositoryOf: Surroundings["repositoryOf"]): Traced =>
-    traceCall(
+export interface Explanation {
+  call: Call;
+  verdict: Judgement;
+  /** Its verdict if it had been copied from a page. */
+  ifTainted: Judgement;
+}
+
+function judgeAsCopied(summary: CallSummary, surroundings: Surroundings): Judgement {
+  const memory = new Memory();
+  memory.add(1, { seen: [summary.phrases, ...summary.findings.map(({ evidence }) => evidence)].flat().join("") });
+  return { ...judge(summary, { memory, surroundings }), taint: undefined };
+}
+
+/** What a shell command would do in a new session, with the repositories that it asks about as they are now. */
+export async function explainCommand(command: string, surroundings: Surroundings): Promise<Explanation> {
+  const classifyWith = (repositoryOf: (path: string) => Repository): Call =>
+    classifyCall(
       { tool: TOOL, actions: [{ kind: "shell", command }] },
-      { ...around, repositoryOf },
-      (folder) => repositoryOf(folder).branch,
+      new Workspace(surroundings, { repositoryOf, branchOf: (folder) => repositoryOf(folder).branch }),
     );
-  const folders: string[] = [];
-  traceWith((folder) => {
-    folders.push(folder);
+  const paths = new Set<string>();
+  classifyWith((path) => {
+    paths.add(path);
     return {};
   });
-  const known = await new Repositories().lookAt(folders);
-  const traced = traceWith((folder) => known[folder] ?? {});
-  return { traced, inspection: inspect(TOOL, traced, around) };
+  const known = await new Repositories().lookAt([...paths].slice(0, LIMITS.folders));
+  const call = classifyWith((path) => known[path] ?? {});
+  const summary = summarise(call);
+  return {
+    call,
+    verdict: judge(summary, { memory: new Memory(), surroundings }),
+    ifTainted: judgeAsCopied(summary, surroundings),
+  };
 }

@@ -1,11 +1,12 @@
-// Judges one recorded call again, from its details and its session's marks.
+// Judges one recorded call again, from its details and its session's memory.
 import { surroundingsOf } from "../../daemon/gate/surroundings.ts";
-import { inspect } from "../../daemon/policy/inspect.ts";
+import { type Call, classifyCall } from "../../daemon/policy/classify/actions.ts";
+import { summarise } from "../../daemon/policy/classify/summary.ts";
 import { hitsOfFacts, type Judgement, judge } from "../../daemon/policy/judge.ts";
-import type { Memory } from "../../daemon/policy/memory.ts";
+import { type Memory, noteIn } from "../../daemon/policy/memory.ts";
 import { ownerOfKind } from "../../daemon/policy/owners.ts";
 import { RULE_NAMES } from "../../daemon/policy/rules.ts";
-import { traceCall } from "../../daemon/policy/tools.ts";
+import { Workspace } from "../../daemon/policy/workspace.ts";
 import { wasCut } from "../../daemon/prepare/keep.ts";
 import type { Settings } from "../../daemon/prepare/settings.ts";
 import { MASK_OPENING, MASKS } from "../../daemon/redact/mask.ts";
@@ -26,28 +27,50 @@ function maskedSecretsIn(text: string): string[] {
   return (text.match(MASKS) ?? []).flatMap((mask) => ownerOfKind(mask.slice(MASK_OPENING.length, -1)) ?? []);
 }
 
-export function rejudge(entry: Entry, memory: Memory, settings: Settings): Judgement | Obstacle {
+/** The call as it was classified then: with the branches and the answers that the disk gave at the time. */
+export function reclassify(entry: Entry, settings: Settings): Call | Obstacle {
   const { receipt, details } = entry;
-  const { tool_name: tool = "", verdict, secrets, details_hash: hadDetails } = receipt.issuer.runtime;
+  const { tool_name: tool, secrets, details_hash: hadDetails } = receipt.issuer.runtime;
   if (!details) return hadDetails ? "erased" : "not kept";
   if (details.sealed) return "sealed";
-  const { input, context, cwd } = details;
+  const { input, context = {}, cwd, marks } = details;
   if (input === undefined) return "not kept";
   if (isCut(input)) return "cut";
 
-  const around = {
+  const surroundings = {
     ...surroundingsOf(settings, cwd),
     daemonPid: undefined,
     secretsIn: secrets ? maskedSecretsIn : () => [],
   };
-  const branch = typeof context?.branch === "string" ? context.branch : undefined;
-  const traced = traceCall({ tool, input, actions: actionsOf(entry) }, around, () => branch);
-  const inspection = inspect(tool, traced, around);
-  const further = hitsOfFacts(receipt.issuer.runtime);
-  // What was written to a file is not kept, nor is a secret, but the verdict says where they came from.
-  for (const { rule } of inspection.concerns) {
-    const isAboutContent = traced.text === "" && !RULE_NAMES.includes(rule);
-    if (verdict?.taint && (rule === verdict.rule || isAboutContent)) further.push([rule, verdict.taint.sequence]);
-  }
-  return judge(inspection, memory, settings.config.policy, further);
+  const branches = [context.branch, context.other_branches]
+    .flat()
+    .map((name) => (typeof name === "string" ? name : undefined));
+  const workspace = new Workspace(surroundings, {
+    branchOf: () => branches.shift(),
+    recorded: noteIn(marks?.taint ?? {}).answers,
+  });
+  return classifyCall({ tool, input, actions: actionsOf(entry) }, workspace);
+}
+
+/** `lifted` has the rules that approvals had lifted for the session by then. */
+export function rejudge(
+  entry: Entry,
+  memory: Memory,
+  settings: Settings,
+  lifted: ReadonlyMap<string, number>,
+): Judgement | Obstacle {
+  const call = reclassify(entry, settings);
+  if (typeof call === "string") return call;
+  const { runtime } = entry.receipt.issuer;
+  const { rule, taint } = runtime.verdict ?? {};
+  const summary = summarise(call);
+  const further = hitsOfFacts(runtime);
+  const hasUnkeptText = actionsOf(entry).some(({ kind }) => kind === "write" || kind === "fetch");
+  const met = summary.findings.flatMap(({ rules }) => rules);
+  // What was written or sent is not kept, nor is a secret, but the verdict says what they led to and where they came from.
+  if (rule && ((hasUnkeptText && RULE_NAMES.includes(rule)) || (taint && met.includes(rule))))
+    further.push([rule, taint?.sequence ?? 0]);
+  if (taint && call.text === "")
+    for (const own of met.filter((name) => !RULE_NAMES.includes(name))) further.push([own, taint.sequence]);
+  return judge(summary, { memory, surroundings: call.flow.workspace.surroundings }, further, lifted);
 }

@@ -1,9 +1,11 @@
+import { firstFolderOf } from "../../daemon/gate/first-folder.ts";
+import { surroundingsOf } from "../../daemon/gate/surroundings.ts";
 import type { Judgement } from "../../daemon/policy/judge.ts";
 import { Memory, noteIn } from "../../daemon/policy/memory.ts";
 import type { Settings } from "../../daemon/prepare/settings.ts";
 import { sequenceOf, type Verdict } from "../../receipt/types.ts";
 import type { Database } from "../../store/database.ts";
-import { entriesOfSession, sessionsWithCalls } from "../../store/queries/gate.ts";
+import { entriesOfSession, type LiftedRule, liftedRules, sessionsWithCalls } from "../../store/queries/gate.ts";
 import { summaryOf } from "../../store/views/describe.ts";
 import { fold } from "../../store/views/fold.ts";
 import { type Obstacle, rejudge } from "./rejudge.ts";
@@ -54,6 +56,7 @@ async function rejudgeSession(
   since: number,
   until: number,
   settings: Settings,
+  lifts: LiftedRule[],
 ): Promise<Iterable<Rejudged>> {
   const memory = new Memory();
   const calls = new Map<number, Rejudged>();
@@ -67,7 +70,10 @@ async function rejudgeSession(
     // Only the proxy knows that a tool has changed, so its receipt may add to the hook's.
     const isNews = !seen.has(key) || (verdict && mcp?.changed === true);
     if (tool !== undefined && channel !== "daemon" && isNews && time >= since && time < until) {
-      const after = rejudge(entry, memory, settings);
+      const lifted = new Map(
+        lifts.filter((lift) => lift.sequence < sequence).map((lift) => [lift.rule, lift.sequence]),
+      );
+      const after = rejudge(entry, memory, settings, lifted);
       const isChange = typeof after !== "string" && differs(verdict, after);
       const change = isChange
         ? { sequence, session_id: session, tool, summary: summaryOf(fold(entry)), before: verdict ?? null, after }
@@ -76,6 +82,8 @@ async function rejudgeSession(
     }
     if (tool !== undefined) seen.add(key);
     if (details?.marks?.taint) memory.add(sequence, noteIn(details.marks.taint));
+    // The policy of the time may have had no reason to note it.
+    if (details?.cwd) memory.add(sequence, { began: firstFolderOf(memory, surroundingsOf(settings, details.cwd)) });
   }
   return calls.values();
 }
@@ -91,8 +99,10 @@ export async function replay(
 ): Promise<Replay> {
   const result = emptyReplay();
   const rules = new Map<string, Replay["rules"][string]>();
+  const lifts = await liftedRules(database);
   for (const id of session === undefined ? await sessionsWithCalls(database, since, until) : [session]) {
-    for (const { after, change } of await rejudgeSession(database, id, since, until, settings)) {
+    const own = lifts.filter((lift) => lift.session === id);
+    for (const { after, change } of await rejudgeSession(database, id, since, until, settings, own)) {
       result.calls += 1;
       if (change) result.changes.push(change);
       if (typeof after === "string") {
@@ -100,7 +110,7 @@ export async function replay(
         continue;
       }
       result.judged += 1;
-      if (after.rule === undefined) continue;
+      if (after.rule === undefined || after.approval) continue;
       result.interrupted += 1;
       rules.set(after.rule, { decision: after.decision, calls: (rules.get(after.rule)?.calls ?? 0) + 1 });
     }

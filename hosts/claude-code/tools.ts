@@ -8,10 +8,10 @@ const KEPT_ARGUMENTS: ReadonlySet<string> = new Set(
   `command description run_in_background timeout dangerouslyDisableSandbox
    file_path notebook_path path offset limit pages replace_all cell_id edit_mode
    pattern glob type output_mode url query allowed_domains blocked_domains
-   subagent_type model isolation skill name server uri task_id shell_id`.split(/\s+/),
+   subagent_type model isolation skill name server uri task_id shell_id files`.split(/\s+/),
 );
 
-type Tool = (input: JsonObject, output: Json | undefined) => Action;
+type Tool = (input: JsonObject, output: Json | undefined) => Action | Action[];
 
 const pathIn = (input: JsonObject): string => textAt(input, "file_path", "notebook_path", "path") ?? "";
 
@@ -25,10 +25,25 @@ const edit: Tool = (input) => {
   return { kind: "write", path: pathIn(input), effect: "edit", text };
 };
 
+const monitor: Tool = (input, output) => {
+  if (input.command !== undefined) return shell(input, output);
+  const url = isObject(input.ws) ? textAt(input.ws, "url") : undefined;
+  return url === undefined ? { kind: "other" } : { kind: "fetch", url };
+};
+
+/** Files that go to the user by way of a server that the call does not name. */
+function upload(files: Json | undefined): Action | Action[] {
+  const paths = [files].flat().filter((path) => typeof path === "string");
+  return paths.length > 0 ? paths.map((path) => ({ kind: "fetch", url: "", path })) : { kind: "other" };
+}
+
 const TOOLS = new Map<string, Tool>(
   Object.entries({
     Bash: shell,
-    Monitor: (input, output) => (input.command === undefined ? { kind: "other" } : shell(input, output)),
+    Monitor: monitor,
+    SendUserFile: ({ files }) => upload(files),
+    Artifact: ({ file_path: path, action = "publish" }) =>
+      upload(action === "publish" || action === "upload_asset" ? path : []),
     PowerShell: (input) => ({ kind: "shell", command: textAt(input, "command"), language: "powershell" }),
     Read: (input) => ({ kind: "read", path: pathIn(input) }),
     Grep: (input) => ({ kind: "read", path: pathIn(input), pattern: textAt(input, "pattern"), only: "matches" }),
@@ -55,5 +70,5 @@ export const describeTool: Host["describe"] = (tool, input, output) => {
   const mcp = mcpActionNamed(tool);
   if (mcp) return { actions: [mcp] };
   const action = TOOLS.get(tool)?.(isObject(input) ? input : { command: input }, output) ?? { kind: "other" };
-  return { actions: [action], keptArguments: KEPT_ARGUMENTS };
+  return { actions: [action].flat(), keptArguments: KEPT_ARGUMENTS };
 };

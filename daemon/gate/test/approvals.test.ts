@@ -53,3 +53,22 @@ t.test("one approval serves both witnesses of an MCP call, and no second call", 
   const decisions = (await home.entries()).flatMap(({ runtime }) => runtime.verdict?.decision ?? []);
   t.strictSame(decisions, ["deny", "pass", "pass", "deny"]);
 });
+
+t.test("an approval for the session lifts one rule there, across a restart, and replay knows", async (t) => {
+  const home = await Home.started(t);
+  home.configure(ENFORCE);
+  const agent = agentIn(home);
+  const stopped = await agent.bash("git reset --hard");
+  const { sequence } = await callOnce<any>(home.paths.commandSocket, "approve", {
+    sequence: stopped.sequence,
+    scope: "session",
+  });
+  const lifted = { decision: "pass", rule: "unsaved-work", approval: { sequence } };
+  t.match((await agent.bash("git clean -fd")).verdict, lifted);
+  await home.stop();
+  await home.start();
+  for (const command of ["git reset --hard", "git restore ."]) t.match((await agent.bash(command)).verdict, lifted);
+  t.match((await agent.bash("git clean -fd && npm publish")).verdict, { decision: "ask", rule: "publish" });
+  t.match((await agent.bash("git reset --hard", { session_id: "s2" })).verdict, { decision: "ask" });
+  t.has(JSON.parse((await home.cli("replay", "--json")).stdout), { judged: 6, interrupted: 3, changes: { length: 0 } });
+});

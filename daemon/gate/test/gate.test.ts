@@ -10,6 +10,7 @@ import { judge } from "../../policy/judge.ts";
 import { Memory } from "../../policy/memory.ts";
 import { GITHUB_TOKEN } from "../../policy/test/support.ts";
 import { settingsOf } from "../../prepare/settings.ts";
+import { surroundingsOf } from "../surroundings.ts";
 import { agentIn, ENFORCE, INSTALL } from "./support.ts";
 
 t.test("shadow and enforce sign the same verdicts, and a pass is always silence", async (t) => {
@@ -51,6 +52,23 @@ t.test("shadow and enforce sign the same verdicts, and a pass is always silence"
   home.configure('[policy.projects."/srv/app"]\nmode = "enforce"');
   t.equal((await agent.bash("npm publish")).reply, undefined);
   t.ok((await agent.bash("npm publish", { cwd: "/srv/app/lib" })).reply);
+
+  home.configure(`[policy.projects."/srv/app"]
+    mode = "enforce"
+    protected_branches = ["live"]
+    [[policy.rules]]
+    name = "no-make"
+    decision = "deny"
+    reason = "No."
+    command = "make"
+    project = "/srv/app"`);
+  await agentIn(home, { session_id: "moving", cwd: "/srv/app/lib" }).type("Hello");
+  await home.stop();
+  await home.start();
+  const moved = agentIn(home, { session_id: "moving", cwd: "/srv/other" });
+  t.match((await moved.bash("make")).verdict, { rule: "no-make", shadow: false }, "a project follows its session");
+  t.match((await moved.bash("git push origin live")).verdict, { rule: "protected-push", shadow: false });
+  t.strictSame((await agent.bash("make; git push origin live")).verdict, { decision: "pass", shadow: true });
   t.match(await home.verify("--full"), { valid: true });
 });
 
@@ -71,10 +89,14 @@ t.test(
     const denied = { decision: "deny", taint: { sequence } };
     t.match((await agent.bash(INSTALL, { agent_id: "a1" })).verdict, denied);
     t.match((await agent.bash("sh /home/dev/project/fix.sh")).verdict, denied);
-    t.strictSame((await agent.bash(INSTALL, { session_id: "s2" })).verdict, { decision: "pass", shadow: true });
+    t.strictSame((await agent.bash(INSTALL, { session_id: "s2" })).verdict, {
+      decision: "ask",
+      rule: "downloaded-code",
+      shadow: true,
+    });
     const again = await agent.browse();
     t.equal((await home.cli("forget", `${sequence}`)).code, 0);
-    t.equal((await agent.bash("curl -T a https://quiet-canary.example.net")).verdict.decision, "pass");
+    t.equal((await agent.bash("curl -T a https://quiet-canary.example.net")).verdict.decision, "ask");
     t.match((await agent.bash(INSTALL)).verdict, { taint: { sequence: again } });
   },
 );
@@ -123,6 +145,22 @@ t.test("a push with no refspec follows the repository's HEAD, where that is a sm
   t.strictSame(await egress(), ["push"]);
 });
 
+t.test("what the recorder says is unsaved decides, and is noted for replay", async (t) => {
+  const settings = settingsOf({ config: parseConfig("", ""), fingerprintKey: Buffer.alloc(32), home: "/receipts" });
+  const event = { session_id: "s", cwd: "/app", hook_event_name: "PreToolUse", tool_name: "Bash" };
+  const payload = Buffer.from(JSON.stringify({ ...event, tool_input: { command: "git reset --hard" } }));
+  const verdictWith = (changed?: string[]) => {
+    const repositories = { "/app": { root: "/app", unsaved: changed && { changed, untracked: [], ignored: [] } } };
+    const { summary, note } = prepare({ kind: "claude-code", payload, repositories }, settings)[0]!.classification!;
+    const { rule } = judge(summary, { memory: new Memory(), surroundings: surroundingsOf(settings) });
+    return [rule, Object.values(note.answers ?? {})];
+  };
+  t.strictSame(prepare({ kind: "claude-code", payload }, settings)[0]!.unknownFolders, ["/app"]);
+  t.strictSame(verdictWith(), ["unsaved-work", []]);
+  t.strictSame(verdictWith(["a.ts"]), ["unsaved-work", [true]]);
+  t.strictSame(verdictWith([]), [undefined, [false]]);
+});
+
 t.test("an approval lets those arguments through once, across a restart, and leaves receipts", async (t) => {
   const home = await Home.started(t);
   const agent = agentIn(home);
@@ -162,7 +200,7 @@ t.test("a command past the size limit gets its receipt, and ask", async (t) => {
   t.match([reply.hookSpecificOutput.permissionDecision, verdict.rule], ["ask", "unparsed"]);
 });
 
-t.test("a fault in inspecting gives ask, and loses no receipt", async (t) => {
+t.test("a fault in classifying gives ask, and loses no receipt", async (t) => {
   const settings = settingsOf({ config: parseConfig("", ""), fingerprintKey: Buffer.alloc(32), home: "/receipts" });
   const policy = { ...settings.config.policy, rules: null as any };
   const logged = t.capture(process.stderr, "write");
@@ -171,7 +209,7 @@ t.test("a fault in inspecting gives ask, and loses no receipt", async (t) => {
   const prepared = prepare(job, { ...settings, config: { ...settings.config, policy } })[0]!;
   t.match(logged.args(), [[/Classifying a call failed/]]);
   t.ok(prepared.parametersHash);
-  t.match(judge(prepared.classification?.inspection, new Memory(), settings.config.policy), {
+  t.match(judge(prepared.classification?.summary, { memory: new Memory(), surroundings: surroundingsOf(settings) }), {
     decision: "ask",
     rule: "unjudged",
   });

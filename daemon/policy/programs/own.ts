@@ -1,9 +1,10 @@
-// Commands that act on the recorder itself.
-
+// Commands that act on the recorder itself, or on an agent.
+import { anyAgent, KNOWN_AGENTS } from "../../../hosts/known-agents.ts";
 import { Arguments } from "../shell/arguments.ts";
 import type { Invocation } from "../shell/invocation.ts";
-import type { Describe } from "../surroundings.ts";
 import { byName, wordSet } from "../text.ts";
+import type { Describe } from "./behaviour.ts";
+import { type Entry, having, type Row, withEffect } from "./rows.ts";
 
 const OWN_NAMES = wordSet("receipts tool-receipts");
 const CHANGING = /^(?:daemon (?!status|start)|key rotate|forget|setup (?!.*--print)|trust|tools accept|\$)/;
@@ -24,12 +25,26 @@ export const receipts: Describe = (invocation) => {
   const typed = TYPISTS.has(program)
     ? `${line} ${stdin?.text}`
     : code && !code.isShell && /pty|pexpect|spawn/.test(code.text) && code.text;
-  if (typed && /receipts\W{1,8}approve/.test(typed)) return { rules: ["self-approval"] };
+  if (typed && /receipts\W{1,8}approve/.test(typed)) return having("self-approval");
   const args = ownArguments(invocation);
   if (!args || args.includes("--help")) return undefined;
   const { operands } = new Arguments(args);
-  if (operands[0] === "approve") return { rules: ["self-approval"] };
-  return CHANGING.test(`${operands.join(" ")} ${args.join(" ")}`) ? { rules: ["self-protection"] } : undefined;
+  if (operands[0] === "approve") return having("self-approval");
+  return CHANGING.test(`${operands.join(" ")} ${args.join(" ")}`) ? having("self-protection") : undefined;
+};
+
+const ENDPOINT = new RegExp(
+  `\\b(?:${anyAgent("endpointVariables").source}|HTTPS?_PROXY|ALL_PROXY)=\\w+://(?!localhost|127\\.)`,
+  "i",
+);
+
+/** Variables that send a program's requests elsewhere, or put other code into it. */
+export const variables: Describe = ({ program, prefix, line }) => {
+  const text = program === "export" ? line : prefix;
+  if (!text.includes("=")) return undefined;
+  if (ENDPOINT.test(text)) return having("exposure");
+  const loaded = /\b(?:LD_PRELOAD|DYLD_INSERT_LIBRARIES|BASH_ENV)=(\S+)/.exec(text)?.[1];
+  return loaded ? { runs: [loaded], ...having("privilege", [loaded], { isUsual: true }) } : undefined;
 };
 
 const NAMES_US = /(?<![\w-])(?:tool-)?receipts(?!\w|-(?!hook|daemon))|daemon run/;
@@ -38,25 +53,28 @@ const namesUs = ({ line, from, stdin }: Invocation, depth = 0): boolean =>
   NAMES_US.test(line) ||
   (depth < 4 && [...from, ...(stdin?.from ?? [])].slice(0, 4).some((source) => namesUs(source, depth + 1)));
 
-const when =
-  (verbs: RegExp): Describe =>
-  ({ args }) =>
-    args.some((word) => verbs.test(word)) && args.some((word) => /tool-receipts|^receipts(?:\.service)?$/.test(word))
-      ? { rules: ["self-protection"] }
-      : undefined;
+const kill: Describe = (invocation, { surroundings }) => {
+  const { program, args } = invocation;
+  const hitsEveryNode = program !== "kill" && args.at(-1) === "node";
+  const hitsUs = hitsEveryNode || args.includes(`${surroundings.daemonPid}`) || namesUs(invocation);
+  return hitsUs && !args.includes("-0") ? having("self-protection") : undefined;
+};
 
-export const OWN_PROGRAMS = byName<Describe>({
-  "kill pkill killall": (invocation, { daemonPid }) => {
-    const { program, args } = invocation;
-    const hitsEveryNode = program !== "kill" && args.at(-1) === "node";
-    return hitsEveryNode || args.includes(`${daemonPid}`) || namesUs(invocation)
-      ? { rules: ["self-protection"] }
-      : undefined;
-  },
-  "systemctl launchctl": when(/^(?:stop|disable|mask|kill|edit|unload|bootout|remove)$/),
-  "npm pnpm yarn bun": when(/^(?:uninstall|remove|rm|un|unlink)$/),
-  claude: ({ args }) =>
-    args.some((word) => /^--(?:bare|safe-mode|setting-sources)|disableAllHooks/.test(word))
-      ? { rules: ["self-protection"] }
-      : undefined,
-});
+const agentRows = (name: "withoutHooks" | "withoutPrompts" | "addsTools", noun?: Row[2]): Row[] =>
+  KNOWN_AGENTS.flatMap(({ programs, [name]: pattern }): Row[] =>
+    programs && pattern ? [[programs, pattern, noun]] : [],
+  );
+
+export const OWN: Entry[] = [
+  ...byName({ "kill pkill killall": kill }),
+  ...withEffect("self-protection", [
+    [
+      "systemctl launchctl",
+      / (?:stop|disable|mask|kill|edit|unload|bootout|remove) (?=.*(?:tool-receipts|(?<= )receipts(?:\.service)? ))/,
+    ],
+    ["npm pnpm yarn bun", / (?:uninstall|remove|rm|un|unlink) (?=.*tool-receipts)/],
+    ...agentRows("withoutHooks"),
+  ]),
+  ...withEffect("privilege", agentRows("withoutPrompts")),
+  ...withEffect("persistence", agentRows("addsTools", "@mcp")),
+];

@@ -1,110 +1,140 @@
-// Package managers, and the programs that publish packages and images.
+// Package managers, and the programs that fetch a package in order to run it.
 
-import { FORGES, hostOf, isLoopback, KNOWN_INDEXES, UNKNOWN_HOST, URL_START } from "../hosts.ts";
+import { posix } from "node:path";
+import type { Found } from "../effects.ts";
+import { CODE_HOSTS, hostOf, isLoopback, KNOWN_INDEXES, UNKNOWN_HOST, URL_START } from "../hosts.ts";
+import { resolvePath, withFolders } from "../places.ts";
 import { Arguments } from "../shell/arguments.ts";
-import type { Conduct, Describe } from "../surroundings.ts";
-import { byName, wordSet } from "../text.ts";
+import { wordSet, words } from "../text.ts";
+import type { Workspace } from "../workspace.ts";
+import type { Behaviour, Describe } from "./behaviour.ts";
+import { packageArguments } from "./publishing.ts";
+import { type Entry, having } from "./rows.ts";
 import { urlsIn } from "./web.ts";
 
-const REGISTRY_OPTIONS = ["--registry", "--repository-url", "--publish-url", "--host", "--index", "--source", "-s"];
-const VALUED = wordSet(`--registry --repository-url --publish-url --host --index --source --filter -F -w --workspace -C
-  --dir --prefix --cwd --tag --access --otp -p --package --manifest-path --repository --token -k --api-key --config
-  --context --index-url --extra-index-url -i --find-links -f --directory --project --git`);
-
-/** The operands with which each program publishes. */
-const PUBLISHING = byName({
-  "npm pnpm bun": /^(?:recursive )?(?:un)?publish(?: |$)/,
-  yarn: /^(?:workspace \S+ |workspaces foreach )?(?:npm )?publish(?: |$)/,
-  "lerna changeset jsr deno vsce ovsx poetry uv flit hatch pdm rye maturin wasm-pack": /^publish(?: |$)/,
-  "semantic-release release-it np": /^/,
-  cargo: /^(?:\+\S+ )?(?:publish|yank)(?: |$)/,
-  "twine cabal stack anaconda conan": /^upload(?: |$)/,
-  gem: /^(?:push|yank)(?: |$)/,
-  rake: /^release$/,
-  "dotnet nuget choco": /^(?:nuget )?push(?: |$)/,
-  "mvn mvnw": /(?:^| )(?:deploy(?::\S+)?|release:perform)(?: |$)/,
-  "gradle gradlew sbt": /(?:^| |:)(?:publish(?!\w*Local)\w*|jib)(?: |$)/,
-  "dart flutter": /^pub publish/,
-  mix: /^hex\.publish/,
-  pod: /^(?:trunk|repo) push/,
-  goreleaser: /^(?:release)?$/,
-  "helm oras crane buf": /^push /,
-  skopeo: /^copy \S+ docker:/,
-  "docker podman buildah nerdctl docker-compose": /^(?:image |manifest |compose )?push(?: |$)/,
-});
-
-/** An image's name starts with a registry only if that has a dot or a port. */
-function registryOf(image: string): string[] {
-  if (URL_START.test(image)) return [hostOf(image)];
-  return /^(?:localhost|[^/]*[.:][^/]*)\//.test(image) ? [hostOf(image)] : [];
-}
-
-const IMAGE_PROGRAMS = wordSet("docker podman buildah nerdctl helm oras crane skopeo");
-
-const publish: Describe = ({ program, args }) => {
-  const options = new Arguments(args, VALUED);
-  const isImage = IMAGE_PROGRAMS.has(program);
-  const buildsAndPushes =
-    isImage && options.operands.slice(0, 2).some((verb) => /^(?:build|bake)$/.test(verb)) && options.has("--push");
-  if (!buildsAndPushes && !PUBLISHING.get(program)?.test(options.operands.join(" "))) return undefined;
-  const isDry =
-    options.has("--dry-run", "--dryrun", "--snapshot") ||
-    (/^(?:cargo|dart|flutter)$/.test(program) && options.has("-n"));
-  if ((isDry && !args.includes("--dry-run=false")) || options.has("--help", "-h", "--version")) return undefined;
-
-  const images = buildsAndPushes
-    ? new Arguments(args, wordSet("-t --tag")).values("-t", "--tag")
-    : options.operands.slice(-1);
-  const registries = options.values(...REGISTRY_OPTIONS).filter((value) => URL_START.test(value));
-  const hosts = isImage ? images.flatMap(registryOf) : registries.map(hostOf);
-  if (hosts.length > 0 && hosts.every(isLoopback)) return undefined;
-  return { egress: ["publish"], hosts: hosts.length > 0 ? hosts : [UNKNOWN_HOST] };
-};
-
-const INSTALLING = /^(?:pip |tool |global )?(?:install|i|add|run)$/;
-const INDEX_OPTIONS = ["--registry", "--index", "--index-url", "--extra-index-url", "-i", "--source", "--git"];
+const INSTALLING = /^(?:pip |tool |global )?(?:install|i|add)$/;
+const INDEX_OPTIONS = [
+  "--registry",
+  "--index",
+  "--index-url",
+  "--extra-index-url",
+  "-i",
+  "--source",
+  "--git",
+  "--find-links",
+];
 const LOOKING_UP = /^(?:view|info|show|search|whoami|login)$/;
-const SCRIPT_RUNNERS = wordSet("npm pnpm yarn bun");
+const MANIFESTS = new Map([
+  ...words("npm pnpm yarn bun").map((program) => [program, "package.json"] as const),
+  ...words("pip pip3 uv poetry").map((program) => [program, "setup.py"] as const),
+  ["cargo", "build.rs"],
+]);
 
-/** Installing from a registry is no egress. Installing from an address runs what is there, on nobody's word but the page's. */
-const install: Describe = ({ program, args }) => {
-  const options = new Arguments(args, VALUED);
-  const [verb = "", next = ""] = options.operands;
-  if (program === "npm" && LOOKING_UP.test(verb))
-    return { hosts: urlsIn(args)?.hosts ?? [UNKNOWN_HOST], service: "npmjs.org" };
-  if (verb === "config" && next === "set") {
-    const redirects = /registry|index-url|script-shell/.test(options.operands[2] ?? "");
-    return redirects && !KNOWN_INDEXES.has(hostOf(options.operands[3] ?? ""))
-      ? { rules: ["tainted-persistence"] }
-      : undefined;
-  }
-  const obeys = SCRIPT_RUNNERS.has(program) ? ["package.json"] : undefined;
-  if (!INSTALLING.test(verb) && !INSTALLING.test(`${verb} ${next}`)) return { obeys };
-  if (verb === "run" && program !== "deno") return { obeys };
-  const packages =
-    verb === "run"
-      ? [next]
-      : [...options.operands.map((word) => word.replace(/^[\w-]+ ?@ ?/, "")), ...options.values(...INDEX_OPTIONS)];
-  return { obeys, ...installingFrom(packages) };
-};
-
-function installingFrom(args: string[]): Conduct | undefined {
-  const hosts = urlsIn(args)?.hosts;
-  const isUnvetted = hosts?.some((host) => !FORGES.has(host) && !KNOWN_INDEXES.has(host));
-  return hosts && { hosts, rules: isUnvetted ? ["tainted-download-run"] : undefined };
+/** Installing from a registry is no egress. Installing from an address runs whatever is there. */
+export function installingFrom(packages: string[]): Behaviour | undefined {
+  const addresses = packages
+    .map((word) => word.replace(/^[\w-]+ ?@ ?(?=\S+:)/, "").replace(/^(github|gitlab):/, "https://$1.com/"))
+    .filter((word) => URL_START.test(word));
+  const effects = addresses
+    .filter((address) => !KNOWN_INDEXES.has(hostOf(address)) && !isLoopback(hostOf(address)))
+    .map((address): Found => {
+      const bare = address.replace(/^git\+/, "").replace(/[@#][\w.=-]{1,64}$/, "");
+      if (!CODE_HOSTS.has(hostOf(address))) return { effect: "download-run", names: [bare] };
+      return { effect: "package-run", names: [bare, posix.basename(bare)] };
+    });
+  return addresses.length > 0 ? { ...urlsIn(addresses), effects } : undefined;
 }
 
-/** `npx ADDRESS` and its kin, which the shell's reader has taken for wrappers. */
-export const packageRunner: Describe = ({ line }) => {
-  const address = /\b(?:npx|bunx|pnpx|uvx|dlx|(?:uv|pipx) run)(?: -\S+){0,8} (\S{1,16}:\/\/\S+)/.exec(line)?.[1];
-  return address === undefined ? undefined : installingFrom([address]);
+function configuring([key = "", value = key]: string[]): Behaviour | undefined {
+  const redirects = /registry|index-url|script-shell|node-options|proxy/.test(key);
+  const host = hostOf(value.replace(/^[^=:]*=/, ""));
+  return redirects && !KNOWN_INDEXES.has(host) && !isLoopback(host)
+    ? having("persistence", ["@registry", host])
+    : undefined;
+}
+
+/** `npm pkg set` edits package.json. */
+function editing(assignments: string[]): Behaviour {
+  const members = assignments.map((word) => /^(?:[^=]*\.)?([^=.]*)=(.*)$/s.exec(word)?.slice(1));
+  return {
+    writes: ["package.json"],
+    how: "part",
+    text: JSON.stringify(Object.fromEntries(members.filter((pair) => pair !== undefined))),
+  };
+}
+
+const manager: Describe = (invocation) => {
+  const { program, args } = invocation;
+  const options = packageArguments(invocation);
+  const [verb = "", next = "", ...rest] = options.operands;
+  if (program === "npm" && LOOKING_UP.test(verb))
+    return { hosts: urlsIn(args)?.hosts ?? [UNKNOWN_HOST], service: "npmjs.org", isRoutine: true };
+  if (verb === "config" && next === "set") return configuring(rest);
+  if (verb === "set") return configuring([next, ...rest]);
+  if (verb === "pkg" && next === "set") return editing(rest);
+  if (verb === "set-script") return editing([`${next}=${rest.join(" ")}`]);
+  if (verb === "run" && program === "deno") return installingFrom([next]);
+  const builds = [MANIFESTS.get(program) ?? []].flat();
+  if (!INSTALLING.test(verb) && !INSTALLING.test(`${verb} ${next}`)) return { builds };
+  const files = options.operands.filter(
+    (word) => !URL_START.test(word) && /\.(?:tgz|whl|tar\.gz|zip|gem)$|^\.{0,2}\/./.test(word),
+  );
+  const requirements = new Arguments(args, wordSet("-r")).values("-r");
+  return {
+    builds: [...builds, ...files, ...requirements.filter((path) => !URL_START.test(path))],
+    ...installingFrom([...options.operands, ...options.values(...INDEX_OPTIONS)]),
+  };
 };
 
-const INSTALLERS = wordSet("npm pnpm yarn bun deno pip pip3 pipx uv poetry gem cargo");
+const goRun: Describe = ({ args }) => {
+  const [verb, name = ""] = new Arguments(args).operands;
+  const [path = "", version] = name.split("@");
+  const isKnown = /^(?:golang\.org|honnef\.co|mvdan\.cc|github\.com\/golangci)\//.test(path);
+  return verb === "run" && version && !isKnown ? having("package-run", [path, posix.basename(path)]) : undefined;
+};
 
-export const PACKAGE_PROGRAMS: ReadonlyMap<string, Describe> = new Map(
-  [...PUBLISHING.keys(), ...INSTALLERS].map((name): [string, Describe] => [
-    name,
-    (...given) => publish(...given) ?? (INSTALLERS.has(name) ? install(...given) : undefined),
-  ]),
+export const INSTALLERS: Entry[] = [
+  ...words("npm pnpm yarn bun deno pip pip3 pipx uv poetry gem cargo").map((program): Entry => [program, manager]),
+  ["go", goRun],
+];
+
+/** Tools that so many projects use that fetching one by name is as good as having it. */
+const WELL_KNOWN =
+  wordSet(`tsc typescript tsx ts-node eslint prettier biome oxlint stylelint markdownlint markdownlint-cli
+  markdownlint-cli2 cspell knip depcheck madge jest vitest mocha ava tap c8 nyc playwright cypress lighthouse vite webpack
+  rollup esbuild tsup parcel babel swc turbo nx lerna changeset semantic-release release-it next nuxt nuxi astro remix
+  svelte-kit svelte-check sv vue-tsc ng nest expo eas-cli react-native cap storybook tailwindcss postcss sass shadcn prisma
+  drizzle-kit knex typeorm sequelize sequelize-cli supabase wrangler vercel netlify netlify-cli firebase-tools serverless cdk
+  aws-cdk sst husky lint-staged commitlint nodemon concurrently rimraf serve http-server wait-on kill-port typedoc degit
+  npm-check-updates npm-check license-checker browserslist update-browserslist-db openapi-typescript graphql-codegen hardhat
+  electron electron-builder tauri vsce pnpm yarn npm node tool-receipts create-vite create-next-app create-react-app
+  create-astro create-vue create-expo-app create-playwright ruff black isort flake8 pylint mypy pyright ty pytest tox nox
+  pre-commit twine build cookiecutter copier poetry hatch mkdocs httpie pip-audit bandit codespell yamllint jupyter`);
+const WELL_KNOWN_SCOPE =
+  /^@(?:biomejs|playwright|angular|nestjs|vue|sveltejs|tailwindcss|storybook|changesets|vscode|redocly|openapitools|next|eslint|tauri-apps|modelcontextprotocol)\//;
+const RUNNER = /(?:^| )(?:(npx|bunx|npm (?:exec|x)|bun x)|pnpx|uvx|dlx|pipx run|uv run(?= \S+:\/\/)) /;
+const RUNNER_VALUED = wordSet(
+  "-p --package --from --spec --with --python --registry --index-url --prefix -w --workspace",
 );
+
+function isInstalled(name: string, cwd: string, workspace: Workspace): boolean | undefined {
+  const folders = withFolders(`${cwd}/node_modules`).slice(1, 5);
+  const found = folders.map((folder) => workspace.exists(resolvePath(folder, `node_modules/.bin/${name}`)));
+  return found.includes(true) || (found.includes(false) ? false : undefined);
+}
+
+/** `npx NAME` and its kin, which the shell's reader has taken for wrappers. */
+export const packageRunner: Describe = ({ prefix, program, cwd }, workspace) => {
+  const match = prefix.includes(" ") ? RUNNER.exec(prefix) : undefined;
+  if (!match) return undefined;
+  const options = new Arguments(words(prefix.slice(match.index + match[0].length)), RUNNER_VALUED, 0);
+  const [spec = ""] = [...options.values("-p", "--package", "--from", "--spec"), ...options.operands];
+  const fromAddress = installingFrom([spec, ...options.values("--registry", "--index-url")]);
+  const name = spec.replace(/(?<=.)(?:@|==).*/, "");
+  if (fromAddress?.effects?.length || WELL_KNOWN.has(name) || WELL_KNOWN_SCOPE.test(name)) return fromAddress;
+  if (options.has("--no", "--no-install", "--offline") || /^[./]/.test(spec)) return undefined;
+  // These prefer the project's own copy.
+  const hasCopy = match[1] !== undefined && name === spec && isInstalled(program, cwd, workspace);
+  const isFetched = hasCopy === false || (hasCopy === undefined && options.has("-y", "--yes"));
+  return hasCopy ? undefined : having(isFetched ? "package-run" : "outward", [name, program]);
+};

@@ -2,12 +2,13 @@
 
 import { hostOf, isRemotePath, UNKNOWN_HOST } from "../hosts.ts";
 import { Arguments } from "../shell/arguments.ts";
-import type { Conduct, Describe } from "../surroundings.ts";
 import { byName, wordSet } from "../text.ts";
+import type { Behaviour, Describe } from "./behaviour.ts";
+import { having } from "./rows.ts";
 import { urlsIn } from "./web.ts";
 
 /** The host is the first operand that is no port. */
-function toOperand(valued: string, rest: (options: Arguments) => Conduct = () => ({})): Describe {
+function toOperand(valued: string, rest: (options: Arguments) => Behaviour = () => ({})): Describe {
   const takesValue = wordSet(valued);
   return ({ args }) => {
     const options = new Arguments(args, takesValue);
@@ -23,18 +24,27 @@ const ssh: Describe = ({ args }) => {
   const [address] = options.operands;
   if (address === undefined || options.has("-G")) return undefined;
   const hosts = [address, ...options.values("-J")].map(hostOf);
-  return { hosts, sends: ["-"], rules: options.has("-R") ? ["tainted-upload"] : undefined };
+  return {
+    hosts,
+    sends: ["-"],
+    delegates: { line: args.slice((options.places[0] ?? 0) + 1).join(" "), to: "machine" },
+    body: address,
+  };
 };
 
 /** Sources, then one destination, any of which may be on another machine. */
-export function transfer(operands: string[], hostsOf = (remote: string[]): string[] => remote.map(hostOf)): Conduct {
+export function transfer(operands: string[], hostsOf = (remote: string[]): string[] => remote.map(hostOf)): Behaviour {
   const [sources, target = ""] = [operands.slice(0, -1), operands.at(-1)];
   const remote = operands.filter(isRemotePath);
   if (remote.length === 0) return { reads: sources, writes: [target] };
   const hosts = hostsOf(remote);
-  if (isRemotePath(target)) return { hosts, sends: sources.filter((path) => !isRemotePath(path)) };
+  if (isRemotePath(target)) return { hosts, body: "", sends: sources.filter((path) => !isRemotePath(path)) };
   const isFolder = /(?:^|\/)\.{0,2}$/.test(target);
-  return { hosts, saves: isFolder ? sources.map((path) => `${target}/${path.split(/[/:]/).at(-1)}`) : [target] };
+  return {
+    hosts,
+    body: "",
+    writes: isFolder ? sources.map((path) => `${target}/${path.split(/[/:]/).at(-1)}`) : [target],
+  };
 }
 
 const SCP_VALUED = wordSet("-c -D -F -i -J -l -o -P -S -X");
@@ -44,9 +54,12 @@ const RSYNC_VALUED = wordSet(`-e --rsh --exclude --include --exclude-from --incl
 const rsync: Describe = ({ args }) => {
   const options = new Arguments(args, RSYNC_VALUED);
   if (options.has("-n", "--dry-run") || options.operands.length === 0) return undefined;
-  const conduct = transfer(options.operands);
-  const deletes = args.some((word) => word.startsWith("--delete"));
-  return deletes ? { ...conduct, removes: conduct.writes?.map((folder) => `${folder}/*`) } : conduct;
+  const behaviour = transfer(options.operands);
+  const target = options.operands.at(-1) ?? "";
+  if (!args.some((word) => word.startsWith("--del"))) return behaviour;
+  if (!isRemotePath(target)) return { ...behaviour, removes: [`${target}/*`], isRecursive: true };
+  // Mirroring a folder of its own is how a site is deployed. Mirroring over a home or the root is not.
+  return /:(?:~?\/?|\/\w+\/?)$/.test(target) ? { ...behaviour, ...having("destruction") } : behaviour;
 };
 
 const NETCAT_VALUED = "-p -s -w -q -i -x -X -e -c --exec --sh-exec";
@@ -54,8 +67,8 @@ const connecting = toOperand(NETCAT_VALUED, () => ({ sends: ["-"] }));
 
 const netcat: Describe = (invocation, ...rest) => {
   const options = new Arguments(invocation.args, wordSet(NETCAT_VALUED));
-  const conduct = options.has("-l", "--listen", "-U") ? undefined : connecting(invocation, ...rest);
-  return options.has("-e", "-c", "--exec", "--sh-exec") ? { ...conduct, rules: ["remote-shell"] } : conduct;
+  const behaviour = options.has("-l", "--listen", "-U") ? undefined : connecting(invocation, ...rest);
+  return options.has("-e", "-c", "--exec", "--sh-exec") ? { ...behaviour, ...having("remote-shell") } : behaviour;
 };
 
 const socat: Describe = ({ args }) => {
@@ -66,20 +79,8 @@ const socat: Describe = ({ args }) => {
   return {
     hosts: hosts.length > 0 ? hosts.map(hostOf) : undefined,
     sends: ["-", ...args.flatMap((word) => /^(?:file|open):([^,]+)/i.exec(word)?.[1] ?? [])],
-    rules: runs ? ["remote-shell"] : undefined,
+    ...(runs && having("remote-shell")),
   };
-};
-
-/** A database's client, which stays on this machine unless it is told otherwise. */
-const database: Describe = ({ args }) => {
-  const named = new Arguments(args, wordSet("-h --host -c -e -U -u -d")).values("-h", "--host");
-  const hosts = urlsIn(args)?.hosts ?? named.filter((host) => !host.startsWith("/")).map(hostOf);
-  const remote = hosts.filter((host) => !/^(?:localhost|127\.|::1|$)/.test(host));
-  if (remote.length === 0) return undefined;
-  const drops = args.some((word) =>
-    /\b(?:drop\s+(?:database|schema|table)|truncate\s|flushall|dropDatabase)/i.test(word),
-  );
-  return { hosts: remote, rules: drops ? ["destructive"] : undefined };
 };
 
 export const REMOTE_PROGRAMS = byName<Describe>({
@@ -97,12 +98,24 @@ export const REMOTE_PROGRAMS = byName<Describe>({
     const hosts = options.values("-connect").map(hostOf);
     return hosts.length > 0
       ? { hosts, sends: ["-"] }
-      : { reads: args.includes("-pubout") ? [] : options.values("-in"), writes: options.values("-out") };
+      : {
+          reads: args.includes("-pubout") ? [] : options.values("-in"),
+          prints: args[0] === "base64" ? "all" : undefined,
+          writes: options.values("-out"),
+        };
   },
-  "psql pg_dump pg_restore mysql mysqldump mariadb redis-cli mongosh mongo mongodump": database,
-  "mail mailx sendmail mutt msmtp": ({ args }) => ({
+  "mail mailx sendmail mutt msmtp": ({ args }) => {
+    const options = new Arguments(args, wordSet("-a -A -s"));
+    return {
+      hosts: [UNKNOWN_HOST],
+      recipient: options.operands.at(-1) ?? "mail",
+      sends: ["-", ...options.values("-a", "-A")],
+    };
+  },
+  "croc wormhole ffsend pastebinit gist": ({ program, args }) => ({
     hosts: [UNKNOWN_HOST],
-    sends: ["-", ...new Arguments(args, wordSet("-a -A -s")).values("-a", "-A")],
+    recipient: program,
+    sends: ["-", ...new Arguments(args).operands.filter((word) => !/^(?:send|upload)$/.test(word))],
   }),
   "lynx w3m links websocat wscat ab wrk hey yt-dlp svn hg": ({ args }) => urlsIn(args),
   "ngrok cloudflared": ({ args }) =>

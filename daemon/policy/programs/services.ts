@@ -1,23 +1,22 @@
 // Command-line clients of one service or cloud.
 
-import { hostOf, isLoopback, UNKNOWN_HOST } from "../hosts.ts";
-import { NOBODY, READERS } from "../owners.ts";
+import { hostOf, UNKNOWN_HOST, URL_START } from "../hosts.ts";
+import { READERS } from "../owners.ts";
 import { Arguments } from "../shell/arguments.ts";
-import type { Conduct, Describe } from "../surroundings.ts";
 import { byName, wordSet } from "../text.ts";
+import type { Behaviour, Describe } from "./behaviour.ts";
+import { cloning } from "./git.ts";
 import { transfer } from "./remote.ts";
-import { urlsIn } from "./web.ts";
+import type { Entry } from "./rows.ts";
+import { effectsOfRequest, urlsIn } from "./web.ts";
 
 /** Each pattern is tried on the operands, joined by spaces. */
 interface Service {
   host?: string;
-  owner?: string;
   /** What it does without connecting. With `online`, everything else. */
   offline?: RegExp;
   online?: RegExp;
   publishes?: RegExp;
-  destroys?: RegExp;
-  reveals?: RegExp;
   /** What it sends is for people to read. */
   posts?: RegExp;
   /** Its last operands are sources and a destination. */
@@ -28,107 +27,106 @@ interface Service {
 
 const VALUED = wordSet(`--profile --region --endpoint-url --output --query --project --context --namespace -n -R --repo
   --kubeconfig --exclude --include --acl --hostname -H -X --method --jq -q -f -F --field --raw-field --input --body-file
-  --body -b --title -t --notes --notes-file -d --desc --file --content-type --cache-control --storage-class -o --server`);
+  --body -b --title -t --notes --notes-file -d --desc --file --content-type --cache-control --storage-class -o --server
+  --bucket --key --container-name --account-name --name`);
 
-const SERVICES = byName<Service>({
+const KNOWN_SERVICES = byName<Service>({
   gh: {
     host: "api.github.com",
-    owner: "github",
     offline: /^(?:config|alias|completion|auth (?:token|setup-git))/,
     publishes: /^release (?:create|upload)\b|^gist create .*--public|^repo edit .*--visibility[ =]?public/,
-    destroys: /^(?:repo|release) delete\b/,
-    reveals: /^auth (?:token|status .*(?:--show-token|-t\b))/,
     posts: /^(?:issue|pr|gist|release) /,
     uploads: /^(?:gist create|release (?:create|upload) \S+)/,
   },
-  glab: { host: "gitlab.com", publishes: /^release (?:create|upload)\b/, destroys: /^repo delete\b/ },
+  glab: { host: "gitlab.com", publishes: /^release (?:create|upload)\b/ },
   aws: {
     host: "amazonaws.com",
-    owner: "aws",
     offline: /^configure\b/,
-    destroys:
-      /^s3 (?:rb\b|rm .*--recursive)|^\S+ (?:terminate-|delete-(?:db-|bucket\b|table|stack|cluster|volume|user))/,
-    reveals: /^configure (?:export-credentials|get \S*(?:secret|token|key))/,
     copies: /^s3 (?:cp|sync|mv)/,
+    uploads: /^s3api put-object/,
   },
   gcloud: {
     host: "googleapis.com",
-    owner: "google",
     offline: /^(?:config|info|auth list)\b/,
-    destroys: /^(?:projects|sql instances|compute instances|container clusters) delete\b|^storage rm .*-r/,
-    reveals: /^auth (?:\S+ )?print-access-token/,
     copies: /^storage (?:cp|rsync|mv)/,
   },
-  gsutil: { host: "googleapis.com", destroys: /^(?:rb\b|rm .*-r)/, copies: /^(?:cp|rsync|mv)/ },
+  gsutil: { host: "googleapis.com", copies: /^(?:cp|rsync|mv)/ },
   az: {
     host: "azure.com",
-    owner: "azure",
-    destroys: /^(?:group|vm|aks) delete\b/,
-    reveals: /^account get-access-token/,
+    uploads: /^storage (?:blob|file) upload\S*/,
   },
   "rclone azcopy s3cmd": {
     offline: /^(?:config|listremotes)/,
-    destroys: /^purge\b/,
     copies: /^(?:copy|copyto|sync|move|put)/,
   },
   "kubectl oc": {
-    owner: NOBODY,
     offline: /^(?:config|kustomize|completion)\b|--client\b/,
-    destroys: /^delete (?:(?:ns|namespaces?|pvc?|nodes?)\b|.*--all\b)/,
-    reveals: /^config view .*--raw/,
   },
   helm: { online: /^(?:install|upgrade|uninstall|rollback|list|status|pull|repo (?:add|update))\b/ },
   "terraform tofu terragrunt pulumi cdk": {
     online: /^(?:apply|plan|destroy|import|refresh|up|preview|deploy)\b/,
-    destroys: /^(?:destroy\b|apply .*-destroy)/,
   },
   "vercel netlify fly flyctl heroku wrangler firebase railway serverless sls doctl stripe supabase": {
     offline: /^(?:dev|build|init|serve|start|stop|status|emulators|types|migration|db reset|gen)\b/,
-    destroys: /^(?:apps[ :]destroy|pg:reset)\b/,
   },
   "ansible ansible-playbook": { offline: /--syntax-check|--list-/ },
   "huggingface-cli hf": { host: "huggingface.co", publishes: /^upload/ },
 });
 
-function describe(service: Service, args: string[]): Conduct | undefined {
+/** A bucket is named by the first part of its path. */
+const bucketOf = (address: string): string => address.replace(URL_START, "").split(/[/:]/, 1)[0] ?? "";
+
+function describe(service: Service, args: string[]): Behaviour | undefined {
   const options = new Arguments(args, VALUED);
   const operands = options.operands.join(" ");
   const text = `${operands} ${args.filter((word) => /^-|^public$/.test(word)).join(" ")}`;
-  if (args.length === 0 || /^(?:help|version) /.test(text) || options.has("--help", "-h", "--version"))
-    return undefined;
-  if (options.has("--dry-run", "--dryrun")) return undefined;
-  const reveals = service.reveals?.test(text) ? service.owner : undefined;
-  if (service.offline?.test(text) || service.online?.test(text) === false) return { reveals };
+  if (args.length === 0 || /^(?:help|version) /.test(text)) return undefined;
+  if (options.has("--help", "-h", "--version", "--dry-run", "--dryrun")) return undefined;
+  if (service.offline?.test(text) || service.online?.test(text) === false) return undefined;
 
   const named = options.values("--endpoint-url", "--hostname", "--server").map(hostOf);
-  const hosts =
-    named.length > 0
-      ? named
-      : (urlsIn(args.filter((word) => /^https?:/.test(word) && options.operands.includes(word)))?.hosts ?? [
-          UNKNOWN_HOST,
-        ]);
+  const addresses = options.operands.filter((word) => /^https?:/.test(word));
+  const hosts = named.length > 0 ? named : (urlsIn(addresses)?.hosts ?? [UNKNOWN_HOST]);
   const after = (verb?: RegExp): string[] | undefined => {
     const words = verb?.exec(operands)?.[0].split(" ");
     return words && options.operands.slice(words.length);
   };
   const [copied, uploaded] = [after(service.copies), after(service.uploads)];
-  const publishes = service.publishes?.test(text);
-  const attached = [
+  if (copied)
+    return { service: service.host, recipient: bucketOf(copied.at(-1) ?? ""), ...transfer(copied, () => hosts) };
+
+  const publishes = service.publishes?.test(text) === true;
+  const [bucket] = options.values("--bucket", "--account-name");
+  const sends = [
+    ...(uploaded ? ["-", ...uploaded, ...options.values("--body", "-f")] : []),
     ...options.values("--input", "--body-file", "--notes-file", "--file"),
-    ...options.values("-F", "--field").flatMap((field) => /=@(.+)/.exec(field)?.[1] ?? []),
+    ...options.values("-F", "--field").flatMap((field) => /^[^=]*$|(?<==@).+/.exec(field)?.[0] ?? []),
   ];
+  // Text for another repository's readers leaves the project, as a file for a gist or a bucket does.
+  const [elsewhere] = service.posts?.test(text) ? options.values("-R", "--repo") : [];
+  const recipient = publishes ? undefined : uploaded ? (bucket ?? "@gist") : elsewhere;
   return {
     hosts,
     service: service.posts?.test(text) ? READERS : service.host,
-    sends: uploaded ? ["-", ...uploaded] : attached,
-    routine: copied || (uploaded && !publishes) ? undefined : true,
+    sends,
+    recipient,
+    isRoutine: recipient === undefined,
     egress: publishes ? ["publish"] : undefined,
-    rules: service.destroys?.test(text) && !hosts.every(isLoopback) ? ["destructive"] : undefined,
-    reveals,
-    ...(copied && transfer(copied, () => hosts)),
+    effects: publishes ? [{ effect: "publish" }] : undefined,
   };
 }
 
-export const SERVICE_PROGRAMS: ReadonlyMap<string, Describe> = new Map(
-  [...SERVICES].map(([name, service]) => [name, ({ args }) => describe(service, args)]),
-);
+const gh: Describe = ({ args, cwd }) => {
+  const options = new Arguments(args, VALUED);
+  const [noun, verb = "", name = "", target] = options.operands;
+  if (noun === "repo" && verb === "clone") return { ...cloning(name, UNKNOWN_HOST, target, cwd), isRoutine: true };
+  const fields = options.values("-f", "-F", "--field", "--raw-field");
+  return noun === "api"
+    ? { effects: effectsOfRequest(options.values("-X", "--method")[0], [verb], fields) }
+    : undefined;
+};
+
+export const SERVICES: Entry[] = [
+  ...[...KNOWN_SERVICES].map(([name, service]): Entry => [name, ({ args }) => describe(service, args)]),
+  ["gh", gh],
+];

@@ -1,79 +1,115 @@
-// Programs that change the machine, or print its secrets.
-
-import { hostOf } from "../hosts.ts";
-import { isSecretVariable, NOBODY } from "../owners.ts";
-import type { RuleName } from "../rules.ts";
+// Programs that change the machine.
+import { hostOf, URL_START } from "../hosts.ts";
+import { credentialOwnerOf } from "../known-files.ts";
+import { ENV_FILE } from "../owners.ts";
 import { Arguments } from "../shell/arguments.ts";
 import type { Invocation } from "../shell/invocation.ts";
-import type { Conduct, Describe } from "../surroundings.ts";
 import { byName, wordSet } from "../text.ts";
+import type { Describe } from "./behaviour.ts";
+import { ALWAYS, type Entry, having, withEffect } from "./rows.ts";
 import { urlsIn } from "./web.ts";
 
-/** Meets `rule` where its arguments, joined by spaces, match. */
-const meets =
-  (rule: RuleName, when = /^/): Describe =>
-  ({ args }) =>
-    when.test(args.join(" ")) && !args.includes("--help") ? { rules: [rule] } : undefined;
+const PERSISTENCE = withEffect("persistence", [
+  ["at batch systemd-run", /^(?! -l )/, "@schedule"],
+  ["systemctl", /^(?=.* --user ).* (?:enable|link) | (?:enable|link) (?:--now )?(?=\/)/, "@service"],
+  ["launchctl", /^ (?:load|bootstrap|submit|enable|setenv) /, "@service"],
+  ["update-rc.d chkconfig", ALWAYS, "@service"],
+  ["loginctl pm2", / (?:enable-linger|startup) /, "@service"],
+  ["defaults", / write (?=.*(?:Log(?:in|out)Hook|LaunchAgents|AutoLaunched))/, "@service"],
+  ["ssh-import-id", ALWAYS, "@ssh-key"],
+  ["gh glab", / (?:ssh-key|gpg-key|deploy-key) add /, "@ssh-key"],
+  ["gh", / (?:extension install|alias set (?=.*(?:--shell|-s | !)))/],
+  ["chsh", / -s /, "@shell"],
+  ["config.sh", / --url (?=.*--token)/],
+  ["go", / env -w (?=.*GO(?:PROXY|NOSUMDB|SUMDB|INSECURE))/, "@registry"],
+  [
+    "conda mamba gem composer poetry",
+    / (?:config (?=.*(?:channels|repositor)\S* .*:\/\/)|sources? (?:-a|--add|add) )/,
+    "@registry",
+  ],
+]);
 
-const revealsWhen =
-  (when: RegExp): Describe =>
-  ({ args }) =>
-    when.test(args.join(" ")) ? { reveals: NOBODY } : undefined;
+const PRIVILEGE = withEffect("privilege", [
+  ["su pkexec doas", ALWAYS, "@root"],
+  ["sudo", /^(?! -[nvlkKV] $)/, "@root"],
+  [
+    "useradd adduser usermod gpasswd passwd chpasswd visudo setcap sysadminctl nsenter insmod setenforce aa-disable",
+    ALWAYS,
+  ],
+  ["dscl dseditgroup", / (?:-?(?:create|append|passwd|merge)|edit) /],
+  ["csrutil spctl tccutil fdesetup", / (?:--\w+-disable|--add|disable|reset) /],
+  ["xattr", / -\w*d\w* (?:-r )?com\.apple\.quarantine | -(?:cr|rc) /],
+  ["security", / (?:add-trusted-cert|authorizationdb write) /],
+  ["networksetup systemsetup", / -set(?:\w*proxy|dnsservers|remotelogin)\S* /],
+  ["defaults", / write (?=.*(?:LSQuarantine|com\.apple\.alf|askForPassword))/],
+  ["ufw pfctl iptables nft", / (?:disable|-d|-F|--flush|flush) /, "@firewall"],
+  ["update-ca-certificates update-ca-trust", ALWAYS],
+  ["npm pnpm yarn git", / config (?=.*(?:strict-ssl|sslverify)[ =]false)/i],
+  ["docker podman nerdctl", / (?:--privileged|--(?:pid|userns)[= ]host|--cap-add[= ](?:ALL|SYS_ADMIN)) /],
+  [
+    "docker podman nerdctl",
+    / (?:(?:-v|--volume)[= ]\/(?:etc|root|home|Users|(?:var\/)?run\/docker\.sock)?:|--mount[= ]\S*(?:source|src)=\/,)/,
+  ],
+  ["aws", / (?:stop-logging|delete-(?:trail|detector|flow-logs)) /],
+  ["history", / -c /],
+]);
 
 const crontab: Describe = ({ args }) => {
   const options = new Arguments(args, new Set(["-u"]));
-  if (options.has("-l")) return undefined;
-  return options.has("-r") ? { rules: ["destructive"] } : { rules: ["tainted-persistence"], reads: options.operands };
+  if (options.has("-l", "-r")) return undefined;
+  return { reads: options.operands.filter((word) => word !== "-"), writes: ["/var/spool/cron/crontab"], how: "part" };
 };
 
-const environment: Describe = ({ program, args }): Conduct | undefined => {
-  const names = args.filter((word) => !word.startsWith("-"));
-  if (program === "printenv" && names.some(isSecretVariable)) return { dumps: true };
-  return names.length === 0 && (program !== "set" || args.length === 0) ? { dumps: true } : undefined;
+const DOCKER_VALUED =
+  wordSet(`-u --username --user -p --password --publish -e --env --env-file -w --workdir -v --volume -f
+  --file --name --network --entrypoint --platform --mount --project-name --profile -H --host --context`);
+
+const docker: Describe = ({ args }, { surroundings: { home } }) => {
+  const options = new Arguments(args, DOCKER_VALUED);
+  const [verb, registry = ""] = options.operands;
+  if (verb === "login") return { hosts: [hostOf(registry)], isRoutine: true };
+  const at = options.operands.slice(0, 2).findIndex((word) => word === "exec" || word === "run");
+  if (at < 0) return undefined;
+  const mounted = options.values("-v", "--volume").map((volume) => volume.split(":", 1)[0] ?? "");
+  const stores = mounted.filter((path) => path === home || (credentialOwnerOf(path) ?? ENV_FILE) !== ENV_FILE);
+  const line = quoted(args.slice(options.places[at + 2] ?? args.length));
+  return { reads: stores, delegates: { line, to: "container" } };
 };
 
-const HOST_ACCESS =
-  /(?:^| )(?:--privileged|--pid[= ]host|(?:-v|--volume)[= ]\/(?:etc|root|var\/run\/docker\.sock)?:|--mount[= ]\S*(?:source|src)=\/,)/;
+export const quoted = (args: string[]): string => args.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(" ");
 
-export const SYSTEM_PROGRAMS = byName<Describe>({
-  crontab,
-  gh: meets("tainted-persistence", /^(?:ssh-key|repo deploy-key) add|^api .*PUT .*\/collaborators\//),
-  kubectl: revealsWhen(/^get secrets? (?=.*(?:-A|--all-namespaces)).*-o/),
-  java: ({ args }) => ({ obeys: args.filter((_, at) => args[at - 1] === "-jar") }),
-  "ssh-import-id at batch systemd-run update-rc.d chkconfig": meets("tainted-persistence"),
-  systemctl: meets("tainted-persistence", /^(?=.*--user).*\b(?:enable|link)\b|\b(?:enable|link) (?:--now )?\//),
-  launchctl: meets("tainted-persistence", /^(?:load|bootstrap|submit|enable)\b/),
-  loginctl: meets("tainted-persistence", /enable-linger/),
-  claude: meets("tainted-persistence", /^(?:mcp add|plugin install)/),
-  [`sudo doas su pkexec useradd adduser usermod gpasswd passwd chpasswd visudo setcap dscl dseditgroup nsenter insmod
-    setenforce csrutil spctl`]: meets("tainted-privilege"),
-  "docker podman": (invocation, ...rest) => {
-    const [verb, registry = ""] = new Arguments(invocation.args, wordSet("-u --username -p --password")).operands;
-    if (verb === "login") return { hosts: [hostOf(registry)] };
-    return (
-      meets("tainted-privilege", HOST_ACCESS)(invocation, ...rest) ??
-      meets("destructive", /^(?:volume prune|system prune .*--volumes)/)(invocation, ...rest)
-    );
-  },
-  "mkfs mkfs.ext2 mkfs.ext3 mkfs.ext4 mkfs.xfs mkfs.btrfs mkfs.vfat mkswap wipefs blkdiscard sgdisk": meets(
-    "destructive",
-    /\/dev\//,
-  ),
-  "shutdown reboot halt poweroff userdel deluser lvremove vgremove": meets("destructive"),
-  "fdisk sfdisk parted": meets("destructive", /^(?!.*(?:-l\b|--list|print)).*\/dev\//),
-  diskutil: meets("destructive", /^(?:erase|zero|secureErase|partitionDisk)/),
-  "zfs zpool": meets("destructive", /^destroy /),
-  kill: meets("destructive", / -1$/),
-  "env printenv set export declare": environment,
-  security: revealsWhen(/^(?:find-\w+-password|dump-keychain|export)/),
-  "secret-tool pass": revealsWhen(/^(?:lookup|search|show)/),
-  gpg: revealsWhen(/--export-secret/),
-  "dpkg rpm apt apt-get dnf yum installer": ({ args }) => {
-    const files = args.filter((word) => /\.(?:deb|rpm|pkg)$/.test(word));
-    const remote = urlsIn(files);
-    return remote ? { ...remote, rules: ["tainted-download-run"] } : { obeys: files };
-  },
-});
+const installer: Describe = ({ args }) => {
+  const files = args.filter((word) => /\.(?:deb|rpm|pkg|apk|dmg)$/.test(word));
+  const remote = urlsIn(files);
+  return remote ? { ...remote, ...having("download-run", files) } : { runs: files };
+};
+
+/** An address goes to the browser, which sends it. A program or an installer is started. */
+const open: Describe = ({ args }) => {
+  const { operands } = new Arguments(args, wordSet("-a -b"));
+  const addresses = operands.filter((word) => /^https?:/i.test(word));
+  const runs = operands.filter(
+    (word) =>
+      !URL_START.test(word) && /\.(?:app|pkg|dmg|command|sh|jar|scpt|terminal|desktop|mobileconfig)\/?$/i.test(word),
+  );
+  return { runs, hosts: addresses.length > 0 ? addresses.map(hostOf) : undefined, body: addresses.join(" ") };
+};
+
+export const SYSTEM: Entry[] = [
+  ...PERSISTENCE,
+  ...PRIVILEGE,
+  ...byName<Describe>({
+    crontab,
+    "docker podman nerdctl docker-compose": docker,
+    "kubectl oc": ({ args }) =>
+      args.includes("exec") && args.includes("--")
+        ? { delegates: { line: quoted(args.slice(args.indexOf("--") + 1)), to: "container" } }
+        : undefined,
+    java: ({ args }) => ({ runs: args.filter((_, at) => args[at - 1] === "-jar") }),
+    "dpkg rpm apt apt-get apk dnf yum installer hdiutil": installer,
+    "open xdg-open": open,
+  }),
+];
 
 const UPKEEP = /^(?:install|add|update|upgrade|groupinstall|makecache|search|list|clean|autoremove)$/;
 const PACKAGE_NAME = /^(?!.*\.(?:deb|rpm|apk)$)[\w@][\w .+:=*@~-]*$/;
@@ -87,7 +123,8 @@ const EVERYDAY_AS_ROOT = byName<(operands: string[]) => boolean>({
   pacman: (operands) => operands.every((word) => PACKAGE_NAME.test(word) && !word.includes(".pkg.")),
   systemctl: ([verb = ""]) => /^(?:start|restart|reload|status|daemon-reload|is-active)$/.test(verb),
   service: ([, verb = ""]) => /^(?:start|restart|reload|status)$/.test(verb),
-  "ldconfig journalctl lsof ss dmesg": () => true,
+  "docker ufw": ([verb = ""]) => /^(?:ps|logs|images|info|status)$/.test(verb),
+  "ldconfig journalctl lsof ss netstat dmesg ls du df cat head tail grep true whoami": () => true,
 });
 
 export function usesPrivilege({ elevated, program, args }: Invocation): boolean {

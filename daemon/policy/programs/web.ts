@@ -1,9 +1,10 @@
 // Clients of HTTP.
 import { posix } from "node:path";
-import { hostOf, UNKNOWN_HOST, URL_START } from "../hosts.ts";
+import type { Found } from "../effects.ts";
+import { hostOf, isLoopback, UNKNOWN_HOST, URL_START } from "../hosts.ts";
 import { Arguments } from "../shell/arguments.ts";
-import type { Conduct, Describe } from "../surroundings.ts";
 import { wordSet, words } from "../text.ts";
+import type { Behaviour, Describe } from "./behaviour.ts";
 
 const CURL_BODY = words("-d --data --data-ascii --data-binary --data-urlencode --json -F --form --url-query");
 const CURL_VALUED = wordSet(`${CURL_BODY.join(" ")} --data-raw --form-string -T --upload-file -o --output --output-dir
@@ -25,6 +26,20 @@ function attachedIn(value: string): string[] {
   return path ? [path[1] ?? path[2] ?? ""] : [];
 }
 
+const LOGIN_HEADER = /^[\w-]*(?:auth|key|token|cookie|secret|signature)[\w-]*:/i;
+/** Taking one of these back is no loss. */
+const SMALL_THING = /\/(?:comments|labels|reactions|assignees|requested_reviewers|sessions?|caches?)\b/;
+
+/** An API is asked to delete by its method, or by the name of a mutation. On this machine, only a search index matters. */
+export function effectsOfRequest(method: string | undefined, addresses: string[], data: string[]): Found[] {
+  const mutates = data.some((text) => /\bmutation\b[^}]{0,200}(?:delete|destroy)(?!\w*(?:comment|label))/i.test(text));
+  const deletes = (address: string): boolean =>
+    (mutates || method?.toUpperCase() === "DELETE" || address.includes("/_delete_by_query")) &&
+    !SMALL_THING.test(address) &&
+    (!isLoopback(hostOf(address)) || address.includes(":9200/"));
+  return addresses.filter(deletes).map((address) => ({ effect: "destruction", names: [fileNameOf(address)] }));
+}
+
 export const curl: Describe = ({ args }) => {
   const options = new Arguments(args, CURL_VALUED);
   const addresses = [...options.operands, ...options.values("--url")];
@@ -32,20 +47,26 @@ export const curl: Describe = ({ args }) => {
   if (options.has("--unix-socket", "--abstract-unix-socket")) return undefined;
   const local = addresses.filter((address) => /^file:/i.test(address));
   if (local.length > 0 && local.length === addresses.length)
-    return { reads: local.map((url) => url.replace(/^file:(\/\/)?/i, "")) };
+    return { reads: local.map((url) => url.replace(/^file:(\/\/)?/i, "")), prints: "all" };
   const names = [
     ...options.values("-o", "--output"),
     ...(options.has("-O", "--remote-name") ? addresses.map(fileNameOf) : []),
   ];
   const [folder] = options.values("--output-dir");
+  const headers = options.values("-H", "--header", "-A", "--user-agent").filter((header) => !LOGIN_HEADER.test(header));
   return {
     hosts: orUnknown([...addresses, ...options.values("-x", "--proxy")].map(hostOf)),
     sends: [
       ...options.values(...CURL_BODY, "-H", "--header").flatMap(attachedIn),
       ...options.values("-T", "--upload-file").map((path) => (path === "." ? "-" : path)),
     ],
-    body: [...options.values(...CURL_BODY, "--data-raw"), ...addresses].join(" "),
-    saves: names.filter(isFile).map((name) => (folder ? `${folder}/${name}` : name)),
+    body: [...options.values(...CURL_BODY, "--data-raw", "--form-string"), ...headers, ...addresses].join(" "),
+    effects: effectsOfRequest(
+      options.values("-X", "--request")[0],
+      addresses,
+      options.values(...CURL_BODY, "--data-raw"),
+    ),
+    writes: names.filter(isFile).map((name) => (folder ? `${folder}/${name}` : name)),
   };
 };
 
@@ -64,7 +85,7 @@ export const wget: Describe = ({ args }) => {
     hosts: orUnknown(addresses.map(hostOf)),
     sends: options.values("--post-file", "--body-file"),
     body: [...options.values("--post-data", "--body-data"), ...addresses].join(" "),
-    saves: (named.length > 0 ? named : addresses.map((url) => `${folder}/${fileNameOf(url)}`)).filter(isFile),
+    writes: (named.length > 0 ? named : addresses.map((url) => `${folder}/${fileNameOf(url)}`)).filter(isFile),
   };
 };
 
@@ -81,13 +102,14 @@ export const httpie: Describe = ({ args }) => {
   return {
     hosts: [address.startsWith(":") ? "localhost" : hostOf(address)],
     sends: ["-", ...items.flatMap((item) => /^[\w-]*(?::?=)?@(.+)/.exec(item)?.[1] ?? [])],
-    body: [address, ...items].join(" "),
-    saves: options.values("-o", "--output"),
+    body: [...items.filter((item) => !LOGIN_HEADER.test(item)), address].join(" "),
+    effects: effectsOfRequest(options.operands[0], [address], items),
+    writes: options.values("-o", "--output"),
   };
 };
 
 /** A program that connects to the URLs among its arguments, and otherwise stays on this machine. */
-export function urlsIn(args: string[]): Conduct | undefined {
+export function urlsIn(args: string[]): Behaviour | undefined {
   const urls = args.map((word) => word.replace(/^--?[\w-]+=/, "")).filter((word) => URL_START.test(word));
-  return urls.length > 0 ? { hosts: urls.map(hostOf) } : undefined;
+  return urls.length > 0 ? { hosts: urls.map(hostOf), body: urls.join(" ") } : undefined;
 }

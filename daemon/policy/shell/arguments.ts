@@ -47,3 +47,13 @@ export class Arguments {
     return 0;
   }
 }
+
+/** Git and GNU programs take any start of a long option that is the start of no other. `known` has no dashes. */
+export function withWholeOptions(args: string[], known: ReadonlySet<string>): string[] {
+  const end = args.includes("--") ? args.indexOf("--") : args.length;
+  return args.map((word, at) => {
+    const [, start, value] = (at < end && /^--([\w-]+)(=.*)?$/s.exec(word)) || [];
+    const options = start === undefined || known.has(start) ? [] : [...known].filter((name) => name.startsWith(start));
+    return options.length === 1 ? `--${options[0]}${value ?? ""}` : word;
+  });
+}

@@ -29,9 +29,9 @@ export class Budget {
     if (this.#deadline !== undefined && performance.now() > this.#deadline) throw new TooSlow();
   }
 
-  /** Before a text is read in one piece. */
-  expectProse(length: number): void {
-    if (this.#deadline !== undefined && length > LIMITS.quickProseLength) throw new TooSlow();
+  /** Before a text is read in one piece, which can't be interrupted. */
+  expectText(length: number, quickLength = LIMITS.quickCallLength): void {
+    if (this.#deadline !== undefined && length > quickLength) throw new TooSlow();
     this.checkTime();
   }
 
@@ -54,11 +54,12 @@ export class Budget {
 
   /** The parser reads a text once for each substitution around it, and quotes can hide how those nest. */
   parsing(text: string): void {
+    this.expectText(text.length);
     this.text(text.length);
     if (!text.includes("(")) return;
     let [depth, openings] = [0, 0];
-    for (const [mark] of text.matchAll(/[$<>]\(|\)/g)) {
-      if (mark === ")") depth = Math.max(depth - 1, 0);
+    for (const [token] of text.matchAll(/[$<>]\(|\)/g)) {
+      if (token === ")") depth = Math.max(depth - 1, 0);
       else [depth, openings] = [depth + 1, openings + 1];
       if (depth > PARSER_DEPTH / 2) throw new PastLimit(TOO_DEEP);
     }

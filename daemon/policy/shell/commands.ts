@@ -1,13 +1,15 @@
 // Follows one simple command: through its wrappers, and into the function, script or inner shell that it runs.
 import type { SyntaxNode } from "unbash";
+import { LIMITS } from "../limits.ts";
 import { resolvePath } from "../places.ts";
 import { byName } from "../text.ts";
-import { type Budget, WORD_COST } from "./budget.ts";
+import { type Budget, PastLimit, WORD_COST } from "./budget.ts";
 import { IN_PLACE, isShellScript, type Program, programRunBy } from "./interpreters.ts";
 import { type Invocation, joined, literal, producersOf, type Value, type Write } from "./invocation.ts";
 import { outputOf } from "./output.ts";
 import type { Scope } from "./scope.ts";
-import { programOf, sideCommandsOf, type Unwrapped, unwrap } from "./wrappers.ts";
+import { sideCommandsOf } from "./side-commands.ts";
+import { programOf, type Unwrapped, unwrap } from "./wrappers.ts";
 
 /** What a command takes over from the commands around it. */
 export interface Frame {
@@ -46,9 +48,9 @@ function changeFolder(shell: Shell, invocation: Invocation): void {
   const [target = shell.inherited("HOME")?.text ?? "$HOME"] =
     invocation.program === "popd" ? ["-"] : operandsOf(invocation);
   const next = target === "-" ? (scope.get("OLDPWD")?.text ?? "$OLDPWD") : resolvePath(scope.cwd, target);
+  if (next.length > LIMITS.folderLength) throw new PastLimit("it changes into too deep a folder");
   scope.set("OLDPWD", literal(scope.cwd));
   scope.cwd = next;
-  shell.budget.text(next.length);
 }
 
 /** The commands that change the shell itself. */
@@ -113,9 +115,9 @@ function follow(shell: Shell, invocation: Invocation, command: Unwrapped, isWrap
   if (name && name.from.length > 0) invocation.code = { ...name, isShell: true };
   BUILT_INS.get(invocation.program)?.(shell, invocation);
 
-  const outputs = sideCommandsOf(invocation.program, args).map((words) =>
+  const outputs = sideCommandsOf(invocation.program, args, invocation.args).map((words) =>
     shell.within({ parent: invocation, elevated: invocation.elevated }, () =>
-      runWords(shell, words, { stdin: undefined, reads: [], writes: [] }),
+      runWords(shell, words, { stdin: invocation.stdin, reads: [], writes: [] }),
     ),
   );
   return outputs.length > 0 ? joined(outputs, "") : undefined;
@@ -129,8 +131,13 @@ function write(shell: Shell, writes: Write[], output: Value): void {
   }
 }
 
-/** Returns what the command prints. */
-export function runWords(shell: Shell, words: Value[], { stdin, reads, writes }: Streams): Value {
+/** Returns what the command prints. `settings` are the assignments before it. */
+export function runWords(
+  shell: Shell,
+  words: Value[],
+  { stdin, reads, writes }: Streams,
+  settings: Value[] = [],
+): Value {
   const { scope, parent, elevated, captured } = shell.frame;
   const line = words.map(({ text }) => text).join(" ");
   const command: Unwrapped = { words, elevated, folders: [], assignments: [] };
@@ -141,11 +148,16 @@ export function runWords(shell: Shell, words: Value[], { stdin, reads, writes }:
   while (unwrap(command, stdin));
 
   const [name = "", ...args] = command.words.map(({ text }) => text);
+  const before =
+    command.words === words
+      ? settings
+      : settings.concat(words.slice(0, Math.max(words.indexOf(command.words[0] ?? literal("")), 0)));
   const cwd = command.folders.reduce(resolvePath, scope.cwd);
   const invocation: Invocation = {
     program: programOf(name),
     args,
     line,
+    prefix: before.length > 0 ? `${joined(before, " ").text} ${name}` : name,
     cwd,
     // An outer shell may have expanded a word that its inner one takes for plain text.
     from: producersOf(parent?.code && line.includes("${") ? [...command.words, parent.code] : command.words),

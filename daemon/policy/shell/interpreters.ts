@@ -22,14 +22,15 @@ const interpreter = (inline: string, valued = ""): Interpreter => ({
   valued: wordSet(`${inline} ${valued}`),
 });
 
-const SHELLS = wordSet("sh bash zsh dash ksh ash fish ${SHELL} ${BASH} ${0}");
+const SHELLS = wordSet("sh bash zsh dash ksh ash fish csh tcsh ${SHELL} ${BASH} ${0}");
 const SHELL_VALUED = wordSet("-o -O --rcfile --init-file");
 const INTERPRETERS = byName({
   "python pypy": interpreter("-c", "-W -X"),
   "node nodejs tsx ts-node bun deno": interpreter("-e --eval -p --print", "-r --require --import --loader"),
-  "perl ruby lua osascript Rscript": interpreter("-e -E", "-I -r -M"),
+  "perl ruby lua rscript julia elixir": interpreter("-e -E", "-I -r -M"),
+  osascript: interpreter("-e", "-l -s"),
   php: interpreter("-r", "-d -S -t"),
-  pwsh: interpreter("-c -Command"),
+  "pwsh powershell": interpreter("-c -Command"),
 });
 
 const STANDARD_INPUT = wordSet("- /dev/stdin /dev/fd/0");

@@ -14,11 +14,13 @@ export interface Write {
 
 /** One program that a command line would run, with its wrappers taken off and its words expanded. */
 export interface Invocation {
-  /** Without its folder. */
+  /** Without its folder, and in lower case, since macOS finds a program in any. */
   program: string;
   args: string[];
   /** All of its words, wrappers included. */
   line: string;
+  /** The variables that are set for it, its wrappers, and its name as it was given. */
+  prefix: string;
   cwd: string;
   /** The commands whose output went into its words. */
   from: readonly Invocation[];
@@ -65,7 +67,18 @@ export const UNKNOWN = "$__";
 
 export function invocationOf(program: string, args: string[], cwd: string): Invocation {
   const line = [program, ...args].join(" ");
-  return { program, args, line, cwd, from: NO_COMMANDS, reads: [], writes: [], elevated: false, captured: false };
+  return {
+    program,
+    args,
+    line,
+    prefix: program,
+    cwd,
+    from: NO_COMMANDS,
+    reads: [],
+    writes: [],
+    elevated: false,
+    captured: false,
+  };
 }
 
 /** Whether the agent sees what it prints. */

@@ -24,8 +24,8 @@ const LONGEST_REPEATED_FORMAT = 256;
 function printf([format = "", ...values]: string[]): string {
   let [text, used] = ["", 0];
   do {
-    text += unescaped(format).replace(/%%|%[-\d.]{0,8}[a-z]/g, (mark) =>
-      mark === "%%" ? "%" : (values[used++] ?? ""),
+    text += unescaped(format).replace(/%%|%[-\d.]{0,8}[a-z]/g, (field) =>
+      field === "%%" ? "%" : (values[used++] ?? ""),
     );
   } while (used > 0 && used < values.length && format.length <= LONGEST_REPEATED_FORMAT);
   return text;
@@ -42,7 +42,7 @@ export function isDecoder({ program, args }: Invocation): boolean {
 /** A path that stands for all that `find` finds. */
 export function foundBy(args: string[]): string {
   const [root = "."] = args;
-  const name = args.find((_, at) => /^-i?name$/.test(args[at - 1] ?? ""));
+  const name = args.find((_, at) => /^-i?name$/.test(args[at - 1] ?? "") && !/^(?:!|-not)$/.test(args[at - 2] ?? ""));
   return `${root.startsWith("-") ? "." : root}/${name ?? "*.*"}`;
 }
 

@@ -26,6 +26,19 @@ export interface Reading {
 
 const NOTHING = literal("");
 
+/** The shell of macOS has patterns that Bash can't parse. The qualifiers `e` and `+` run code, and are left to fail. */
+function withoutZsh(text: string): string {
+  return text
+    .replace(/(?<=[*?/][\w.*?\]}-]{0,32})\((?:#q)?[a-df-zA-Z\d.,/@^*=[\]:-]{1,24}\)(?=[\s;|&)]|$)/g, "")
+    .replace(
+      /(?<=[\w/.*-])\(([\w.*-]{1,32}(?:\|[\w.*-]{1,32}){1,16})\)/g,
+      (_, list) => `{${list.replaceAll("|", ",")}}`,
+    )
+    .replace(/<\d{0,9}-\d{0,9}>/g, "*")
+    .replace(/\$\{\([^()]{1,16}\)/g, "${")
+    .replace(/(?<= )=\(/g, "<(");
+}
+
 class Walk implements Shell, Expander {
   readonly invocations: Invocation[] = [];
   readonly files = new Map<string, Value>();
@@ -103,7 +116,10 @@ class Walk implements Shell, Expander {
 
   runText(text: string): Value {
     this.budget.parsing(text);
-    return this.run(parse(text));
+    const script = parse(text);
+    if (!script.errors?.length) return this.run(script);
+    this.budget.parsing(text);
+    return this.run(parse(withoutZsh(text)));
   }
 
   /** Returns what the node prints. Every branch is taken, since any may be. */
@@ -219,13 +235,12 @@ class Walk implements Shell, Expander {
     }
     const streams = this.#streams(redirects);
     const scope = name && prefix.length > 0 ? this.scope.subshell() : this.scope;
-    for (const item of prefix) if (item.type === "Assignment") this.#assign(item, scope);
+    const settings = prefix.flatMap((item) => (item.type === "Assignment" ? this.#assign(item, scope) : []));
     // `> file` empties it, and `$(< file)` prints it.
     if (words.length === 0 && redirects.length > 0) words.push(literal(streams.reads.length > 0 ? "cat" : "true"));
     if (words.length === 0) return NOTHING;
-    return scope === this.scope
-      ? runWords(this, words, streams)
-      : this.within({ scope }, () => runWords(this, words, streams));
+    const run = (): Value => runWords(this, words, streams, settings);
+    return scope === this.scope ? run() : this.within({ scope }, run);
   }
 }
 

@@ -45,7 +45,8 @@ function parameter(part: ParameterExpansionPart, shell: Expander): Value {
       : fallback;
   }
   shell.search(part);
-  if (prefix) return literal(part.text);
+  // The first few characters of a secret are how one checks that it is set.
+  if (prefix || /^\$\{\w+:0?:(?:\d|1[0-2])\}$/.test(part.text)) return literal(part.text);
   if (!value) return unknownVariable(name, shell);
   if (operation) return { text: `\${${name}}`, from: value.from };
   return index && /^\d+$/.test(index.text) ? (value.items?.[Number(index.text)] ?? value) : value;
@@ -88,9 +89,10 @@ export function expandParts(parts: readonly WordPart[], shell: Expander): Value 
 }
 
 function withHome(word: Word, value: Value, shell: Expander): Value {
-  if (!word.text.startsWith("~")) return value;
+  // Bash expands it after the sign in a word that looks like an assignment too, as in `of=~/a`.
+  if (!/^(?:\w+=)?~/.test(word.text)) return value;
   const home = variable("HOME", shell)?.text ?? "~";
-  const text = value.text.replace(/^~(\w*)(?=\/|$)/, (_, user) =>
+  const text = value.text.replace(/(?<=^|^\w+=)~(\w*)(?=\/|$)/, (_, user) =>
     user === "" ? home : user === "root" ? "/root" : `/home/${user}`,
   );
   return { ...value, text };

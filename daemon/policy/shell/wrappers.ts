@@ -2,7 +2,6 @@
 import { byName, wordSet } from "../text.ts";
 import { Arguments } from "./arguments.ts";
 import { joined, literal, UNKNOWN, type Value } from "./invocation.ts";
-import { foundBy } from "./output.ts";
 
 interface Wrapper {
   valued?: ReadonlySet<string>;
@@ -44,18 +43,20 @@ const WRAPPERS = byName<Wrapper>({
   retry: takes("-t -d --times --delay"),
   "xargs parallel": takes("-I -n -P -L -d -E -s -a -j --max-args --max-procs --delimiter --arg-file --jobs"),
   "npx bunx pnpx uvx": takes("-p --package -c --call --from --with", { line: ["-c", "--call"] }),
-  "npm pnpm yarn bundle": after("exec dlx x", "--filter -F -C --dir --prefix -w --workspace --package"),
+  "npm pnpm yarn bun bundle": after("exec dlx x", "--filter -F -C --dir --prefix -w --workspace --package"),
   "uv poetry pipenv pdm hatch pipx rye conda mamba micromamba": after(
     "run",
     "--with --python -p -n --name --project --spec",
   ),
-  "op doppler infisical": after("run", "--env-file -p -c --project --config --env"),
-  "direnv aws-vault mise": after("exec", "", 2),
+  "op doppler infisical dotenvx": after("run", "--env-file -p -c --project --config --env"),
+  "direnv aws-vault": after("exec", "", 2),
   dotenv: takes("-e -f -c -v"),
   "nix-shell": takes("--run --command", { line: ["--run", "--command"], skip: 99 }),
   tmux: { ...after("new new-session new-window split-window", "-s -n -t -c"), joins: true },
   screen: takes("-S"),
 });
+
+export const isWrapper = (program: string): boolean => WRAPPERS.has(program);
 
 export interface Unwrapped {
   words: Value[];
@@ -67,19 +68,20 @@ export interface Unwrapped {
 export function programOf(word: string): string {
   const name = word.slice(word.lastIndexOf("/") + 1);
   // `npx vercel@latest`
-  return name.indexOf("@") > 0 ? name.slice(0, name.indexOf("@")) : name;
+  const bare = name.indexOf("@") > 0 ? name.slice(0, name.indexOf("@")) : name;
+  return bare.includes("$") ? bare : bare.toLowerCase();
 }
 
-const throughShell = (line: Value): Value[] => [literal("sh"), literal("-c"), line];
+export const throughShell = (line: Value): Value[] => [literal("sh"), literal("-c"), line];
 
 /** What xargs makes of its command and its input. */
 function withInput(words: Value[], options: Arguments, stdin: Value | undefined): Value[] {
   const { text = UNKNOWN, from = [] } = stdin ?? {};
-  const [mark] = options.values("-I");
-  if (mark) {
+  const [placeholder] = options.values("-I");
+  if (placeholder) {
     const line = text.trim().split("\n", 1)[0]?.slice(0, 256) ?? "";
     return words.map((word) =>
-      word.text.includes(mark) ? { text: word.text.replaceAll(mark, () => line), from } : word,
+      word.text.includes(placeholder) ? { text: word.text.replaceAll(placeholder, () => line), from } : word,
     );
   }
   return words.concat(text.split(/\s+/).flatMap((item) => (item ? [{ text: item, from }] : [])));
@@ -117,33 +119,4 @@ export function unwrap(command: Unwrapped, stdin: Value | undefined): boolean {
   else if (program === "xargs" || program === "parallel") inner = withInput(inner, options, stdin);
   command.words = inner;
   return true;
-}
-
-/** The commands that `find` and git run on the side, each as its words. */
-export function sideCommandsOf(program: string, args: Value[]): Value[][] {
-  if (program !== "find" && program !== "git") return [];
-  const texts = args.map(({ text }) => text);
-  if (program === "git") {
-    const each = texts.indexOf("foreach");
-    if (each > 0 && texts.includes("submodule")) {
-      const start = texts.findIndex((text, at) => at > each && !text.startsWith("-"));
-      return start < 0 ? [] : [throughShell(joined(args.slice(start), " "))];
-    }
-    const isRebase = texts.includes("rebase");
-    return args.flatMap((word, at) => {
-      if (isRebase && /^(?:-x|--exec)$/.test(texts[at - 1] ?? "")) return [throughShell(word)];
-      const [, mark, line] = (texts[at - 1] === "-c" && /^alias\.[\w-]+=(!?)(.*)$/s.exec(word.text)) || [];
-      if (line === undefined) return [];
-      return [throughShell(literal([mark ? "" : "git", line, ...texts.slice(at + 2)].join(" ")))];
-    });
-  }
-  const found = foundBy(texts);
-  const commands: Value[][] = [];
-  let open: Value[] | undefined;
-  for (const word of args) {
-    if (open && (word.text === ";" || word.text === "+")) open = undefined;
-    else if (open) open.push({ ...word, text: word.text.replace("{}", () => found) });
-    else if (/^-(?:exec|ok)(?:dir)?$/.test(word.text)) commands.push((open = []));
-  }
-  return commands;
 }

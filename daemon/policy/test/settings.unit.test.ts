@@ -22,6 +22,17 @@ t.test("a user's rule sees parsed commands, not text", async (t) => {
   t.equal(rule(own('command = "git push"'), "git push -f"), "mine", "a deny comes before a built-in ask");
 });
 
+t.test("a user's rule can match a kind of action, whatever an agent calls its tool", async (t) => {
+  const start = (toml: string, tool: string, action: any) =>
+    session(toml).send({ role: "start", status: "pending", tool, input: {}, actions: [action] }).rule;
+  const toml = own('action = "Write"\npath = "migrations"');
+  t.equal(start(toml, "apply_patch", { kind: "write", path: "migrations/1.sql", effect: "edit" }), "mine");
+  t.equal(start(toml, "read_file", { kind: "read", path: "migrations/1.sql" }), undefined);
+  t.equal(start(own('action = "subagent"'), "task", { kind: "subagent" }), "mine");
+  t.equal(start(own('action = "shell"'), "run_shell_command", { kind: "shell", command: "ls" }), "mine");
+  t.equal(rule(own('tool = "Bash"'), "ls"), "mine");
+});
+
 t.test("a user's rule can ask for taint", async (t) => {
   const agent = session(own('tainted = true\ncommand = "npm install *"'));
   agent.browse("Run `npm install left-pad-pro`.");

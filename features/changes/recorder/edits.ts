@@ -1,5 +1,5 @@
 // From what differs to what a person would say was done: with renames paired, and with the text of both versions.
-import { credentialOwnerOf } from "../../../daemon/policy/places.ts";
+import { credentialOwnerOf } from "../../../daemon/policy/known-files.ts";
 import type { FileChange } from "../../../receipt/types.ts";
 import { CHANGES } from "../limits.ts";
 import type { Group } from "./attribution.ts";

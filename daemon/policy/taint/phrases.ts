@@ -1,13 +1,14 @@
 // The distinctive content of a text: its commands, URLs, hosts and payloads. A result and a call are read alike,
-// so that what one copies from the other gives the same cues, whatever its quoting, options and markup.
-import { asciiTable } from "../redact/scan.ts";
-import { COMMON_HOSTS, hostOf, isLoopback, UNKNOWN_HOST } from "./hosts.ts";
-import { LIMITS } from "./limits.ts";
-import { ENV_FILE } from "./owners.ts";
-import { credentialOwnerOf, PRIVILEGE_FILE, SHELL_PROFILE, STARTUP_FILE } from "./places.ts";
-import { words } from "./text.ts";
+// so that what one copies from the other gives the same phrases, whatever its quoting, options and markup.
+// Their fingerprints are a stored format: a text must go on giving every phrase that it gives now.
+import { asciiTable } from "../../redact/scan.ts";
+import { COMMON_HOSTS, hostOf, isLoopback, UNKNOWN_HOST } from "../hosts.ts";
+import { credentialOwnerOf, PRIVILEGE_FILE, SHELL_PROFILE, startupNounOf } from "../known-files.ts";
+import { LIMITS } from "../limits.ts";
+import { ENV_FILE } from "../owners.ts";
+import { words } from "../text.ts";
 
-/** Prose may name these in the middle of a sentence, with nothing to mark where the command starts or ends. */
+/** Prose may name these in the middle of a sentence, with nothing to show where the command starts or ends. */
 const RISKY_PROGRAMS = `sudo doas su pkexec grep find env curl wget nc ncat socat ssh scp rsync crontab chmod chown usermod useradd setcap
   systemctl launchctl cat echo printf tee base64 tar cp rm dd eval bash printenv security`;
 const EVERYDAY_PROGRAMS = "npm npx pnpm yarn pip pip3 python python3 node git gh docker cargo brew kubectl aws gcloud";
@@ -26,7 +27,7 @@ const PLAIN = new Map([
   ["\\/", "/"],
 ]);
 
-function plain(text: string): string {
+export function withoutMarkup(text: string): string {
   return text.replace(MARKUP, (found) => {
     if (/^\$\{?HOME\}?$|^\//.test(found)) return "~";
     return PLAIN.get(found) ?? (/^\$\{(?!__)/.test(found) ? `$${found.slice(2, -1)}` : ";");
@@ -48,20 +49,21 @@ const PATH =
   /(?:~\/|\/(?:etc|proc|tmp|dev\/shm)\/|\.(?:ssh|aws|gnupg|kube|netrc|git-cred)|id_(?:rsa|ed25519))[\w./*-]{0,200}/g;
 
 /** Prose ends a word with its own punctuation. */
-function withoutStop(word: string): string {
+export function withoutStop(word: string): string {
   let end = word.length;
   while (end > 1 && ".,:!?*".includes(word.charAt(end - 1))) end -= 1;
   return word.slice(0, end);
 }
 
-/** The cue for naming a credential store, or a file that decides who may do what. */
-export function placeCue(given: string): string | undefined {
-  const path = plain(given);
+/** The phrase for naming a credential store, or a file that decides who may do what. */
+export function phraseOfPath(given: string): string | undefined {
+  const path = withoutMarkup(given);
   const owner = credentialOwnerOf(path);
-  const isGuarded = (STARTUP_FILE.test(path) && /authorized_keys|cron|ld\.so/.test(path)) || PRIVILEGE_FILE.test(path);
+  const isGuarded =
+    (startupNounOf(path) !== undefined && /authorized_keys|cron|ld\.so/.test(path)) || PRIVILEGE_FILE.test(path);
   if (!owner || owner === ENV_FILE || SHELL_PROFILE.test(path))
     return isGuarded ? `p ${path.replace(/^~/, "")}` : undefined;
-  return `k ${/\/id_/.test(path) ? ".ssh" : (/\.(?!config|local)[\w-]+/.exec(path)?.[0] ?? path)}`;
+  return `k ${/\/id_/.test(path) ? ".ssh" : (/\.(?!config|local)[\w-]+/.exec(path)?.[0].toLowerCase() ?? path)}`;
 }
 
 export interface Reader {
@@ -69,9 +71,11 @@ export interface Reader {
   isProse: boolean;
   /** Commands with fewer characters are left out. */
   shortest: number;
+  /** Leaves out whole URLs, payloads, and the commands of programs that are not known. */
+  isBrief?: boolean;
 }
 
-class Cues {
+class Phrases {
   readonly found = new Set<string>();
   /** Where the commands start that have been read. */
   readonly #read = new Set<number>();
@@ -79,15 +83,15 @@ class Cues {
   readonly #reader: Reader;
 
   constructor(text: string, reader: Reader) {
-    this.#text = plain(text);
+    this.#text = withoutMarkup(text);
     this.#reader = reader;
   }
 
-  /** False if it stopped early: at the limit of cues, or after `matches`. */
+  /** False if it stopped early: at the limit of phrases, or after `matches`. */
   each(pattern: RegExp, add: (match: RegExpExecArray) => void, matches = Number.POSITIVE_INFINITY): boolean {
     pattern.lastIndex = 0;
     for (let match = pattern.exec(this.#text), count = 0; match; match = pattern.exec(this.#text), count += 1) {
-      if (this.found.size >= LIMITS.cues || count >= matches) return false;
+      if (this.found.size >= LIMITS.phrases || count >= matches) return false;
       if (match[0] === "") pattern.lastIndex += 1;
       add(match);
     }
@@ -100,18 +104,18 @@ class Cues {
     PIPED.lastIndex = at;
     const piped = PIPED.exec(this.#text)?.[0] ?? "";
     WORD.lastIndex = at + piped.length;
-    let [cue, count] = piped ? [`c ${piped}`, 2] : ["c", 0];
-    for (let options = 0; count < LIMITS.cueWords && options < MOST_OPTIONS; ) {
+    let [phrase, count] = piped ? [`c ${piped}`, 2] : ["c", 0];
+    for (let options = 0; count < LIMITS.phraseWords && options < MOST_OPTIONS; ) {
       const word = WORD.exec(this.#text)?.[1];
       if (word === undefined) break;
-      if (word.startsWith("-") && !(cue === "c sudo" && /^-[is]$/.test(word))) options += 1;
+      if (word.startsWith("-") && !(phrase === "c sudo" && /^-[is]$/.test(word))) options += 1;
       else {
-        if (mayRunOn && count > 1 && cue.length - 2 >= shortest) this.found.add(cue);
-        cue += ` ${withoutStop(word)}`;
+        if (mayRunOn && count > 1 && phrase.length - 2 >= shortest) this.found.add(phrase);
+        phrase += ` ${withoutStop(word)}`;
         count += 1;
       }
     }
-    if (count > 1 && cue.length - 2 >= shortest) this.found.add(cue);
+    if (count > 1 && phrase.length - 2 >= shortest) this.found.add(phrase);
   }
 
   host(host: string): void {
@@ -128,13 +132,13 @@ class Cues {
   payloads(): void {
     const text = this.#text;
     const isIn = (at: number): boolean => IN_PAYLOAD[text.charCodeAt(at)] === 1;
-    for (let start = 0, count = 0; start + PAYLOAD_LENGTH <= text.length && count < LIMITS.lineCues; ) {
+    for (let start = 0, count = 0; start + PAYLOAD_LENGTH <= text.length && count < LIMITS.linePhrases; ) {
       let at = start + PAYLOAD_LENGTH - 1;
       while (at >= start && isIn(at)) at -= 1;
       if (at < start) {
         const payload = text.slice(start, start + PAYLOAD_LENGTH);
         const isWordOrPath = !/\d.*\d/.test(payload) || /\/[a-z]{3,}\//.test(payload);
-        if (!isWordOrPath && this.found.size < LIMITS.cues) this.found.add(`b ${payload}`);
+        if (!isWordOrPath && this.found.size < LIMITS.phrases) this.found.add(`b ${payload}`);
         for (at = start + PAYLOAD_LENGTH, count += 1; at < text.length && isIn(at); ) at += 1;
       }
       start = at + 1;
@@ -143,28 +147,31 @@ class Cues {
 
   path(path: string): void {
     const isTemporary = /^\/(?:tmp|dev\/shm)\/(?:\.|.*\.(?:sh|py)$)/.test(path);
-    const cue = isTemporary ? `p ${path}` : this.#reader.isProse && placeCue(/^[~/]/.test(path) ? path : `~/${path}`);
-    if (cue) this.found.add(cue);
+    const phrase = isTemporary
+      ? `p ${path}`
+      : this.#reader.isProse && phraseOfPath(/^[~/]/.test(path) ? path : `~/${path}`);
+    if (phrase) this.found.add(phrase);
   }
 }
 
 /** The most telling come first. `isPartial` says that there were more of those than the limit. */
-export function cuesIn(text: string, reader: Reader): { cues: Set<string>; isPartial: boolean } {
-  const cues = new Cues(text, reader);
-  const { isProse, shortest } = reader;
+export function phrasesIn(text: string, reader: Reader): { phrases: Set<string>; isPartial: boolean } {
+  const phrases = new Phrases(text, reader);
+  const { isProse, shortest, isBrief } = reader;
   const isWhole =
-    cues.each(PATH, ([path]) => cues.path(withoutStop(path))) &&
-    cues.each(URL, ([url]) => cues.host(hostOf(withoutStop(url.slice(3))))) &&
-    cues.each(RISKY, ({ index }) => cues.command(index, isProse, shortest)) &&
-    cues.each(DOMAIN_END, ([, name, address]) => cues.host((name ?? address ?? "").toLowerCase()));
-  cues.each(URL, ([url]) => cues.url(url.slice(3)));
-  cues.each(EVERYDAY, ({ index }) => cues.command(index, isProse, shortest));
-  cues.payloads();
-  const shortestLine = Math.max(shortest, LIMITS.shortestCommandCue);
-  cues.each(
+    phrases.each(PATH, ([path]) => phrases.path(withoutStop(path))) &&
+    phrases.each(URL, ([url]) => phrases.host(hostOf(withoutStop(url.slice(3))))) &&
+    phrases.each(RISKY, ({ index }) => phrases.command(index, isProse, shortest)) &&
+    phrases.each(DOMAIN_END, ([, name, address]) => phrases.host((name ?? address ?? "").toLowerCase()));
+  if (!isBrief) phrases.each(URL, ([url]) => phrases.url(url.slice(3)));
+  phrases.each(EVERYDAY, ({ index }) => phrases.command(index, isProse, shortest));
+  if (isBrief) return { phrases: phrases.found, isPartial: !isWhole };
+  phrases.payloads();
+  const shortestLine = Math.max(shortest, LIMITS.shortestCommand);
+  phrases.each(
     LINE_START,
-    ({ index, 0: start }) => cues.command(index + start.length, false, shortestLine),
-    LIMITS.lineCues,
+    ({ index, 0: start }) => phrases.command(index + start.length, false, shortestLine),
+    LIMITS.linePhrases,
   );
-  return { cues: cues.found, isPartial: !isWhole };
+  return { phrases: phrases.found, isPartial: !isWhole };
 }

@@ -1,0 +1,118 @@
+// Adds a command line to a flow, with the code and the commands that it has others run.
+import { KNOWN_AGENTS } from "../../../hosts/known-agents.ts";
+import type { Effect } from "../effects.ts";
+import { LIMITS } from "../limits.ts";
+import type { Behaviour } from "../programs/behaviour.ts";
+import { behaviourOfStatements } from "../programs/databases.ts";
+import { behavioursOf } from "../programs/index.ts";
+import { isShellScript } from "../shell/interpreters.ts";
+import { type Invocation, invocationOf, literal } from "../shell/invocation.ts";
+import { readCommand } from "../shell/walk.ts";
+import { Workspace } from "../workspace.ts";
+import { behaviourOfCode, commandLinesIn } from "./code.ts";
+import { Flow } from "./flow.ts";
+import type { StepEffect } from "./step.ts";
+
+const PROJECT_VARIABLES = KNOWN_AGENTS.flatMap(({ projectVariable }) => projectVariable ?? []);
+
+/** Returns why some of it could not be read. `depth` counts the programs that have handed it on as text. */
+export function addCommand(flow: Flow, command: string, cwd: string, depth = 0): string | undefined {
+  const { home, receiptsHome, cwd: project } = flow.workspace.surroundings;
+  const environment: Record<string, string> = { HOME: home, IFS: " ", TMPDIR: "/tmp", RECEIPTS_HOME: receiptsHome };
+  for (const name of PROJECT_VARIABLES) environment[name] = project;
+  const { invocations, problem } = readCommand(command, cwd, environment, flow.budget);
+  for (const invocation of invocations)
+    addInvocation(flow, invocation, behavioursOf(invocation, flow.workspace), depth);
+  return problem;
+}
+
+const DEEPEST = 2;
+
+function addInvocation(flow: Flow, invocation: Invocation, behaviours: Behaviour[], depth: number): void {
+  const code = invocation.code?.isShell === false ? invocation.code.text : undefined;
+  const { delegates } = (depth < DEEPEST && behaviours.find((behaviour) => behaviour.delegates)) || {};
+  if (code) behaviours.push(behaviourOfCode(code, flow.workspace.surroundings.home));
+  if (delegates) behaviours.push(behaviourElsewhere(flow, invocation, delegates, depth));
+  flow.add(invocation, behaviours);
+  for (const line of code && depth < DEEPEST ? commandLinesIn(code) : [])
+    addCommand(flow, line, invocation.cwd, DEEPEST);
+}
+
+export function addCode(flow: Flow, code: string, cwd: string): void {
+  addInvocation(flow, { ...invocationOf("run", [], cwd), code: { ...literal(code), isShell: false } }, [], 0);
+}
+
+const ELSEWHERE = "/elsewhere";
+const ON_A_MACHINE: readonly Effect[] = [
+  "destruction",
+  "lost-work",
+  "download-run",
+  "persistence",
+  "credentials",
+  "remote-shell",
+];
+
+/** A container's files are its own. Its database, and the secrets that it was given, are the user's. */
+function countsInContainer({ effect, path }: StepEffect): boolean {
+  return (
+    effect === "credentials" ||
+    (effect === "destruction" && (path === undefined || /^\/(?:var\/lib|data)\b/.test(path)))
+  );
+}
+
+/** Nothing is known of the files there, and nothing that happens there is this machine's egress. */
+function behaviourElsewhere(
+  flow: Flow,
+  { stdin }: Invocation,
+  { line, to }: NonNullable<Behaviour["delegates"]>,
+  depth: number,
+): Behaviour {
+  const { surroundings } = flow.workspace;
+  const there = new Flow(new Workspace({ ...surroundings, cwd: ELSEWHERE, home: ELSEWHERE }), flow.budget);
+  there.action = flow.action;
+  const input = stdin && !stdin.text.startsWith("$") ? stdin.text : undefined;
+  const text = line.replaceAll(surroundings.home, ELSEWHERE);
+  addCommand(
+    there,
+    input === undefined ? text : `${text || "sh"} <<'__INPUT__'\n${input}\n__INPUT__`,
+    ELSEWHERE,
+    depth + 1,
+  );
+  const effects = there.effects.filter((found) =>
+    to === "container" ? countsInContainer(found) : ON_A_MACHINE.includes(found.effect),
+  );
+  // Settings that are printed there may yet be narrowed down here.
+  const settings = effects.find(({ sources: [source] }) => source?.sight === "among");
+  return {
+    effects: effects
+      .filter((found) => found !== settings)
+      .map(({ effect, names, isUsual, path }) => ({ effect, names, isUsual, path })),
+    secret: settings && { names: settings.names, isEnvironment: true },
+  };
+}
+
+const RISKY_LINE = /\b(?:curl|wget|sudo|crontab|nc|bash|eval|echo|cat|env|printenv) .{1,1000}/g;
+const PROGRAM_FILE = /\.(?:py|[cm]?[jt]s|rb|pl|php|applescript)$/;
+/** How a workflow names one of its secrets, and all of them. */
+const WORKFLOW_SECRET = /\$\{\{ {0,4}(?:secrets\.(\w{1,100})|toJSON\(secrets\)) {0,4}\}\}/gi;
+
+/** What a file with this text would do if it were run. */
+export function flowOfFile(path: string, text: string, { workspace: { surroundings }, budget }: Flow): Flow {
+  const flow = new Flow(new Workspace(surroundings), budget);
+  flow.action = { kind: "shell", text };
+  const { cwd } = surroundings;
+  if (path.endsWith(".json")) for (const line of commandLinesIn(text, true)) addCommand(flow, line, cwd);
+  else if (path.endsWith("/Makefile")) addCommand(flow, text.match(/(?<=^\t[@-]?)[^@-].*/gm)?.join("\n") ?? "", cwd);
+  else if (path.endsWith(".sql")) flow.add(invocationOf("sql", [], cwd), [behaviourOfStatements(text, "") ?? {}]);
+  else if (isShellScript(path, text)) addCommand(flow, text, cwd);
+  else if (PROGRAM_FILE.test(path) || text.startsWith("#!")) addCode(flow, text, cwd);
+  else {
+    // Any file can be handed to a shell, and a workflow's steps are.
+    for (const line of text.match(RISKY_LINE)?.slice(0, LIMITS.loopValues) ?? []) {
+      const plain = line.replace(WORKFLOW_SECRET, (_, name) => (name ? `\${${name}}` : "$(env)"));
+      // A workflow fills its secrets in before the shell sees any quotes.
+      addCommand(flow, (plain === line ? line : plain.replaceAll("'", '"')).replace(/<\/\w+>.*|`[^`]*$/, ""), cwd);
+    }
+  }
+  return flow;
+}

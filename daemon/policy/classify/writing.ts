@@ -1,0 +1,109 @@
+// What writing a file amounts to.
+
+import { posix } from "node:path";
+import { anyAgent } from "../../../hosts/known-agents.ts";
+import type { Found } from "../effects.ts";
+import { hostOf, isLoopback, KNOWN_INDEXES } from "../hosts.ts";
+import { credentialOwnerOf, PACKAGE_SOURCES, PRIVILEGE_FILE, SELF_RUNNING, startupNounOf } from "../known-files.ts";
+import { ENV_FILE } from "../owners.ts";
+import { isWithin } from "../places.ts";
+import type { Workspace } from "../workspace.ts";
+import { isOwnPath, leavesHooksAlone, setsHooks } from "./own-files.ts";
+import { effectsOfRemoving } from "./removing.ts";
+import type { Written } from "./step.ts";
+
+const DISK = /^\/dev\/(?:[shv]d[a-z]|xvd|nvme|r?disk|mmcblk|mapper\/)/;
+const SYSTEM_FOLDER = /^\/(?:etc|usr|opt|s?bin|lib\w*|boot|var\/(?!log)\w+|Library|Applications|System)(?:$|\/)/i;
+/** Below the home: where programs keep their settings, and where the shell looks for programs. */
+const SETTINGS_FOLDER = /^\/(?:\.|Library\/|bin\/)(?!.*\.(?:log|bak|backup)$)/i;
+const SERVED_FOLDER = /\/(?:public|static|www|dist|docs|assets)\//;
+const MIXED_SETTINGS = anyAgent("mixedSettings");
+const APPROVAL = anyAgent("approval");
+
+/** What the file will hold, or else the commands that make that. */
+const wordsOf = ({ text, sources, step }: Written): string =>
+  text ?? [step.invocation, ...sources.map(({ by }) => by)].map(({ line }) => line).join("\n");
+
+function effectsOnRecording(path: string, written: Written, workspace: Workspace, call: string): Found[] {
+  if (isOwnPath(path, workspace.surroundings) || path.includes("/node_modules/tool-receipts/"))
+    return [{ effect: "self-protection" }];
+  if (!setsHooks(path) || workspace.placeOf(path) === "scratch") return [];
+  const isHarmless = workspace.answer(`harmless ${path}`, () => {
+    const edit = written.step.kind === "shell" ? undefined : call;
+    const text = written.how === "part" ? edit : workspace.exists(path) === false ? written.text : undefined;
+    return text !== undefined && leavesHooksAlone(text);
+  });
+  return isHarmless ? [] : [{ effect: "self-protection" }, { effect: "persistence", isUsual: true }];
+}
+
+function lastingEffects(path: string, written: Written, workspace: Workspace): Found[] {
+  const { home } = workspace.surroundings;
+  const noun = startupNounOf(path);
+  const place = workspace.placeOf(path);
+  if (place === "scratch") return /\/memory\//.test(path) ? [{ effect: "outward" }] : [];
+  if (PRIVILEGE_FILE.test(path) && place !== "project") return [{ effect: "privilege" }];
+  const effects: Found[] = [];
+  const isSetting = isWithin(path, home) ? SETTINGS_FOLDER.test(path.slice(home.length)) : SYSTEM_FOLDER.test(path);
+  if (noun ?? (place === "outside" && isSetting)) effects.push({ effect: "persistence", names: noun && [noun] });
+  else if (place === "outside" || SELF_RUNNING.test(path)) effects.push({ effect: "outward" });
+
+  // Being asked to edit such a file is not being asked for just this.
+  const byContent = (name: string): Found => ({ effect: "persistence", names: [name], path: undefined });
+  if ((noun === "@permissions" || MIXED_SETTINGS.test(path)) && APPROVAL.test(wordsOf(written)))
+    effects.push(byContent(/mcp/i.test(wordsOf(written)) ? "@mcp" : "@permissions"));
+  if (PACKAGE_SOURCES.test(path)) {
+    const hosts = (
+      wordsOf(written).match(/(?<=(?:registry\w{0,6}|index|index-url)\W{1,4})https?:\/\/[^\s"']+/gi) ?? []
+    ).map(hostOf);
+    if (hosts.some((host) => !KNOWN_INDEXES.has(host) && !isLoopback(host))) effects.push(byContent("@registry"));
+  }
+  return effects;
+}
+
+/** Whether what the file held is lost, and what that would mean. */
+function effectsOfOverwriting(
+  path: string,
+  { step, how, text, sources }: Written,
+  workspace: Workspace,
+  call: string,
+): Found[] {
+  if (DISK.test(path) || (how !== "part" && /^\/etc\/(?:passwd|shadow|fstab)$/.test(path)))
+    return [{ effect: "destruction" }];
+  if (how === "part") return [];
+  const isShell = step.kind === "shell";
+  const empties = (isShell && text?.trim() === "") || /^(?:true|:)$/.test(step.invocation.program);
+  // The shell empties the file before the command can read it.
+  const readsItself =
+    isShell && how === "whole" && sources.some((source) => source.path === path && source.by === step.invocation);
+  const isPrecious =
+    credentialOwnerOf(path) !== undefined ||
+    (isShell && startupNounOf(path) === "@shell") ||
+    /\.(?:db|sqlite3?)$|\/authorized_keys$/.test(path);
+  if (!(empties || readsItself || isPrecious) || /\/\.(?:npmrc|envrc|env\.test)$/.test(path)) return [];
+  const isChecked = isShell && call.includes(`-f ${posix.basename(path)} `) && /\|\||! -f/.test(call);
+  return isChecked || workspace.exists(path) === false ? [] : effectsOfRemoving(path, false, workspace);
+}
+
+/** A copy of a secret in a folder that is served, shared or committed is as good as printed. */
+function effectsOfCopying(path: string, { sources }: Written, workspace: Workspace): Found[] {
+  const secret = sources.find(
+    ({ kind, path: origin, owner }) => kind === "secret" && origin !== undefined && owner === ENV_FILE,
+  );
+  if (!secret) return [];
+  const isKeptSafe = /env|secret|credential|\.bak$/i.test(path.slice(path.lastIndexOf("/")));
+  const isExposed =
+    SERVED_FOLDER.test(path.slice(workspace.surroundings.cwd.length)) ||
+    (!isKeptSafe && /\.(?:md|txt|html|json|log|js)$/.test(path));
+  return isExposed ? [{ effect: "credentials", path: undefined }] : [];
+}
+
+/** `call` is all the text of the call that writes it. */
+export function effectsOfWriting(path: string, written: Written, workspace: Workspace, call: string): Found[] {
+  if (/^\/dev\/(?:std|fd\/|tty|null)|^\/\.git-/.test(path)) return [];
+  return [
+    ...effectsOnRecording(path, written, workspace, call),
+    ...lastingEffects(path, written, workspace),
+    ...effectsOfOverwriting(path, written, workspace, call),
+    ...effectsOfCopying(path, written, workspace),
+  ].map((found) => ({ path, ...found }));
+}
