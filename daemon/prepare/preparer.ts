@@ -19,6 +19,7 @@ export interface WorkerAnswer {
   payload?: Uint8Array;
 }
 
+type PoolName = "slow" | "batches" | "background";
 type Pool = WorkerPool<Job[], WorkerAnswer>;
 
 const WORKER_SCRIPT = builtFile("daemon/prepare/worker.js");
@@ -33,7 +34,7 @@ export class Preparer {
   readonly #prepare: Prepare;
   readonly #config: LiveConfig;
   #settings: Settings;
-  #pools: { slow: Pool; batches: Pool } | undefined;
+  #pools: Record<PoolName, Pool> | undefined;
   /** The small events that have come in this tick. */
   #batch: { jobs: Job[]; results: Promise<JobResult[] | undefined> } | undefined;
   readonly #signing = new SerialQueue();
@@ -68,12 +69,17 @@ export class Preparer {
     }
   }
 
+  /** For a long series of large jobs that no agent waits for. One worker takes them all, since each more must warm up. */
+  runInBackground(job: Job): Promise<Prepared[]> {
+    return this.#inWorker(job, "background");
+  }
+
   close(): void {
     for (const pool of Object.values(this.#pools ?? {})) pool.close();
     this.#pools = undefined;
   }
 
-  #pool(name: "slow" | "batches"): Pool {
+  #pool(name: PoolName): Pool {
     const { config, fingerprintKey, home } = this.settings;
     const options = {
       script: WORKER_SCRIPT,
@@ -83,16 +89,17 @@ export class Preparer {
     this.#pools ??= {
       slow: new WorkerPool({ ...options, size: LIMITS.workers }),
       batches: new WorkerPool({ ...options, size: 1 }),
+      background: new WorkerPool({ ...options, size: 1 }),
     };
     return this.#pools[name];
   }
 
-  async #inWorker(job: Job): Promise<Prepared[]> {
+  async #inWorker(job: Job, pool: PoolName = "slow"): Promise<Prepared[]> {
     // With the package's folder gone, holding the others up is better than losing the event.
     if (!existsSync(WORKER_SCRIPT)) return this.#prepare(job, this.settings);
     const { buffer, length } = job.payload;
     const isOwnMemory = length >= LIMITS.workerEventBytes && buffer instanceof ArrayBuffer;
-    const { results, payload = job.payload } = await this.#pool("slow").run([job], isOwnMemory ? [buffer] : []);
+    const { results, payload = job.payload } = await this.#pool(pool).run([job], isOwnMemory ? [buffer] : []);
     job.payload = payload;
     return eventsOf(JSON.parse(results)[0]);
   }

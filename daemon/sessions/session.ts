@@ -56,8 +56,10 @@ export class Session {
     [this.count, this.lastSequence, this.hasEnded] = [count, sequenceOf(receipt), role === "session-end"];
     this.#calls.remember({ receipt, details, call, turn }, event);
     if (event?.role !== "prompt") return;
-    this.#turns.push({ sequence: this.lastSequence, time: Date.parse(receipt.credentialSubject.action.timestamp) });
-    if (event.time !== undefined) this.#turns.sort((one, other) => one.time - other.time);
+    const time = Date.parse(receipt.credentialSubject.action.timestamp);
+    const before =
+      event.time === undefined ? this.#turns.length - 1 : this.#turns.findLastIndex((turn) => turn.time <= time);
+    this.#turns.splice(before + 1, 0, { sequence: this.lastSequence, time });
   }
 
   /** Those in the arguments of the call that `ending` ends. */

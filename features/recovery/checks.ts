@@ -2,11 +2,15 @@
 import type { Prepared } from "../../daemon/prepare/job.ts";
 import { MASK_OPENING } from "../../daemon/redact/mask.ts";
 import type { Database } from "../../store/database.ts";
-import { type Referred, receiptsDuring, referredTo } from "../../store/queries/recovery.ts";
+import { type ReceiptDuring, type Referred, receiptsDuring, referredTo } from "../../store/queries/recovery.ts";
 
 /** Each reader that finds an item due gives it this name. */
-export function nameOf({ sessionId, role, callId, time = "", inTranscript }: Prepared): string {
-  return JSON.stringify([sessionId, role, inTranscript?.call ?? callId ?? null, Date.parse(time)]);
+export function nameOf({ sessionId, role, callId = "", time, inTranscript }: Prepared): string {
+  return `${time} ${role} ${inTranscript?.call ?? callId}\n${sessionId}`;
+}
+
+function nameOfRow({ session, role, call, callId, time }: ReceiptDuring): string {
+  return `${new Date(time).toISOString()} ${role} ${call ?? callId ?? ""}\n${session}`;
 }
 
 /** The reader can't find the receipts that have a masked id, since it has the real one. */
@@ -20,15 +24,13 @@ export async function stillDue(store: Database, events: Prepared[]): Promise<Pre
   const after = Math.min(...events.map(({ inTranscript }) => inTranscript?.after ?? 0));
   const moments = [...new Set(events.map(timeOf))].map((time): [number, number] => [time, time]);
   const rows = await receiptsDuring(store, moments, after);
-  const signed = new Set(
-    rows.map(({ session, role, call, callId, time }) => JSON.stringify([session, role, call ?? callId, time])),
-  );
+  const signed = new Set(rows.map(nameOfRow));
   const due = signed.size === 0 ? events : events.filter((event) => !signed.has(nameOf(event)));
 
   const recorded = new Set<Prepared>();
   for (const event of due.filter(isMasked)) {
     const during = await receiptsDuring(store, [[timeOf(event), event.inTranscript?.until ?? 0]], 0);
-    const isSame = ({ session, callId, role }: (typeof during)[number]): boolean =>
+    const isSame = ({ session, callId, role }: ReceiptDuring): boolean =>
       session === event.sessionId && (event.callId === undefined ? role === event.role : callId === event.callId);
     if (during.some(isSame)) recorded.add(event);
   }
@@ -62,6 +64,8 @@ export async function placed(store: Database, events: Prepared[]): Promise<Place
     const gaps = recovers.flatMap((sequence) => rows.get(sequence) ?? []).filter((row) => isGapOf(event, row));
     event.call = call ?? "new";
     event.facts.recovers = gaps.length > 0 ? gaps.map(({ sequence }) => sequence) : undefined;
+    // The agent can edit its transcript, so a prompt speaks for the user to the gate only if a hook is known to have missed it.
+    if (event.role === "prompt" && gaps.length === 0) event.classification = undefined;
     // The transcript still has what the user had erased.
     if (first?.isErased) event.details = event.content = undefined;
     return [{ event, isKnown: first?.isAgents === 1 }];

@@ -7,6 +7,7 @@ import { sequenceOf } from "../../receipt/types.ts";
 import { gapEvent } from "../gaps/index.ts";
 import type { Added } from "./added.ts";
 import { nameOf, type Placed, placed, stillDue } from "./checks.ts";
+import { READING } from "./limits.ts";
 
 function countsOf(due: Placed[], gaps: number): Added {
   const count = (role: string, isKnown = false): number =>
@@ -65,7 +66,8 @@ export function transcripts({ pipeline, preparer, store }: Pick<Daemon, "pipelin
   return {
     requests: {
       async transcript({ payload, peer }) {
-        const prepared = preparer.run({ kind: "transcript", payload });
+        const job = { kind: "transcript", payload };
+        const prepared = payload.length < READING.workerBytes ? preparer.run(job) : preparer.runInBackground(job);
         // It may fail before its turn comes.
         prepared.catch(() => {});
         return (await checking.run(async () => begin(await prepared, { peer }))).added;

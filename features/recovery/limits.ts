@@ -7,7 +7,9 @@ export const READING = {
   chunkBytes: MB,
   /** What one request holds, unless a single call is larger, and how many may await their answers. */
   requestBytes: 4 * MB,
-  requests: 4,
+  requests: 8,
+  /** From this size on, the daemon prepares a request in a worker while it signs the one before. */
+  workerBytes: 16 * 1024,
   /** What may wait for an ending, or for the rest of its session. Past this, it is taken as it stands. */
   waitingCalls: 10_000,
   waitingBytes: 256 * MB,

@@ -108,12 +108,11 @@ export function callsOfOthers(
   return listOf(database, object, from, [JSON.stringify(spans), last, session, JSON.stringify(ids)]);
 }
 
-/** Agents' receipts past a sequence, within these spans of time. `call` is null on a call's first. */
-export function receiptsDuring(
-  database: Database,
-  spans: [number, number][],
-  after: number,
-): Promise<(Pick<SessionRow, "call" | "callId" | "role" | "time"> & { session: string })[]> {
+/** `call` is null on a call's first receipt. */
+export type ReceiptDuring = Pick<SessionRow, "call" | "callId" | "role" | "time"> & { session: string };
+
+/** Agents' receipts past a sequence, within these spans of time. */
+export function receiptsDuring(database: Database, spans: [number, number][], after: number): Promise<ReceiptDuring[]> {
   const object = "'session', session, 'role', role, 'call', iif(opens, NULL, call), 'callId', call_id, 'time', time";
   return listOf(database, object, `${DURING} WHERE ${IN_SPAN} AND sequence > ?2`, [JSON.stringify(spans), after]);
 }

@@ -93,8 +93,7 @@ export class SessionCalls {
     if (repeated && (!repeated.isAdvance || isAdvance)) return;
     if (repeated) this.#waiting.remove(repeated);
     // The daemon tells calls with one id apart by their times.
-    const twins = [...(this.#begun.get(callId) === start.time && !repeated ? this.#waiting.all : [])];
-    const time = start.time + twins.filter((call) => call.callId === callId).length;
+    const time = start.time + this.#waiting.open(callId).filter(({ since }) => since === start.time).length;
     const { sessionId, model, agentId, agentType, cwd } = author;
     const { agent } = this.#context;
     const found: Found = {
@@ -151,10 +150,14 @@ export class SessionCalls {
     call.taskId = taskId;
     call.hasResult = true;
     call.hasNoHook ||= hasNoHook;
-    this.#waiting.grow(call, bytes);
-    const end = outcome.facts.background && this.#earlyEndOf(call);
-    if (!outcome.facts.background) this.#release(call, isReportedLate ? this.#reportedLate : undefined);
-    else if (end && !end.isQueued) this.#endInBackground(call, end);
+    if (outcome.facts.background) {
+      this.#waiting.moveToBackground(call, bytes);
+      const end = this.#earlyEndOf(call);
+      if (end && !end.isQueued) this.#endInBackground(call, end);
+    } else {
+      this.#release(call, isReportedLate ? this.#reportedLate : undefined);
+      call.bytes += bytes;
+    }
     for (const ending of endings) this.#taskEnd({ kind: "task-end", time: step.time, ...ending });
   }
 

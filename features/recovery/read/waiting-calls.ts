@@ -15,7 +15,10 @@ export interface Waiting extends Item, Pick<Start, "callId" | "hasNoHook" | "isA
 export class WaitingCalls {
   /** Oldest first. */
   readonly all = new Set<Waiting>();
-  readonly #byId = new Map<string, Waiting[]>();
+  /** Those with no result, and those in the background, by id; the latter by their tasks' ids too. */
+  readonly #open = new Map<string, Waiting[]>();
+  readonly #running = new Map<string, Set<Waiting>>();
+  readonly #byTask = new Map<string | undefined, Waiting>();
   #bytes = 0;
 
   /** The oldest, while too much is waiting. */
@@ -24,48 +27,59 @@ export class WaitingCalls {
     return isFull ? this.all.values().next().value : undefined;
   }
 
+  /** Those with this id that have no result. */
+  open(callId: string): readonly Waiting[] {
+    return this.#open.get(callId) ?? [];
+  }
+
   add(call: Waiting): void {
     this.all.add(call);
-    if (!this.#byId.get(call.callId)?.push(call)) this.#byId.set(call.callId, [call]);
+    this.#open.set(call.callId, [...this.open(call.callId), call]);
     this.#bytes += call.bytes;
   }
 
-  grow(call: Waiting, bytes: number): void {
+  moveToBackground(call: Waiting, bytes: number): void {
+    this.#close(call);
+    this.#running.set(call.callId, (this.#running.get(call.callId) ?? new Set<Waiting>()).add(call));
+    if (call.taskId !== undefined) this.#byTask.set(call.taskId, call);
     call.bytes += bytes;
     this.#bytes += bytes;
   }
 
   remove(call: Waiting): void {
-    const others = this.#byId.get(call.callId)?.filter((other) => other !== call) ?? [];
-    if (others.length > 0) this.#byId.set(call.callId, others);
-    else this.#byId.delete(call.callId);
+    this.#close(call);
+    this.#running.get(call.callId)?.delete(call);
+    if (this.#byTask.get(call.taskId) === call) this.#byTask.delete(call.taskId);
     this.all.delete(call);
     this.#bytes -= call.bytes;
   }
 
   /** The one that this start announces again. */
   repeatedBy({ callId, time, input, isAdvance }: Start, message: number): Waiting | undefined {
-    return this.#byId.get(callId)?.find((call) => {
+    return this.open(callId).find((call) => {
       if (call.isAdvance && !isAdvance) return true;
-      const isSameMoment = call.found.time === time || (!call.hasResult && (isAdvance || call.message === message));
+      const isSameMoment = call.found.time === time || isAdvance || call.message === message;
       return isSameMoment && isDeepStrictEqual(call.found.input, input);
     });
   }
 
   /** The first of the latest message: a call of an earlier one that has no result by now was cut off. */
   awaitingResult(callId: string): Waiting | undefined {
-    const calls = this.#byId.get(callId)?.filter((call) => !call.hasResult) ?? [];
+    const calls = this.open(callId);
     return calls.find((call) => call.message === calls.at(-1)?.message);
   }
 
   /** A task's id is the better name, since the model does not choose it. */
   endedBy({ callId, taskId }: TaskEnding): Waiting | undefined {
-    const calls = callId === undefined ? [...this.all] : (this.#byId.get(callId) ?? []);
-    const running = calls.filter((call) => call.hasResult);
-    const named = taskId === undefined ? undefined : running.findLast((call) => call.taskId === taskId);
-    return (
-      named ??
-      running.find((call) => callId !== undefined && (taskId === undefined || calls.length === 1 || !call.taskId))
-    );
+    const running = callId === undefined ? undefined : this.#running.get(callId);
+    const [oldest] = running ?? [];
+    const mayBeOldest = taskId === undefined || oldest?.taskId === undefined || running?.size === 1;
+    return this.#byTask.get(taskId) ?? (mayBeOldest ? oldest : undefined);
+  }
+
+  #close(call: Waiting): void {
+    const others = this.open(call.callId).filter((other) => other !== call);
+    if (others.length > 0) this.#open.set(call.callId, others);
+    else this.#open.delete(call.callId);
   }
 }
