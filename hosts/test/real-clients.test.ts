@@ -166,3 +166,22 @@ for (const id of Object.keys(AGENTS)) {
     t.match(await added(user, "import"), { ...NOTHING, unreadableLines: 0 });
   });
 }
+
+t.test("codex: in code mode, where the model's script makes the calls", needsClient("codex"), async (t) => {
+  const user = await setUp(t, "codex");
+  const scripts = [
+    ...["echo hello", "ls missing", PUSH].map((cmd) => `await tools.exec_command(${JSON.stringify({ cmd })})`),
+    `await tools.apply_patch(${JSON.stringify(patch)})`,
+    'await tools.mcp__demo__fail({ text: "no" })',
+  ];
+  const script = { turns: scripts.map((input) => ({ name: "exec", input })) };
+  const args = ["--dangerously-bypass-hook-trust", "-s", "workspace-write"];
+  await runRealClient({ agent: "codex", home: user.folder, project: join(user.folder, "app"), script, args });
+  await until(async () => (await user.list("--channel", "transcript")).length > 0);
+  const calls = (await user.list()).filter((row) => row.tool_name);
+  t.same(
+    calls.map((call) => call.cause ?? call.status),
+    ["success", "failure", "denied", "success", "failure"],
+  );
+  t.match(await added(user, "import"), NOTHING);
+});
