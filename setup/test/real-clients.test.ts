@@ -33,8 +33,8 @@ function awkwardUser(t) {
 async function standIn(t, paths, answer = () => {}) {
   const events = [];
   await listen(t, paths.emitSocket, ({ kind, id, payload }, socket) => {
-    // The `reconcile` that a hook starts asks after the daemon.
-    if (kind === "status") return socket.destroy();
+    // The `reconcile` that a hook starts asks after the daemon, and for a workspace recorder.
+    if (kind === "status" || kind.startsWith("recorder-")) return socket.destroy();
     const event = { kind, payload: JSON.parse(payload.toString()) };
     event.name = event.payload.hook_event_name ?? event.payload.event?.type ?? kind.split("/")[1];
     events.push(event);
