@@ -41,7 +41,9 @@ writeFileSync(join(copy, "hosts/robot/adapter.ts"), ADAPTER);
 writeFileSync(join(copy, "hosts/robot/hook.ts"), HOOK);
 const table = readFileSync(join(ROOT, "hosts/agents.ts"), "utf8").replace("AgentHook[] = [", "$&ROBOT, ");
 writeFileSync(join(copy, "hosts/agents.ts"), `import { ROBOT } from "./robot/hook.ts";\n${table}`);
-execFileSync("npm", ["run", "build"], { cwd: copy, env: { PATH: process.env.PATH, HOME: home.folder } });
+// Not the native hook, whose compiler would leave its servers running.
+const build = 'import("./scripts/build-programs.ts").then((script) => script.buildPrograms())';
+execFileSync(process.execPath, ["--import=tsx", "-e", build], { cwd: copy });
 
 const program = join(copy, "dist/cli/main.js");
 const cli = async (...words: string[]) => (await run([process.execPath, program, ...words], { env: home.env })).stdout;
