@@ -69,6 +69,26 @@ export function hookPayload(name: string, sessionId: string, rest: JsonObject = 
 
 export const newCallId = (): string => `toolu_01${word(22)}`;
 
+/** The hook's stdin for one shell call, each of about `bytes`: before it runs, and after it has printed `content`. */
+export function hookEvents(
+  sessionId: string,
+  cwd: string,
+  bytes: number,
+  content: Content = "source code",
+): Record<"start" | "ending", Buffer> {
+  const call = {
+    cwd,
+    tool_name: "Bash",
+    tool_use_id: newCallId(),
+    tool_input: { command: ordinaryCommand(), description: CONTENTS["source code"](300) },
+  };
+  const eventOf = (name: string, rest: JsonObject): Buffer =>
+    Buffer.from(JSON.stringify(hookPayload(name, sessionId, { ...call, ...rest })));
+  const start = eventOf("PreToolUse", {});
+  const stdout = CONTENTS[content](Math.max(bytes - start.length, 1));
+  return { start, ending: eventOf("PostToolUse", { tool_response: { stdout, stderr: "" } }) };
+}
+
 /** A hook's stdin of about `bytes`: a shell command that is about to run, or has run and printed `content`. */
 export function hookEvent(
   name: "PreToolUse" | "PostToolUse",

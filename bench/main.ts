@@ -1,7 +1,8 @@
-// `npm run bench -- [--large] [SUITE...]`. Each suite prints its measures, as ratios to a baseline of the same run.
+// `npm run bench -- [--large] [--against DIR] [SUITE...]`. Each suite prints its measures, as ratios to a baseline of the same run.
 
 import { readdirSync } from "node:fs";
 import { cpus } from "node:os";
+import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { builtFile } from "../common/package.ts";
 import { Bench } from "./harness.ts";
@@ -9,7 +10,10 @@ import { Bench } from "./harness.ts";
 export type Suite = (bench: Bench) => Promise<void>;
 
 const SUITES = builtFile("bench/suites");
-const { values, positionals } = parseArgs({ allowPositionals: true, options: { large: { type: "boolean" } } });
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { large: { type: "boolean" }, against: { type: "string" } },
+});
 const known = readdirSync(SUITES).flatMap((file) => (file.endsWith(".js") ? file.slice(0, -3) : []));
 const unknown = positionals.filter((name) => !known.includes(name));
 if (unknown.length > 0) throw new Error(`There is no suite ${unknown.join(", ")}. There are: ${known.join(", ")}.`);
@@ -20,6 +24,6 @@ console.log(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0]?.mod
 for (const name of positionals.length > 0 ? positionals : known) {
   console.log(`\n## ${name}`);
   const { default: suite }: { default: Suite } = await import(`${SUITES}/${name}.js`);
-  const bench = new Bench(values.large ?? false);
+  const bench = new Bench(values.large ?? false, values.against && resolve(values.against));
   await suite(bench).finally(() => bench.cleanUp());
 }

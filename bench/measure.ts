@@ -1,4 +1,5 @@
 import { generateKeyPairSync, sign, verify } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 
 /** Milliseconds. */
 export interface Timing {
@@ -28,24 +29,38 @@ export async function elapsed(task: () => unknown): Promise<number> {
   return result instanceof Timed ? result.ms : performance.now() - start;
 }
 
-/** Runs the tasks in turn, round after round, so that a change in the machine's speed hits all alike. A tenth is warm-up. */
+/** Runs the tasks in turn, round after round, so that a change in the machine's speed hits all alike. By default a tenth is warm-up. */
 export async function interleave<Name extends string>(
   rounds: number,
   tasks: Record<Name, (round: number) => unknown>,
+  { warmUp, pauseMs } = { warmUp: Math.ceil(rounds / 10), pauseMs: 0 },
 ): Promise<Record<Name, Timing>> {
   const runs = Object.entries<(round: number) => unknown>(tasks).map(([name, task]) => ({
     name,
     task,
     samples: [] as number[],
   }));
-  const warmUp = Math.ceil(rounds / 10);
   for (let round = 0; round < warmUp + rounds; round += 1) {
-    for (const { task, samples } of runs) samples.push(await elapsed(() => task(round)));
+    for (const { task, samples } of runs) {
+      if (pauseMs > 0) await sleep(pauseMs);
+      samples.push(await elapsed(() => task(round)));
+    }
   }
   return Object.fromEntries(runs.map(({ name, samples }) => [name, timingOf(samples.slice(warmUp))])) as Record<
     Name,
     Timing
   >;
+}
+
+/** An agent's calls are at least this far apart. By then the processor's caches have gone cold. */
+const PAUSE_MS = 50;
+
+/** `interleave` as an agent meets us: with a pause before each call, and no call left out as warm-up. */
+export function withPauses<Name extends string>(
+  rounds: number,
+  tasks: Record<Name, (round: number) => unknown>,
+): Promise<Record<Name, Timing>> {
+  return interleave(rounds, tasks, { warmUp: 0, pauseMs: PAUSE_MS });
 }
 
 /** One unit: a thread's rate of `node:crypto` Ed25519 verifications of 1.2 KB, in a second. */

@@ -1,76 +1,77 @@
-// What all of a tool call's hooks cost together, under the real Claude Code client and a scripted model.
-import { randomUUID } from "node:crypto";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { obstacleToRealClient, runRealClient } from "../../test-support/real-client.ts";
+// What all of a tool call's hooks cost together, under each real client and a scripted model.
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { CLIENTS, type ClientName, obstacleToRealClient, runRealClient } from "../../test-support/real-client.ts";
 import type { Bench } from "../harness.ts";
-import { report, reportRatio, type Timing, timingOf } from "../measure.ts";
-import { warmUp } from "../warm-up.ts";
+import { figure, report, timingOf } from "../measure.ts";
 
-const SESSIONS = 8;
 const CALLS = 40;
-/** Each prints the time, so the step from one result to the next is one whole turn of the client. */
-const TURNS = Array.from({ length: CALLS }, (_, call) => ({
-  name: "Bash",
-  input: { command: "date +%s%N", description: `Call ${call}` },
-}));
+/** The step from one printed time to the next is one whole turn of the client, and the pause. */
+const COMMAND = "sleep 0.05; date +%s%N";
 
-const settingsIn = (home: string): string => join(home, ".claude", "settings.json");
-
-/** The same hooks, each running `true`: what the client itself spends on having them. */
-function copyWithEmptyHooks(from: string, to: string): void {
-  const settings = JSON.parse(readFileSync(settingsIn(from), "utf8"));
-  mkdirSync(dirname(settingsIn(to)));
-  writeFileSync(
-    settingsIn(to),
-    JSON.stringify(settings, (key, value) => (key === "command" ? "/bin/true" : value)),
-  );
-}
-
-interface Session {
-  /** The milliseconds from each call to the next. */
-  steps: number[];
-  wallMs: number;
-}
-
-async function session(home: string): Promise<Session> {
-  const { exitCode, calls, wallMs, stderr } = await runRealClient({
-    home,
-    project: join(home, "project"),
-    script: { turns: TURNS },
-    args: ["--allowedTools", "Bash"],
-  });
+/** The milliseconds from each call to the next. */
+async function stepsOf(agent: ClientName, home: string, project: string): Promise<number[]> {
+  const turns = Array.from({ length: CALLS }, (_, call) => CLIENTS[agent].shell(`${COMMAND} # ${call}`));
+  const { exitCode, calls, stderr } = await runRealClient({ agent, home, project, script: { turns } });
   const times = calls.map(({ result }) => Number(/\d{19}/.exec(JSON.stringify(result))?.[0]) / 1e6);
   if (exitCode !== 0 || times.length !== CALLS || times.some(Number.isNaN)) {
     throw new Error(`The client did not run its calls: ${stderr}`);
   }
-  return { steps: times.slice(1).map((time, index) => time - (times[index] ?? 0)), wallMs };
+  return times.slice(1).map((time, index) => time - (times[index] ?? 0));
+}
+
+/** A home in which Claude Code runs `true` before a call, after it, and after its batch. */
+function withEmptyHooks(home: string): string {
+  const hook = [{ hooks: [{ type: "command", command: "/bin/true", args: [] }] }];
+  mkdirSync(join(home, ".claude"));
+  const settings = { hooks: { PreToolUse: hook, PostToolUse: hook, PostToolBatch: hook } };
+  writeFileSync(join(home, ".claude", "settings.json"), JSON.stringify(settings));
+  return home;
+}
+
+async function recordedSteps(bench: Bench, root: string, agent: ClientName, project: string): Promise<number[]> {
+  const home = await bench.home(root).setUp(agent);
+  const steps = await stepsOf(agent, home.folder, project);
+  const receipts = await home.receipts();
+  if (receipts < 2 * CALLS) throw new Error(`The calls got only ${receipts} receipts.`);
+  await home.stop();
+  return steps;
+}
+
+/** For each way to run a session, by how many milliseconds its median call is slower than one with no hooks. */
+async function addedBy(
+  rounds: number,
+  bare: () => Promise<number[]>,
+  ways: (() => Promise<number[]>)[],
+): Promise<number[]> {
+  const runs = [bare, ...ways].map((way) => ({ way, steps: [] as number[] }));
+  for (let round = 0; round < rounds; round += 1) for (const { way, steps } of runs) steps.push(...(await way()));
+  const [none = 0, ...others] = runs.map(({ steps }) => timingOf(steps).median);
+  return others.map((median) => median - none);
+}
+
+async function underClaudeCode(bench: Bench, project: string): Promise<void> {
+  const agent = "claude-code";
+  const [empty = 0, ...added] = await addedBy(10, () => stepsOf(agent, bench.folder(), project), [
+    () => stepsOf(agent, withEmptyHooks(bench.folder()), project),
+    ...bench.roots.map((root) => () => recordedSteps(bench, root, agent, project)),
+  ]);
+  for (const [at, ms] of added.entries()) {
+    const name = at === 0 ? `${agent}: over three hooks that do nothing` : "  the other build";
+    report(name, ms / empty, "×", { atMost: 1.1 }, `adds ${figure(ms)} ms against ${figure(empty)} ms`);
+  }
 }
 
 export default async function clientSuite(bench: Bench): Promise<void> {
-  const obstacle = obstacleToRealClient();
-  if (obstacle) return console.log(`Skipped: ${obstacle}.`);
-
-  const recording = await bench.home().start();
-  recording.cli("setup", "claude-code");
-  await warmUp(recording, randomUUID());
-  const [bare, idle] = [bench.folder(), bench.folder()];
-  copyWithEmptyHooks(recording.folder, idle);
-
-  const before = await recording.receipts();
-  const [none, empty, hooked]: [Session[], Session[], Session[]] = [[], [], []];
-  for (let round = 0; round < SESSIONS; round += 1) {
-    none.push(await session(bare));
-    empty.push(await session(idle));
-    hooked.push(await session(recording.folder));
+  const [project, [root = ""]] = [bench.repository(), bench.roots];
+  for (const agent of Object.keys(CLIENTS) as ClientName[]) {
+    const obstacle = obstacleToRealClient(agent);
+    if (obstacle) console.log(`${agent} is skipped: ${obstacle}.`);
+    else if (agent === "claude-code") await underClaudeCode(bench, project);
+    else {
+      const bare = (): Promise<number[]> => stepsOf(agent, bench.folder(), project);
+      const [added = 0] = await addedBy(4, bare, [() => recordedSteps(bench, root, agent, project)]);
+      report(`${agent}: the hooks add to a call`, added, "ms");
+    }
   }
-  const receipts = (await recording.receipts()) - before;
-  if (receipts < 2 * CALLS * SESSIONS) throw new Error(`The calls got only ${receipts} receipts.`);
-
-  const call = (sessions: Session[]): Timing => timingOf(sessions.flatMap(({ steps }) => steps));
-  const whole = (sessions: Session[]): Timing => timingOf(sessions.map(({ wallMs }) => wallMs));
-  reportRatio("A Bash call with all hooks, over one with none", call(hooked), call(none));
-  report("  the hooks add", call(hooked).median - call(none).median, "ms");
-  report("  hooks that do nothing add", call(empty).median - call(none).median, "ms");
-  reportRatio(`A session of ${CALLS} calls, over one with no hooks`, whole(hooked), whole(none));
 }

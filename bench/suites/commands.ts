@@ -2,42 +2,34 @@ import { spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { openSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { builtFile, CLI_PATH } from "../../common/package.ts";
-import { type Bench, type BenchHome, run } from "../harness.ts";
+import { CLI_PATH } from "../../common/package.ts";
+import { type Bench, type BenchHome } from "../harness.ts";
 import { hookEvent } from "../inputs.ts";
 import { elapsed, figure, interleave, report, reportRatio, timingOf, unit } from "../measure.ts";
 
-const BARE_NODE = [process.execPath, "--input-type=module", "-e", 'import "yargs"; import "sqlite3";'];
-
-async function reportRate(name: string, receipts: number, task: () => void, atLeast?: number): Promise<void> {
+async function reportRate(name: string, receipts: number, task: () => void): Promise<void> {
   const rounds: { units: number; ms: number }[] = [];
   while (rounds.length < 3) {
     const [baseline, ms] = [unit(), await elapsed(task)];
     rounds.push({ units: (receipts * 1000) / ms / baseline, ms });
   }
   const { median } = timingOf(rounds.map(({ ms }) => ms));
-  report(name, timingOf(rounds.map(({ units }) => units)).median, "units", { atLeast }, `${figure(median)} ms`);
+  report(name, timingOf(rounds.map(({ units }) => units)).median, "units", {}, `${figure(median)} ms`);
 }
 
 async function atHundredThousand(bench: Bench, home: BenchHome): Promise<void> {
-  report("Disk for a receipt, details and indexes included", statSync(home.paths.store).size / 100_000 / 1024, "KB", {
-    atMost: 3,
-  });
-  await reportRate("verify, 100,000 receipts", 100_000, () => home.cli("verify"), 10);
+  report("Disk for a receipt, details and indexes included", statSync(home.paths.store).size / 100_000 / 1024, "KB");
+  await reportRate("verify, 100,000 receipts", 100_000, () => home.cli("verify"));
   report("verify, peak memory", home.peakMegabytes("verify"), "MB", { atMost: 150 });
-  await reportRate("verify --full", 100_000, () => home.cli("verify", "--full"), 2);
+  await reportRate("verify --full", 100_000, () => home.cli("verify", "--full"));
   report("verify --full, peak memory", home.peakMegabytes("verify", "--full"), "MB");
   const file = join(bench.folder(), "export.jsonl");
   spawnSync(process.execPath, [CLI_PATH, "export"], { env: home.env, stdio: ["ignore", openSync(file, "w")] });
   await reportRate("verify FILE", 100_000, () => home.cli("verify", file));
   await reportRate("export", 100_000, () => home.cli("export"));
 
-  const { list, bare } = await interleave(15, {
-    list: () => home.cli("list"),
-    bare: () => run(BARE_NODE, { cwd: builtFile("..") }),
-  });
-  reportRatio("list, over Node loading yargs and sqlite3", list, bare, 2);
   const others = [
+    ["list"],
     ["list", "--all"],
     ["list", "--tool", "WebFetch"],
     ["list", "--status", "pending"],

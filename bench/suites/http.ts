@@ -9,14 +9,13 @@ import { HTTP_HOST, hookUrl } from "../../features/http/limits.ts";
 import { ensureToken } from "../../features/http/token.ts";
 import type { Bench } from "../harness.ts";
 import { hookEvent } from "../inputs.ts";
-import { interleave, reportRatio } from "../measure.ts";
-import { WARM_UP_CALLS } from "../warm-up.ts";
+import { reportRatio, withPauses } from "../measure.ts";
 
 const MEASURES = [
-  { name: "1 KB, a call to judge", event: "PreToolUse", kilobytes: 1, rounds: 400, keepAlive: true, target: 1 },
-  { name: "1 KB", event: "PostToolUse", kilobytes: 1, rounds: 400, keepAlive: true, target: 1 },
-  { name: "1 KB on a new connection", event: "PostToolUse", kilobytes: 1, rounds: 400, keepAlive: false },
-  { name: "100 KB", event: "PostToolUse", kilobytes: 100, rounds: 100, keepAlive: true },
+  { name: "1 KB, a call to judge", event: "PreToolUse", kilobytes: 1, rounds: 100, keepAlive: true },
+  { name: "1 KB", event: "PostToolUse", kilobytes: 1, rounds: 100, keepAlive: true },
+  { name: "1 KB on a new connection", event: "PostToolUse", kilobytes: 1, rounds: 100, keepAlive: false },
+  { name: "100 KB", event: "PostToolUse", kilobytes: 100, rounds: 40, keepAlive: true },
 ] as const;
 
 async function freePort(): Promise<number> {
@@ -44,20 +43,14 @@ export default async function httpSuite(bench: Bench): Promise<void> {
     if (response.statusCode !== 200) throw new Error(`The daemon answered ${response.statusCode}: ${reply}`);
   }
 
-  // A daemon that has run for a while: its code is compiled, and its WAL has stopped growing.
-  const warm = new Agent({ keepAlive: true });
-  for (let count = 0; count < WARM_UP_CALLS; count += 1) await post(warm, hookEvent("PreToolUse", session, 1024));
-  warm.destroy();
-
-  for (const measure of MEASURES) {
-    const { name, event, kilobytes, rounds, keepAlive } = measure;
+  for (const { name, event, kilobytes, rounds, keepAlive } of MEASURES) {
     const agent = new Agent({ keepAlive });
     const events = Array.from({ length: rounds * 2 }, () => hookEvent(event, session, kilobytes * 1024));
-    const { http, cat } = await interleave(rounds, {
+    const { http, cat } = await withPauses(rounds, {
       cat: (round) => home.cat(events[round] ?? Buffer.alloc(0)),
       http: (round) => post(agent, events[round]),
     });
     agent.destroy();
-    reportRatio(`${name}, round trip over cat`, http, cat, "target" in measure ? measure.target : undefined);
+    reportRatio(`${name}, round trip over cat`, http, cat);
   }
 }

@@ -6,7 +6,7 @@ import type { Bench, BenchHome } from "../harness.ts";
 import { CONTENTS, newCallId, ordinaryCommand } from "../inputs.ts";
 import { elapsed, figure, report } from "../measure.ts";
 
-const SHAPES = [
+export const SHAPES = [
   { name: "4 KB results, 100 sessions", sessions: 100, calls: 200, resultBytes: 4096 },
   { name: "tiny results, one session", sessions: 1, calls: 60_000, resultBytes: 40 },
   { name: "1 MB results", sessions: 2, calls: 50, resultBytes: 1_000_000 },
@@ -36,7 +36,7 @@ function linesOfCall(sessionId: string, time: number, resultBytes: number): stri
 }
 
 /** Returns their size in megabytes. */
-function writeTranscripts({ env }: BenchHome, { sessions, calls, resultBytes }: Shape): number {
+export function writeTranscripts({ env }: BenchHome, { sessions, calls, resultBytes }: Shape): number {
   const folder = join(env.HOME ?? "", ".claude", "projects", "-home-dev-project");
   mkdirSync(folder, { recursive: true });
   let [time, bytes] = [Date.now() - sessions * calls * 3000, 0];

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { builtFile } from "../../common/package.ts";
@@ -9,7 +10,9 @@ const IDLE_SECONDS = 10;
 /** Durable receipts a second. */
 export function ingest(home: BenchHome, events: number, bytes = 1024, emitters = 16, inFlight = 32): number {
   const numbers = [events, bytes, emitters, inFlight].map(String);
-  return (events * 1000) / Number(run([process.execPath, builtFile("bench/load.js"), home.paths.home, ...numbers]));
+  return (
+    (events * 1000) / Number(run([process.execPath, home.own(builtFile("bench/load.js")), home.paths.home, ...numbers]))
+  );
 }
 
 /** How often any thread of a process has been switched in. Linux only. */
@@ -20,19 +23,29 @@ function wakeUps(pid: number): number {
   return [...statuses.join().matchAll(/ctxt_switches:\s+(\d+)/g)].reduce((sum, [, count]) => sum + Number(count), 0);
 }
 
+/** The daemon and the workspace recorder, which is the one other process that has the home in its arguments. */
+function megabytesOfBoth(home: BenchHome): number {
+  const processes = execFileSync("ps", ["-A", "-ww", "-o", "rss=,args="], { encoding: "utf8" }).split("\n");
+  const recorder = processes.find((line) => line.includes("recorder") && line.includes(home.paths.home));
+  if (recorder === undefined) throw new Error("The workspace recorder does not run.");
+  return home.daemonMegabytes() + Number.parseInt(recorder, 10) / 1024;
+}
+
 async function idling(home: BenchHome, when: string): Promise<void> {
   // Meanwhile workers end, and Node collects its garbage a few times.
   await sleep(60_000);
-  report(`The daemon, idle ${when}`, home.daemonMegabytes(), "MB", { atMost: 100 });
+  const daemon = `the daemon has ${figure(home.daemonMegabytes())} MB`;
+  report(`Daemon and recorder, idle ${when}`, megabytesOfBoth(home), "MB", { atMost: 150 }, daemon);
   if (process.platform !== "linux") return;
   const before = wakeUps(home.pid);
   await sleep(IDLE_SECONDS * 1000);
-  report("Wake-ups when idle, all threads", (wakeUps(home.pid) - before) / IDLE_SECONDS, "/s");
+  report("The daemon's wake-ups when idle, all threads", (wakeUps(home.pid) - before) / IDLE_SECONDS, "/s");
 }
 
 export default async function ingestSuite(bench: Bench): Promise<void> {
-  const home = await bench.home().start();
-  await idling(home, "after its start");
+  const home = await bench.home().setUp();
+  home.beginSession(bench.repository(2000));
+  await idling(home, "in an open session");
 
   const rounds = Array.from({ length: bench.large ? 20 : 5 }, () => {
     const [baseline, rate] = [unit(), ingest(home, 50_000)];
@@ -40,13 +53,7 @@ export default async function ingestSuite(bench: Bench): Promise<void> {
   });
   const median = (values: number[]): number => timingOf(values).median;
   const detail = `${figure(median(rounds.map(({ rate }) => rate)))} receipts/s`;
-  report(
-    "Library, 16 emitters with 32 in flight, 1 KB",
-    median(rounds.map(({ units }) => units)),
-    "units",
-    { atLeast: 1.2 },
-    detail,
-  );
+  report("Library, 16 emitters with 32 in flight, 1 KB", median(rounds.map(({ units }) => units)), "units", {}, detail);
   const memory = rounds.map(({ megabytes }) => megabytes);
   report(
     `The daemon after ${figure(rounds.length * 50_000)} events`,

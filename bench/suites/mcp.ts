@@ -1,13 +1,22 @@
 import { execFileSync } from "node:child_process";
 import { createRequire } from "node:module";
-import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { CLI_PATH } from "../../common/package.ts";
 import { poll } from "../../common/poll.ts";
 import type { Bench, BenchHome } from "../harness.ts";
 import { CONTENTS } from "../inputs.ts";
-import { describeTiming, elapsed, interleave, report, reportRatio, Timed, type Timing, timingOf } from "../measure.ts";
+import {
+  describeTiming,
+  elapsed,
+  interleave,
+  report,
+  reportRatio,
+  Timed,
+  type Timing,
+  timingOf,
+  withPauses,
+} from "../measure.ts";
 
 const SERVER = [
   process.execPath,
@@ -33,10 +42,9 @@ const INSTANT_SERVER = ["/bin/cat"];
 const WARM_UP_BURSTS = 4;
 const BURSTS = 10;
 const SPACED_CALLS = 120;
-const PAUSE_MS = 50;
 const SIZES = [
-  { kilobytes: 1, calls: 500, target: 1.7 },
-  { kilobytes: 100, calls: 60, target: 2 },
+  { kilobytes: 1, calls: 500, target: 1.5 },
+  { kilobytes: 100, calls: 60, target: 1.3 },
 ];
 
 function transportTo(home: BenchHome, [command = "", ...args]: string[]): StdioClientTransport {
@@ -87,12 +95,11 @@ async function compare(
 function spaced(clients: Record<Way, Client>, kilobytes: number): Promise<Record<Way, Timing>> {
   const messages = messagesOf(kilobytes, SPACED_CALLS);
   const after = (client: Client) => async (round: number) => {
-    await sleep(PAUSE_MS);
     const [ms = 0] = await burst(client, [messages[round % SPACED_CALLS] ?? ""]);
     return new Timed(ms);
   };
   const { direct, piped, proxied } = clients;
-  return interleave(SPACED_CALLS, { direct: after(direct), piped: after(piped), proxied: after(proxied) });
+  return withPauses(SPACED_CALLS, { direct: after(direct), piped: after(piped), proxied: after(proxied) });
 }
 
 async function firstMessage(home: BenchHome, command: string[]): Promise<StdioClientTransport> {
@@ -133,20 +140,17 @@ export default async function mcpSuite(bench: Bench): Promise<void> {
     proxied: await connected(proxy),
   };
   const total = (samples: number[]): number => samples.reduce((sum, sample) => sum + sample, 0);
-  for (const { kilobytes, calls, target } of SIZES) {
+  for (const { kilobytes, target } of SIZES) {
+    const apart = await spaced(clients, kilobytes);
+    reportRatio(`${kilobytes} KB each way, over a direct call`, apart.proxied, apart.direct, target);
+    reportRatio("  a bare Node pipe", apart.piped, apart.direct);
+  }
+  for (const { kilobytes, calls } of SIZES) {
     const samples = await compare(home, clients, kilobytes, calls);
     const direct = timingOf(samples.direct);
-    reportRatio(
-      `${kilobytes} KB each way, back to back, over a direct call`,
-      timingOf(samples.proxied),
-      direct,
-      target,
-    );
+    reportRatio(`${kilobytes} KB each way, back to back, over a direct call`, timingOf(samples.proxied), direct);
     report("  the same by total time", total(samples.proxied) / total(samples.direct), "×");
     reportRatio("  a bare Node pipe", timingOf(samples.piped), direct);
-    const apart = await spaced(clients, kilobytes);
-    reportRatio(`${kilobytes} KB each way, with a pause before each call`, apart.proxied, apart.direct, target);
-    reportRatio("  a bare Node pipe", apart.piped, apart.direct);
   }
   report("Memory, after those calls", megabytesOf(proxy), "MB");
 

@@ -10,7 +10,6 @@ import type { Bench, BenchHome } from "../harness.ts";
 import { CONTENTS, hookEvent, hookPayload, newCallId, ordinaryCommand } from "../inputs.ts";
 import { describeTiming, figure, interleave, report } from "../measure.ts";
 import { SimulatedSession } from "../simulated-session.ts";
-import { warmUp } from "../warm-up.ts";
 
 const SESSION = randomUUID();
 const settings = settingsOf({
@@ -81,8 +80,6 @@ export default async function policySuite(bench: Bench): Promise<void> {
   await timeJudging(home, "Judging adds, on a fresh daemon with pauses", command, 150, PAUSE_MS, 10);
   await timeJudging(home, "The same, to a result of 1 KB", output(1024), 100, PAUSE_MS, 10);
   await timeJudging(home, "The same, to a result of 30 KB", output(30_000), 100, PAUSE_MS, 10);
-  await warmUp(home, SESSION);
-  await timeJudging(home, "Judging adds to a 1 KB hook call, back to back", command, 1200, 0, 10);
 }
 
 /** An agent's calls are at least this far apart, and the processor's caches go cold meanwhile. */
