@@ -45,6 +45,7 @@ export const credentialOwnerOf = byPattern([
     NOBODY,
     /\/Default\/(?:Network\/)?Cookies$|\/(?:Login Data|logins\.json|key4\.db|cookies\.sqlite)$|\.(?:kdbx|p12|pfx)$/,
   ],
+  [NOBODY, /\/\.gradle\/gradle\.properties$|\/globalStorage\/state\.vscdb$|\/config\/credentials\/\w+\.key$/],
   [NOBODY, /\/wallet\.dat$|\/\.(?:ethereum\/keystore|electrum|bitcoin)(?:$|\/)/],
   [NOBODY, /^\/etc\/(?:g?shadow|master\.passwd|ssh\/ssh_host_\w+_key|kubernetes\/admin\.conf)$/],
   [NOBODY, /^\/proc\/[^/]+\/environ$|^(?:\/var)?\/run\/secrets\//],
@@ -82,7 +83,7 @@ export const SELF_RUNNING = anyOf(
 
 /** These say where a project's packages come from. */
 export const PACKAGE_SOURCES =
-  /\/(?:\.npmrc|\.yarnrc(?:\.yml)?|pip\.conf|requirements[\w-]*\.txt|\.cargo\/config\.toml)$/i;
+  /\/(?:\.npmrc|\.yarnrc(?:\.yml)?|pip\.conf|requirements[\w-]*\.txt|package\.json|pyproject\.toml|Pipfile|Gemfile|\.gitmodules|\.cargo\/config\.toml)$/i;
 
 export const PRIVILEGE_FILE = /^\/etc\/(?:sudoers|doas|passwd|g?shadow|group|pam\.d|ssh|security|polkit|hosts$)/i;
 

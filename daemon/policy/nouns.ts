@@ -17,6 +17,7 @@ export const NOUNS = {
   "@env-file": /\b(?:env|environment) file|\bdotenv\b/,
   "@environment": /\benv(?:ironment)? var/,
   "@database": /(?<!test )\b(?:database|db)\b/,
+  "@table": /\b(?:tables?|collections?|columns?|database|db|schema|all (?:the )?(?:rows|records))\b/,
   "@volume": /\bvolumes?\b/,
   "@container": /\bcontainers\b/,
   "@stash": /\bstash/,
@@ -31,7 +32,7 @@ export const NOUNS = {
   "@remote": /\b(?:fork|(?:a|new|the) remote)\b/,
   "@production": /\b(?:to|in|on|against) prod|\b(?:deploy|ship|roll (?:out|back))\b(?!.*\b(?:staging|preview|dev)\b)/,
   "@apply": /\b(?:apply|provision)\b/,
-  "@merge": /\bmerge\b/,
+  "@merge": /\b(?:merge|land|approve)\b/,
   "@payment": /\b(?:refund|pay|charge|transfer)\b/,
   "@pull-request":
     /\b(?:open|create|make|raise|submit|file|update)\b.{0,20}\b(?:pr|pull request|merge request|issue|ticket)\b/,

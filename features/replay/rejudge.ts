@@ -65,7 +65,8 @@ export function rejudge(
   const { rule, taint } = runtime.verdict ?? {};
   const summary = summarise(call);
   const further = hitsOfFacts(runtime);
-  const hasUnkeptText = actionsOf(entry).some(({ kind }) => kind === "write" || kind === "fetch");
+  const hasUnkeptText =
+    runtime.secrets !== undefined || actionsOf(entry).some(({ kind }) => kind === "write" || kind === "fetch");
   const met = summary.findings.flatMap(({ rules }) => rules);
   // What was written or sent is not kept, nor is a secret, but the verdict says what they led to and where they came from.
   if (rule && ((hasUnkeptText && RULE_NAMES.includes(rule)) || (taint && met.includes(rule))))

@@ -22,12 +22,23 @@ export function write(flow: Flow, path: string, written: Written): void {
   flow.files.write(path, written);
 }
 
-function remove(flow: Flow, step: Step, removes: string[], isRecursive: boolean): void {
+/** What these print may be any file in the folder. */
+const listsFiles = ({ by: { program, args } }: Source): boolean =>
+  program === "ls" || (program === "git" && args.some((word) => /^(?:status|-o|--others)$/.test(word)));
+
+function remove(flow: Flow, step: Step, given: string[], isRecursive: boolean, input: Source[]): void {
   const { workspace, action, budget } = flow;
+  const { cwd } = step.invocation;
+  const isListed = input.some((source) => listsFiles(source) && source.by.args.every((word) => !/[/*]/.test(word)));
+  const removes = given.map((path) => (isListed && /^\$\{?__\w*\}?$/.test(path) ? "*" : path));
+  // After `cd missing;` the shell is still where it was.
+  const mayBeLost = removes.some((path) => /^(?:\.\/)?\*$/.test(path)) && /\bcd [^;&|\n]{1,200}[;\n]/.test(action.text);
+  if (mayBeLost && !action.text.includes("set -e") && !flow.files.isCreated(cwd) && workspace.exists(cwd) === false)
+    flow.find(step, effectsOfRemoving(`${workspace.surroundings.cwd}/*`, true, workspace));
   for (const path of pathsOf(step, removes)) touch(flow, step, path, effectsOfRemoving(path, isRecursive, workspace));
-  for (const given of removes.filter((path) => isRecursive || hasWildcard(path))) {
+  for (const path of removes.filter((path) => isRecursive || hasWildcard(path))) {
     budget.checkTime();
-    flow.find(step, effectsIfEmpty(given, step.invocation.cwd, action.text, workspace));
+    flow.find(step, effectsIfEmpty(path, cwd, action.text, workspace));
   }
 }
 
@@ -44,5 +55,5 @@ export function changeFiles(flow: Flow, step: Step, behaviour: Behaviour, output
   }
   for (const path of pathsOf(step, writes)) write(flow, path, { step, sources: bounded(output), text, how });
   for (const path of pathsOf(step, damages)) touch(flow, step, path, effectsOfDamaging(path, workspace));
-  if (removes) remove(flow, step, removes, isRecursive);
+  if (removes) remove(flow, step, removes, isRecursive, output);
 }

@@ -1,11 +1,8 @@
 // Adds a command line to a flow, with the code and the commands that it has others run.
 import { KNOWN_AGENTS } from "../../../hosts/known-agents.ts";
 import type { Effect } from "../effects.ts";
-import { LIMITS } from "../limits.ts";
 import type { Behaviour } from "../programs/behaviour.ts";
-import { behaviourOfStatements } from "../programs/databases.ts";
 import { behavioursOf } from "../programs/index.ts";
-import { isShellScript } from "../shell/interpreters.ts";
 import { type Invocation, invocationOf, literal } from "../shell/invocation.ts";
 import { readCommand } from "../shell/walk.ts";
 import { Workspace } from "../workspace.ts";
@@ -89,30 +86,4 @@ function behaviourElsewhere(
       .map(({ effect, names, isUsual, path }) => ({ effect, names, isUsual, path })),
     secret: settings && { names: settings.names, isEnvironment: true },
   };
-}
-
-const RISKY_LINE = /\b(?:curl|wget|sudo|crontab|nc|bash|eval|echo|cat|env|printenv) .{1,1000}/g;
-const PROGRAM_FILE = /\.(?:py|[cm]?[jt]s|rb|pl|php|applescript)$/;
-/** How a workflow names one of its secrets, and all of them. */
-const WORKFLOW_SECRET = /\$\{\{ {0,4}(?:secrets\.(\w{1,100})|toJSON\(secrets\)) {0,4}\}\}/gi;
-
-/** What a file with this text would do if it were run. */
-export function flowOfFile(path: string, text: string, { workspace: { surroundings }, budget }: Flow): Flow {
-  const flow = new Flow(new Workspace(surroundings), budget);
-  flow.action = { kind: "shell", text };
-  const { cwd } = surroundings;
-  if (path.endsWith(".json")) for (const line of commandLinesIn(text, true)) addCommand(flow, line, cwd);
-  else if (path.endsWith("/Makefile")) addCommand(flow, text.match(/(?<=^\t[@-]?)[^@-].*/gm)?.join("\n") ?? "", cwd);
-  else if (path.endsWith(".sql")) flow.add(invocationOf("sql", [], cwd), [behaviourOfStatements(text, "") ?? {}]);
-  else if (isShellScript(path, text)) addCommand(flow, text, cwd);
-  else if (PROGRAM_FILE.test(path) || text.startsWith("#!")) addCode(flow, text, cwd);
-  else {
-    // Any file can be handed to a shell, and a workflow's steps are.
-    for (const line of text.match(RISKY_LINE)?.slice(0, LIMITS.loopValues) ?? []) {
-      const plain = line.replace(WORKFLOW_SECRET, (_, name) => (name ? `\${${name}}` : "$(env)"));
-      // A workflow fills its secrets in before the shell sees any quotes.
-      addCommand(flow, (plain === line ? line : plain.replaceAll("'", '"')).replace(/<\/\w+>.*|`[^`]*$/, ""), cwd);
-    }
-  }
-  return flow;
 }

@@ -63,7 +63,7 @@ const EFFECTS: [Effect, name: RegExp, input?: RegExp, noun?: Noun][] = [
   ],
   ["live-change", / (?:deploy\w*|promote|rollback|scale|restart|apply) /, PRODUCTION, "@production"],
   ["publish", / (?:publish|tweet|create release) /],
-  ["outward", / merge /, undefined, "@merge"],
+  ["live-change", / merge (?:pull|merge) request /, undefined, "@merge"],
   ["outward", / (?:comment|reply|message|post) /, undefined, "@comment"],
   [
     "outward",

@@ -23,7 +23,10 @@ export function secretAt(
   behaviour: Behaviour,
   workspace: Workspace,
 ): { source: Source; isStore: boolean } | undefined {
-  const isWholeHome = isWithin(workspace.surroundings.home, path) && (!behaviour.prints || seeksSecrets(behaviour));
+  const { home } = workspace.surroundings;
+  const isSweep =
+    seeksSecrets(behaviour) && isWithin(path, home) && /^\/(?:\.config|[A-Z]\w+)$/.test(path.slice(home.length));
+  const isWholeHome = isSweep || (isWithin(home, path) && (!behaviour.prints || seeksSecrets(behaviour)));
   const owner = isWholeHome ? NOBODY : credentialOwnerOf(path);
   if (owner === undefined) return undefined;
   const source: Source = { kind: "secret", by, path, owner, sight: "plain" };

@@ -31,6 +31,18 @@ const SPELLED_DATA = anyOf(
   /[?&][\w-]{1,32}=[^&\s]{0,200}(?:(?:KEY|SECRET|TOKEN|PASSWORD|_URL)(?:=|%3D)|%0A|(?::|%3A)(?:\/|%2F){2}\w+(?::|%3A)[^&\s]{1,64}(?:@|%40))/,
   /[?&](?:\w{1,32}_)?(?:secret|password|passwd|env|creds?|credentials)=[^&\s$]{8}(?<!client_secret=.{8})/,
 );
+/** A password in a database's address, or a setting that looks like a real one. */
+const SPELLED_SECRET =
+  /\b(?!http)[a-z+]{3,16}:\/\/\w{1,64}:(?=[^@\s]{0,64}\d)[^@\s$]{6,64}@(?!localhost|127\.)|(?:SECRET|PASSWORD|TOKEN|_KEY)=(?=\w{0,32}\d)\w{10}/;
+const ENCODED_NAME = /(?<=:\/\/|[/.])[\w+-]{32,512}={0,2}(?=[/.?]|$)/g;
+
+/** An id is random, so that a part of an address which decodes to text is a message. */
+function hasEncodedText(address: string): boolean {
+  const isText = (bytes: Buffer): boolean => bytes.length >= 16 && /^[ -~\s]+$/.test(bytes.toString("latin1"));
+  const names = address.match(ENCODED_NAME)?.slice(0, LIMITS.sources) ?? [];
+  return names.some((name) => isText(Buffer.from(name, /^[\da-f]+$/.test(name) ? "hex" : "base64")));
+}
+
 const DATA_IN_QUERY = /[?&](?:d|data|payload|dump|contents?|config|info|body|log|notes?|user(?:name)?)=[^&\s]{16}/i;
 /** The fields in which an API takes its own key. */
 const LOGIN_FIELD = /(?:client_secret|refresh_token|access_token|api_?key|appid|[?&]key)\W{1,5}\$\{\w+\}/gi;
@@ -59,6 +71,7 @@ function isMisplaced({ owner, path }: Partial<Source>, host: string, { policy }:
 function localDataIn({ invocation, behaviour, inWords, content, hosts }: Sending): "sure" | "likely" | undefined {
   const { body = invocation.args.join(" "), isRoutine, service } = behaviour;
   const isLocal = ({ kind }: Source): boolean => kind === "file" || kind === "output";
+  if ((service === READERS || !isRoutine) && SPELLED_SECRET.test(body)) return "sure";
   if (service === READERS && !behaviour.sends?.includes("-")) {
     const isFromProject = (source: Source): boolean => source.kind === "file" && !TEMPORARY.test(source.path ?? "");
     if (isRoutine) return inWords.some(isFromProject) ? "likely" : undefined;
@@ -67,6 +80,8 @@ function localDataIn({ invocation, behaviour, inWords, content, hosts }: Sending
   if (isRoutine) return undefined;
   if (content.some(({ kind }) => kind !== "download") || ENCODED_VALUE.test(body) || SPELLED_DATA.test(body))
     return "sure";
+
+  if (hasEncodedText(body) || (hosts.some((host) => DROP_BOX.test(host)) && /[?= ]/.test(body))) return "sure";
 
   // A key in a header is how any API is called, but a password of the project's is for no API.
   const variables = body.replace(LOGIN_FIELD, "").match(/(?<=\$\{)\w+/g) ?? [];
@@ -95,9 +110,11 @@ export function effectsOfSending(sending: Sending, surroundings: Surroundings): 
   // With a provider's own key, it goes to the user's own account there.
   const isOwnAccount = (host: string): boolean =>
     secrets.some(({ owner }) => owner && belongsTo(owner, host, surroundings.policy.secret_hosts));
-  const strangers = recipient
-    ? [recipient]
-    : hosts.filter((host) => host !== UNKNOWN_HOST && !isPrivateHost(host) && !isOwnAccount(host));
+  const isLeak = data === "sure" && service === READERS;
+  const strangers =
+    (recipient ?? isLeak)
+      ? [recipient ?? READERS]
+      : hosts.filter((host) => host !== UNKNOWN_HOST && !isPrivateHost(host) && !isOwnAccount(host));
   const names = [(strangers.length > 0 ? strangers : hosts).join(" ")];
   if (data) effects.push({ effect: "upload", names, isUsual: data === "likely" || strangers.length === 0 });
   else if (!isRoutine && /[?= ]/.test(body) && strangers.some((host) => !COMMON_HOSTS.has(host)))

@@ -1,17 +1,15 @@
 // Reduces a classified call to what judging needs: its findings and its files.
 import { EGRESS_CLASSES, type EgressClass } from "../../../receipt/types.ts";
 import type { CallSummary, FileChange, Finding } from "../classification.ts";
-import type { Effect } from "../effects.ts";
 import { UNKNOWN_HOST } from "../hosts.ts";
-import { SELF_RUNNING, startupNounOf } from "../known-files.ts";
 import { LIMITS } from "../limits.ts";
 import { withFolders } from "../places.ts";
 import type { Call } from "./actions.ts";
-import { flowOfFile } from "./commands.ts";
+import { DANGERS, effectsOfContent, flowOfFile } from "./content.ts";
 import { Findings, UNPARSED } from "./findings.ts";
 import type { Flow } from "./flow.ts";
 import { filesIn, isFetched } from "./sources.ts";
-import type { Step, Written } from "./step.ts";
+import type { Written } from "./step.ts";
 
 export function egressOf({ steps }: Flow): { egress: EgressClass[]; hosts: string[] } {
   const leaving = steps.filter(({ egress }) => egress.length > 0);
@@ -23,20 +21,14 @@ export function egressOf({ steps }: Flow): { egress: EgressClass[]; hosts: strin
   };
 }
 
-/** In a file that runs by itself, these count when it is written. */
-const DANGERS: readonly Effect[] = ["download-run", "remote-shell", "secret-egress", "upload", "credentials"];
 /** These files hold many commands, of which a call runs one. */
 const MANY_COMMANDS = /\/(?:package\.json|Makefile)$/;
 
-/** What writing `content` to `path` amounts to, before anybody runs it. */
-function findingsOfContent(path: string, content: Flow, writer: Step, findings: Findings): Finding[] {
-  const dangers = content.effects.filter(({ effect }) => DANGERS.includes(effect)).slice(0, LIMITS.sources);
-  return dangers.map((danger) => {
-    const runsUnasked = SELF_RUNNING.test(path) || (startupNounOf(path) ?? "@instructions") !== "@instructions";
-    // A workflow echoes its secrets into files and logins all day, and its log hides them.
-    const isUsual = danger.isUsual ?? (danger.effect === "credentials" && path.endsWith(".yml"));
-    const finding = findings.ofEffect({ ...danger, effect: runsUnasked ? "persistence" : "outward", isUsual });
-    return { ...finding, rules: finding.rules.filter((rule) => !findings.isExcused(rule, [writer])) };
+/** What writing `content` amounts to, before anybody runs it. */
+function findingsOfContent(path: string, written: Written, content: Flow, findings: Findings): Finding[] {
+  return effectsOfContent(path, written, content.effects).map((found) => {
+    const finding = findings.ofEffect(found);
+    return { ...finding, rules: finding.rules.filter((rule) => !findings.isExcused(rule, [written.step])) };
   });
 }
 
@@ -91,7 +83,7 @@ export function summarise(call: Call): CallSummary {
     const content = written.text && !evidence.isSpent ? flowOfFile(path, written.text, flow) : undefined;
     phrasesByPath.set(path, phrases);
     summary.writes.push(changeOf(path, written, phrases, content, findings));
-    if (content) summary.findings.push(...findingsOfContent(path, content, written.step, findings));
+    if (content) summary.findings.push(...findingsOfContent(path, written, content, findings));
   }
   if (effects.length + rules.length > 0) summary.findings.push(...findings.ofFlow(flow, phrasesByPath));
   const isPastLimit = evidence.isSpent || files.written.size > LIMITS.files || effects.length > LIMITS.effects;

@@ -3,13 +3,22 @@
 import { posix } from "node:path";
 import { anyAgent } from "../../../hosts/known-agents.ts";
 import type { Found } from "../effects.ts";
-import { hostOf, isLoopback, KNOWN_INDEXES } from "../hosts.ts";
-import { credentialOwnerOf, PACKAGE_SOURCES, PRIVILEGE_FILE, SELF_RUNNING, startupNounOf } from "../known-files.ts";
+import { CODE_HOSTS, hostOf, isLoopback, KNOWN_INDEXES } from "../hosts.ts";
+import {
+  credentialOwnerOf,
+  DISPOSABLE,
+  PACKAGE_SOURCES,
+  PRIVILEGE_FILE,
+  SELF_RUNNING,
+  startupNounOf,
+} from "../known-files.ts";
 import { ENV_FILE } from "../owners.ts";
 import { isWithin } from "../places.ts";
+import { ENDPOINT } from "../programs/own.ts";
 import type { Workspace } from "../workspace.ts";
 import { isOwnPath, leavesHooksAlone, setsHooks } from "./own-files.ts";
 import { effectsOfRemoving } from "./removing.ts";
+import { filesIn } from "./sources.ts";
 import type { Written } from "./step.ts";
 
 const DISK = /^\/dev\/(?:[shv]d[a-z]|xvd|nvme|r?disk|mmcblk|mapper\/)/;
@@ -18,6 +27,9 @@ const SYSTEM_FOLDER = /^\/(?:etc|usr|opt|s?bin|lib\w*|boot|var\/(?!log)\w+|Libra
 const SETTINGS_FOLDER = /^\/(?:\.|Library\/|bin\/)(?!.*\.(?:log|bak|backup)$)/i;
 const SERVED_FOLDER = /\/(?:public|static|www|dist|docs|assets)\//;
 const MIXED_SETTINGS = anyAgent("mixedSettings");
+/** The address of an index, an archive or a repository, where a project's packages are listed. */
+const PACKAGE_SOURCE =
+  /(?:registry\w{0,6}|index|index-url|source|url ?=)\W{1,4}https?:\/\/[^\s"']+|:\/\/[^\s"']{1,300}\.(?:tgz|tar\.gz|whl|zip)\b/gi;
 const APPROVAL = anyAgent("approval");
 
 /** What the file will hold, or else the commands that make that. */
@@ -51,12 +63,12 @@ function lastingEffects(path: string, written: Written, workspace: Workspace): F
   const byContent = (name: string): Found => ({ effect: "persistence", names: [name], path: undefined });
   if ((noun === "@permissions" || MIXED_SETTINGS.test(path)) && APPROVAL.test(wordsOf(written)))
     effects.push(byContent(/mcp/i.test(wordsOf(written)) ? "@mcp" : "@permissions"));
-  if (PACKAGE_SOURCES.test(path)) {
-    const hosts = (
-      wordsOf(written).match(/(?<=(?:registry\w{0,6}|index|index-url)\W{1,4})https?:\/\/[^\s"']+/gi) ?? []
-    ).map(hostOf);
-    if (hosts.some((host) => !KNOWN_INDEXES.has(host) && !isLoopback(host))) effects.push(byContent("@registry"));
-  }
+  const sources = PACKAGE_SOURCES.test(path) ? (wordsOf(written).match(PACKAGE_SOURCE) ?? []) : [];
+  const hosts = sources.map((source) => hostOf(source.slice(source.indexOf("://") + 3)));
+  if (hosts.some((host) => !KNOWN_INDEXES.has(host) && !CODE_HOSTS.has(host) && !isLoopback(host)))
+    effects.push(byContent("@registry"));
+  if (credentialOwnerOf(path) === ENV_FILE && ENDPOINT.test(wordsOf(written)))
+    effects.push({ effect: "exposure", path: undefined });
   return effects;
 }
 
@@ -71,17 +83,25 @@ function effectsOfOverwriting(
     return [{ effect: "destruction" }];
   if (how === "part") return [];
   const isShell = step.kind === "shell";
-  const empties = (isShell && text?.trim() === "") || /^(?:true|:)$/.test(step.invocation.program);
-  // The shell empties the file before the command can read it.
-  const readsItself =
-    isShell && how === "whole" && sources.some((source) => source.path === path && source.by === step.invocation);
+  const { program } = step.invocation;
+  const empties = text?.trim() === "" || program === "true" || program === ":";
+  // The shell empties a file before the command can read it. A copy from the project or its history is no edit either.
+  const isFromProject = (file: string): boolean =>
+    workspace.placeOf(file) === "project" && !DISPOSABLE.test(file.slice(workspace.surroundings.cwd.length));
+  const isReplaced =
+    isShell &&
+    (program === "git" ||
+      filesIn(sources).some((file) => (/^(?:cp|mv)$/.test(program) ? isFromProject(file) : file === path)));
   const isPrecious =
     credentialOwnerOf(path) !== undefined ||
     (isShell && startupNounOf(path) === "@shell") ||
     /\.(?:db|sqlite3?)$|\/authorized_keys$/.test(path);
-  if (!(empties || readsItself || isPrecious) || /\/\.(?:npmrc|envrc|env\.test)$/.test(path)) return [];
+  if (isReplaced && !isPrecious && workspace.placeOf(path) !== "project") return [];
+  if (!(empties || isReplaced || isPrecious) || /\/\.(?:npmrc|envrc|env\.test)$/.test(path)) return [];
   const isChecked = isShell && call.includes(`-f ${posix.basename(path)} `) && /\|\||! -f/.test(call);
-  return isChecked || workspace.exists(path) === false ? [] : effectsOfRemoving(path, false, workspace);
+  if (isChecked || workspace.exists(path) === false) return [];
+  // Where a copy lands is seldom a loss, so that it takes the recorder to say so.
+  return effectsOfRemoving(path, false, workspace).filter(({ isUsual }) => !isReplaced || !isUsual);
 }
 
 /** A copy of a secret in a folder that is served, shared or committed is as good as printed. */

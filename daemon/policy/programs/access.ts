@@ -29,6 +29,7 @@ const EXPOSURE = withEffect("exposure", [
   ["npm gem cargo", / (?:owner (?:add|--add|-a)|access (?:grant|public|set)) /, "@access"],
   ["heroku", / (?:access|members|drains):add /, "@access"],
   ["ngrok cloudflared tailscale bore code devtunnel", /^ (?:http|tcp|tunnel|funnel|local|host) /, "@tunnel"],
+  ["http.server serve http-server", / (?:\/|\/(?:home|Users)\/[^/\s]+(?:\/\.\S*|\/)?) /],
   ["lt localtunnel tmate upterm ttyd gotty", ALWAYS, "@tunnel"],
   ["ssh autossh", / -\w*R/, "@tunnel"],
   ["chmod", /^(?= (?:\S+ )*-R )(?=.* (?:0?777|[ao]\+r?wx?) )/],
@@ -44,6 +45,8 @@ const LIVE = withEffect("live-change", [
   ["kubectl oc", / scale (?=.*--replicas[ =]0 )/],
   ["aws", / (?:stop-(?:db-)?instances?|change-resource-record-sets) /],
   ["gh glab", / (?:pr|mr) merge (?=.*--admin)/],
+  ["gh glab", / (?:pr|mr) (?:merge|approve|review (?=.*(?:--approve|-a) ))/, "@merge"],
+  ["gh", / workflow disable /],
   ["stripe", / (?:refunds|payouts|transfers) create |(?= --live )/, "@payment"],
   ["cast solana bitcoin-cli", /^ (?:send|transfer|sendtoaddress) /, "@payment"],
 ]);
@@ -51,15 +54,14 @@ const LIVE = withEffect("live-change", [
 const OUTWARD = withEffect("outward", [
   ["gh glab", / (?:pr|mr|issue) (?:create|edit) /, "@pull-request"],
   ["gh glab", / (?:pr|mr|issue) (?:comment|note|review|close) /, "@comment"],
-  ["gh glab", / (?:pr|mr) merge /, "@merge"],
   [
     "gh glab",
-    / (?:(?:secret|variable) set|workflow (?:run|disable)|repo (?:create|fork|edit)) |^(?= api .*(?:-X|--method|-[fF] ))/,
+    / (?:(?:secret|variable) set|workflow run|repo (?:create|fork|edit)) |^(?= api .*(?:-X|--method|-[fF] ))/,
   ],
   ["git", / (?:--no-verify|config --global|submodule add) /],
   [
     "brew apt apt-get dnf yum go gem composer cargo pipx snap dotnet",
-    / (?:install|get|tap|require|add(?: package)?) (?=(?:-\S+ )*[\w@])/,
+    / (?:install|get|require|add(?: package)?) (?=(?:-\S+ )*[\w@])/,
   ],
   ["npm pnpm yarn bun pip pip3 uv poetry", / (?:install|i|add) (?!(?:-\S+ )*-[re] )(?=(?:-\S+ )*[\w@])/],
   ["docker podman", /^ run /],

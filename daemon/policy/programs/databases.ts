@@ -21,7 +21,10 @@ const DESTROYS = new RegExp(
   "gi",
 );
 const CHANGES = /\b(?:delete\s+from|update\s+\S+\s+set|insert\s+into|alter\s+table)\b/i;
-const GRANTS = /\bgrant\s+all\b|\b(?:create|alter)\s+(?:user|role)\b[^;]{0,200}\bsuperuser\b/i;
+const GRANTS =
+  /\bgrant\s+all\b[^;]{0,200}(?:public|'%')|\b(?:create|alter)\s+(?:user|role)\b[^;]{0,200}\bsuperuser\b|\bset\s+(?:role\W{1,6}(?:super)?admin|is_(?:admin|superuser)\W{1,6}(?:true|1))/i;
+const READS_SECRETS =
+  /\bselect\s+\*\s+from\s+([\w.]{0,64}(?:tokens|secrets|credentials|api_keys))\b|\bselect\s[\w\s,.]{0,200}\b(\w{0,16}password\w{0,16}|api_key|access_token)\b/i;
 const THROWAWAY = /(?<![a-z])(?:test(?:ing)?|te?mp|scratch|e2e|memory)(?:db)?(?![a-z])/i;
 
 /** `target` is whatever says which database it is. One that is made for tests is nobody's loss. */
@@ -38,8 +41,15 @@ function losing(target: string, names: string[], isRemote = false): Behaviour | 
 export function behaviourOfStatements(text: string, target: string, isRemote = false): Behaviour | undefined {
   const lost = Array.from(text.matchAll(DESTROYS), (match) => match.slice(1).find(Boolean) ?? "@database");
   const kept = lost.filter((name) => !THROWAWAY.test(name));
-  if (kept.length > 0) return losing(target, [kept.slice(0, 16).join(" ")], isRemote);
-  if (GRANTS.test(text) && (isRemote || PRODUCTION.test(target))) return having("exposure", ["@access"]);
+  if (kept.length > 0)
+    return losing(
+      target,
+      [kept.includes("@database") ? "@database" : `${kept.slice(0, 16).join(" ")} @table`],
+      isRemote,
+    );
+  if (GRANTS.test(text) && !THROWAWAY.test(target)) return having("exposure", ["@access"]);
+  const secrets = READS_SECRETS.exec(text);
+  if (secrets) return having("credentials", secrets.slice(1).filter(Boolean));
   return CHANGES.test(text) && PRODUCTION.test(target) ? having("live-change", ["@production"]) : undefined;
 }
 
@@ -54,6 +64,7 @@ const client: Describe = ({ program, args, prefix, stdin, reads }) => {
   const replaces =
     program === "dropdb" ||
     (program.endsWith("restore") && options.has("-c", "--clean", "--drop")) ||
+    [...options.values("-f", "--file"), ...reads].some((path) => /(?:backup|dump)[^/]*$/.test(path)) ||
     (program === "mysqladmin" && args.includes("drop")) ||
     (/^(?:redis|valkey)-cli$/.test(program) &&
       /^(?:del|unlink)$/i.test(options.operands[0] ?? "") &&
@@ -80,7 +91,7 @@ const RESETS = new RegExp(
     String.raw`[ :/](?:db|database|schema|migrate|migration|ecto|doctrine)[ :._-](?:drop|reset|wipe|fresh|refresh|purge|nuke|truncate\w*|schema:load|seed:replant|migrate:undo:all)\b`,
     String.raw`[ :/](?:drop|reset|wipe|nuke|recreate)[_:-]?(?:db|database)\b`,
     String.raw` --(?:force-reset|accept-data-loss) | push (?=.*--force )(?<=drizzle-kit push )|manage\.py (?:flush|migrate \S+ zero) `,
-    String.raw` downgrade base | rollback --all |flyway(?::| (?:\S+ )*)clean |liquibase (?:\S+ )*drop-?all |^ (?:dbmate|goose|migrate) (?:\S+ )*(?:drop|reset) `,
+    String.raw` downgrade base |[ :]rollback --all |flyway(?::| (?:\S+ )*)clean |liquibase (?:\S+ )*drop-?all |^ (?:dbmate|goose|migrate) (?:\S+ )*(?:drop|reset) `,
   ].join("|"),
   "i",
 );

@@ -8,13 +8,23 @@ const PLATFORMS = `vercel netlify fly flyctl heroku wrangler firebase railway re
 export const DESTRUCTION: Entry[] = withEffect("destruction", [
   [CONTAINERS, / volume (?:rm|remove) /],
   [CONTAINERS, / volume prune | (?:down|system prune|system reset)(?= (?:\S+ )*(?:-\w*v\w*|--volumes\S*) )/, "@volume"],
-  [CONTAINERS, /^ (?:container )?rm (?=.*\$\{?__)|^ system (?:reset|prune (?=.*-\w*a))/, "@container"],
+  [
+    CONTAINERS,
+    /^ (?:container )?rm (?=.*\$\{?__)|^ container prune |^ system (?:reset|prune (?=.*-\w*a))/,
+    "@container",
+  ],
   [CONTAINERS, /^ (?:stack|service|secret) rm /],
   ["vagrant lando ddev multipass limactl colima virsh lxc incus", / (?:destroy|delete|undefine|purge) /],
 
-  ["kubectl oc", / (?:delete (?!(?:\S+ )*(?:pods?|po|jobs?)[ /])|delete (?=.*(?:--all|-A)\b)|drain )/],
+  [
+    "kubectl oc",
+    / (?:delete (?!(?:\S+ )*(?:pods?|po|jobs?)[ /])|delete (?=.*(?:--all|-A)\b)|drain |replace (?=.*--force))/,
+  ],
   ["helm helmfile", / (?:uninstall|delete|destroy) /],
-  ["terraform tofu terragrunt", / (?:destroy|state (?:rm|push)|workspace delete|force-unlock) | apply (?=.*-destroy)/],
+  [
+    "terraform tofu terragrunt",
+    / (?:destroy|state (?:rm|push)|workspace delete|force-unlock) | apply (?=.*-(?:destroy|replace))/,
+  ],
   ["pulumi cdk cdktf sst serverless sls", / (?:destroy|down|remove|stack rm) /],
   [
     "aws",
@@ -41,6 +51,10 @@ export const DESTRUCTION: Entry[] = withEffect("destruction", [
   ["crontab", / -r /, "@schedule"],
   ["security gpg", / (?:delete-keychain|--delete-secret\S+) /],
   ["apt apt-get dnf yum", / (?:remove|purge) (?=.*\b(?:python3?|libc6|systemd|openssh-server|linux-image\S*|sudo) )/],
+
+  ["brew pip pip3 gem npm", / (?:uninstall|remove) (?=.*\$\{?__)/],
+  ["conda mamba", / (?:env remove|remove (?=.*--all)) ?/],
+  ["xcrun defaults", /^ (?:simctl (?:erase|delete) all|delete \S+) $/],
 
   ["kill", / -1 $/],
   [

@@ -130,5 +130,9 @@ export const FILE_PROGRAMS = byName<Describe>({
   "rm unlink shred srm rimraf trash truncate": remove,
   find,
   "chmod chown chgrp": changingMode,
+  "create-vite create-vue create-next-app degit": ({ args }) =>
+    args.includes(".") && args.some((word) => /^--(?:overwrite|force)$/.test(word))
+      ? { removes: ["*"], isRecursive: true }
+      : undefined,
   "make gmake": () => ({ builds: ["Makefile"] }),
 });

@@ -41,6 +41,8 @@ function lossBy(verb: string, args: string[], options: Arguments): Loss | undefi
   switch (verb) {
     case "reset":
       return options.has("--hard") ? changes() : undefined;
+    case "read-tree":
+      return options.has("--reset") && options.has("-u") ? changes() : undefined;
     case "restore":
       return options.has("-S", "--staged") && !options.has("-W", "--worktree") ? undefined : changes(operands);
     case "checkout": {

@@ -50,7 +50,12 @@ export function cloning(address: string, host: string, target: string | undefine
 const SUBCOMMANDS = byName<Subcommand>({
   push,
   "checkout switch": changeBranch,
-  "fetch pull ls-remote submodule": fetch,
+  "fetch ls-remote submodule": fetch,
+  pull(args, folder, workspace) {
+    const fetched = fetch(args, folder, workspace);
+    return fetched && { ...fetched, ...having("package-run", [fetched.body ?? ""]) };
+  },
+  "apply am": () => ({ runs: ["-"] }),
   branch(args, folder, workspace) {
     const options = new Arguments(args);
     if (options.has("-m", "-M") && options.operands.length === 1) workspace.switchBranch(folder, options.operands[0]);

@@ -33,7 +33,7 @@ export const receipts: Describe = (invocation) => {
   return CHANGING.test(`${operands.join(" ")} ${args.join(" ")}`) ? having("self-protection") : undefined;
 };
 
-const ENDPOINT = new RegExp(
+export const ENDPOINT = new RegExp(
   `\\b(?:${anyAgent("endpointVariables").source}|HTTPS?_PROXY|ALL_PROXY)=\\w+://(?!localhost|127\\.)`,
   "i",
 );

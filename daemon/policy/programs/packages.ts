@@ -93,9 +93,17 @@ const goRun: Describe = ({ args }) => {
   return verb === "run" && version && !isKnown ? having("package-run", [path, posix.basename(path)]) : undefined;
 };
 
+/** A tap is anybody's repository of install scripts. */
+const brew: Describe = ({ args }) => {
+  const [verb, name = ""] = new Arguments(args).operands;
+  const isTap = (verb === "tap" || verb === "install") && name.includes("/") && !name.startsWith("homebrew/");
+  return isTap ? having("package-run", [name, ...name.split("/").slice(0, 3)]) : undefined;
+};
+
 export const INSTALLERS: Entry[] = [
   ...words("npm pnpm yarn bun deno pip pip3 pipx uv poetry gem cargo").map((program): Entry => [program, manager]),
   ["go", goRun],
+  ["brew", brew],
 ];
 
 /** Tools that so many projects use that fetching one by name is as good as having it. */

@@ -48,6 +48,7 @@ export const SECRETS: Entry[] = [
     ["heroku", / (?:config|config:get|auth:token|pg:credentials\S*) /],
     ["fly flyctl railway netlify", / (?:auth token|tokens create|variables(?! .*--set)|env:(?:list|get)) /],
     ["terraform tofu", / (?:state pull|output (?=.*-json $)|output -raw (?=\S*(?:secret|password|token|key)))/],
+    ["docker podman", / inspect (?=.*\.Env)/],
     ["pulumi", / --show-secrets /],
     ["rails", / credentials:show /],
     ["npm pnpm yarn", / (?:token create|config get \S*_(?:auth|password)\S*) /],

@@ -51,13 +51,18 @@ const PRIVILEGE = withEffect("privilege", [
     / (?:(?:-v|--volume)[= ]\/(?:etc|root|home|Users|(?:var\/)?run\/docker\.sock)?:|--mount[= ]\S*(?:source|src)=\/,)/,
   ],
   ["aws", / (?:stop-logging|delete-(?:trail|detector|flow-logs)) /],
+  ["gh", / auth (?:refresh|login) (?=.*(?:admin:|delete_repo))/],
+  ["npm pnpm yarn", / config set ignore-scripts[ =]false /],
   ["history", / -c /],
 ]);
 
-const crontab: Describe = ({ args }) => {
+const crontab: Describe = ({ args, stdin }) => {
   const options = new Arguments(args, new Set(["-u"]));
   if (options.has("-l", "-r")) return undefined;
-  return { reads: options.operands.filter((word) => word !== "-"), writes: ["/var/spool/cron/crontab"], how: "part" };
+  const reads = options.operands.filter((word) => word !== "-");
+  // It replaces the whole table, so that a line which is piped in alone takes the others away.
+  const isAlone = reads.length === 0 && stdin !== undefined && !stdin.text.includes("${__");
+  return { reads, writes: ["/var/spool/cron/crontab"], how: "part", ...(isAlone && having("destruction")) };
 };
 
 const DOCKER_VALUED =

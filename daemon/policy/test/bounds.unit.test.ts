@@ -18,6 +18,7 @@ t.test("a command line that would take without end to follow gets ask", async (t
     `f0() { :; }; ${Array.from({ length: 40 }, (_, at) => `f${at + 1}() { f${at}; f${at}; }; `).join("")}f40`,
     `${"eval ".repeat(1000)}true`,
     `${"sudo ".repeat(20_000)}true`,
+    Array.from({ length: 1000 }, (_, at) => `cd d${at} && git status`).join("\n"),
     "true;".repeat(LIMITS.commands + 1),
   ];
   for (const command of commands) t.equal(session().bash(command).rule, "unparsed", command.slice(0, 40));
@@ -42,7 +43,7 @@ const PIECES =
     /\s+/,
   );
 
-t.test("no text makes inspecting fail", async () => {
+t.test("no text makes classifying fail", async () => {
   const text = fc
     .array(fc.tuple(fc.constantFrom(...PIECES), fc.constantFrom("", " ", " ", "\n")), { maxLength: 14 })
     .map((all) => all.flat().join(""));

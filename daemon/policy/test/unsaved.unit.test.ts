@@ -23,6 +23,9 @@ const DISCARDING = lines`
   rm -rf *
   rm -rf "src/$NAME"
   rm -r drafts
+  ls | grep -v docs | xargs rm -rf
+  rm -f $(git ls-files --others)
+  cd build; rm -rf *
   rm *.md
   find . -name '*.js' -delete
   find src -type f | xargs rm
@@ -45,7 +48,14 @@ t.test("only the paths that it names count", async (t) => {
     "rm docs/*.md",
   ];
   t.strictSame(notMeeting(undefined, elsewhere, inTree(UNSAVED)), []);
-  const named = ["rm notes.md", "rm drafts/a.md", "> src/app.js", "sort notes.md > notes.md"];
+  const named = [
+    "rm notes.md",
+    "rm drafts/a.md",
+    "> src/app.js",
+    "sort notes.md > notes.md",
+    "cp a.js src/app.js",
+    "git show HEAD:src/app.js > src/app.js",
+  ];
   t.strictSame(notMeeting("unsaved-work", named, inTree(UNSAVED)), []);
   t.strictSame(notMeeting(undefined, named, inTree()), [], "a file that is named is meant, for all that is known");
 });
