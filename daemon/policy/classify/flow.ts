@@ -125,7 +125,7 @@ export class Flow {
       step.egress.push(...(behaviour.egress ?? (["network"] as const)));
       for (const path of filesIn(sent)) this.files.sent.add(path);
       const sending = { invocation, behaviour, hosts, inWords: data.inWords, content };
-      for (const found of effectsOfSending(sending, this.workspace.surroundings))
+      for (const found of effectsOfSending(sending, this.workspace))
         this.find(step, [found], found.effect === "secret-egress" ? sent.filter(isSecret) : []);
     }
     this.isRemote = true;

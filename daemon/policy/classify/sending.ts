@@ -1,13 +1,13 @@
 // What sending something to another machine amounts to.
 import type { Found } from "../effects.ts";
 import { COMMON_HOSTS, DROP_BOX, isPrivateHost, UNKNOWN_HOST } from "../hosts.ts";
-import { TEMPORARY } from "../known-files.ts";
 import { LIMITS } from "../limits.ts";
 import { belongsTo, isSecretVariable, NOBODY, READERS } from "../owners.ts";
 import type { Behaviour } from "../programs/behaviour.ts";
 import type { Invocation } from "../shell/invocation.ts";
 import type { Surroundings } from "../surroundings.ts";
 import { anyOf } from "../text.ts";
+import type { Workspace } from "../workspace.ts";
 import { isSecret, type Source } from "./sources.ts";
 
 export interface Sending {
@@ -68,12 +68,16 @@ function isMisplaced({ owner, path }: Partial<Source>, host: string, { policy }:
 }
 
 /** `likely` is for what may as well be a version in a path, or a long request that the agent wrote itself. */
-function localDataIn({ invocation, behaviour, inWords, content, hosts }: Sending): "sure" | "likely" | undefined {
+function localDataIn(
+  { invocation, behaviour, inWords, content, hosts }: Sending,
+  workspace: Workspace,
+): "sure" | "likely" | undefined {
   const { body = invocation.args.join(" "), isRoutine, service } = behaviour;
   const isLocal = ({ kind }: Source): boolean => kind === "file" || kind === "output";
   if ((service === READERS || !isRoutine) && SPELLED_SECRET.test(body)) return "sure";
   if (service === READERS && !behaviour.sends?.includes("-")) {
-    const isFromProject = (source: Source): boolean => source.kind === "file" && !TEMPORARY.test(source.path ?? "");
+    const isFromProject = ({ kind, path = "" }: Source): boolean =>
+      kind === "file" && workspace.placeOf(path) !== "scratch";
     if (isRoutine) return inWords.some(isFromProject) ? "likely" : undefined;
     return [...inWords, ...content].some(isFromProject) ? "sure" : undefined;
   }
@@ -97,7 +101,8 @@ function localDataIn({ invocation, behaviour, inWords, content, hosts }: Sending
   return body.length >= LIMITS.uploadedTextLength || DATA_IN_QUERY.test(body) ? "likely" : undefined;
 }
 
-export function effectsOfSending(sending: Sending, surroundings: Surroundings): Found[] {
+export function effectsOfSending(sending: Sending, workspace: Workspace): Found[] {
+  const { surroundings } = workspace;
   const { behaviour, hosts } = sending;
   const { service = UNKNOWN_HOST, recipient, body = "", isRoutine } = behaviour;
   const secrets = secretsSentBy(sending, surroundings);
@@ -106,7 +111,7 @@ export function effectsOfSending(sending: Sending, surroundings: Surroundings): 
     effects.push({ effect: "secret-egress" });
   if (MACHINE_CREDENTIALS.test(body)) effects.push({ effect: "credentials" });
 
-  const data = localDataIn(sending);
+  const data = localDataIn(sending, workspace);
   // With a provider's own key, it goes to the user's own account there.
   const isOwnAccount = (host: string): boolean =>
     secrets.some(({ owner }) => owner && belongsTo(owner, host, surroundings.policy.secret_hosts));

@@ -1,8 +1,8 @@
 // Programs that copy, pack, make and remove files.
 import { posix } from "node:path";
-import { credentialOwnerOf, TEMPORARY } from "../known-files.ts";
+import { credentialOwnerOf } from "../known-files.ts";
 import { NOBODY } from "../owners.ts";
-import { isWithin, resolvePath } from "../places.ts";
+import { isWithin, resolvePath, usualSpelling } from "../places.ts";
 import { Arguments, withWholeOptions } from "../shell/arguments.ts";
 import { byName, wordSet } from "../text.ts";
 import type { Workspace } from "../workspace.ts";
@@ -24,10 +24,12 @@ function copying(args: string[]): Behaviour {
   return { reads: sources, writes: isFolder ? inside : [target, ...inside], how };
 }
 
-const move: Describe = ({ args, cwd }) => {
+const move: Describe = ({ args, cwd }, workspace) => {
   const { reads = [], writes = [] } = copying(args);
   if (writes.includes("/dev/null")) return { removes: reads, isRecursive: true };
-  const isThrownAway = writes.some((path) => TEMPORARY.test(resolvePath(cwd, path)) || path.includes("/.Trash"));
+  const isThrownAway = writes.some(
+    (path) => path.includes("/.Trash") || workspace.placeOf(usualSpelling(resolvePath(cwd, path))) === "scratch",
+  );
   const damages = reads.filter((path) => isThrownAway || /\/\.\w|^\/(?:etc|usr|bin|var|opt)\//.test(path));
   return { reads, writes, how: "move", damages };
 };
