@@ -20,7 +20,7 @@ export const LIMITS = {
   batchesInWorker: 16,
   workerIdleMs: 20_000,
   /** A daemon that holds more than this when it falls idle gives memory back. */
-  idleDaemonBytes: 95 * MB,
+  idleDaemonBytes: 90 * MB,
 
   /** How long the hook waits for an acknowledgement, before the allowance for size. */
   hookTimeoutMs: 3000,

@@ -22,6 +22,8 @@ export interface Paths {
   gaps: string;
   /** What the user's own processes keep, such as how far each transcript has been read. */
   state: string;
+  /** The key of the fingerprints that blame matches. */
+  linesKey: string;
   /** One line that names the settings files with hooks, for a user who has uninstalled the package. */
   uninstallAdvice: string;
   /** Is there from `daemon stop` to the next start, so that no hook or proxy takes the stop for a crash. */
@@ -73,6 +75,7 @@ export function pathsOf(folder: string): Paths {
     launcher: join(bin, "receipts"),
     gaps: join(home, "gaps"),
     state: join(home, "state"),
+    linesKey: join(home, "state", "lines.key"),
     uninstallAdvice: join(home, "state", "uninstall.txt"),
     stopped: join(home, "state", "stopped"),
     recorderWanted: join(home, "recorder-wanted"),

@@ -210,6 +210,19 @@ export type Receipt = {
 /** A credential that the redactor removed: never its value. */
 export type SecretSighting = { kind: string; place: string; fingerprint: string; variable?: string };
 
+/** The lines that a call wrote in one file. Each text is a row of keyed fingerprints. */
+export type WrittenLines = {
+  /** The file's place among the look's changes. */
+  change: number;
+  call: number;
+  path: string;
+  /** The paths that the file, or lines of it, came from. */
+  sources?: string;
+  /** A few of the lines, to find the file by under another name. */
+  samples?: string;
+  hunks: string[];
+};
+
 /** Keyed fingerprints, which tell nothing without the home's fingerprint key. They stay outside a seal. */
 export type Fingerprints = {
   /** Of the whole redacted input, so that two witnesses can be compared, and a call with no id be found again. */
@@ -217,6 +230,7 @@ export type Fingerprints = {
   secrets?: SecretSighting[];
   /** What the session has to remember of this receipt in order to judge later calls. */
   taint?: JsonObject;
+  lines?: WrittenLines[];
 };
 
 export const CHANGE_STATUSES = ["added", "modified", "deleted", "renamed"] as const;

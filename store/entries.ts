@@ -1,6 +1,8 @@
 import { FORMAT_1_PATHS } from "../hosts/claude-code/format-1.ts";
 import type { PlacedEntry, Position } from "../hosts/recorded.ts";
-import type { Details, Entry, Receipt } from "../receipt/types.ts";
+import { canonical } from "../receipt/canonical.ts";
+import { checkLayers } from "../receipt/layers.ts";
+import { type Details, type Entry, type Receipt, sequenceOf } from "../receipt/types.ts";
 import type { Database, SqlParameters } from "./database.ts";
 import type { Head } from "./writer.ts";
 
@@ -50,6 +52,19 @@ export async function entriesIn(
       isLeftOut: row.row === null,
     }),
   );
+}
+
+export function entriesAt(database: Database, sequences: number[]): Promise<PlacedEntry[]> {
+  return entriesIn(database, "SELECT value FROM json_each(?)", [JSON.stringify(sequences)]);
+}
+
+/** Throws a `Flaw` if the details of one were edited. */
+export function withDetailsChecked<Some extends Entry>(entries: Some[]): Some[] {
+  for (const { receipt, details } of entries) {
+    const commitment = canonical({ details_hash: receipt.issuer.runtime.details_hash });
+    checkLayers(commitment, { details: details && canonical(details) }, sequenceOf(receipt));
+  }
+  return entries;
 }
 
 export async function entryAt(database: Database, sequence: number): Promise<PlacedEntry | undefined> {

@@ -1,6 +1,7 @@
 import { InputError } from "../common/errors.ts";
 import type { Database } from "./database.ts";
 import { FACTS } from "./facts.ts";
+import { FILE_KEYS_TABLE } from "./file-keys.ts";
 
 export const STORE_FORMAT = 2;
 /** Five receipts fit such a page. A larger one would add to what each commit has to write. */
@@ -38,6 +39,7 @@ export const NEW_TABLES: readonly string[] = [
   FACTS_TABLE,
   // Erased as details are.
   "CREATE TABLE content (sequence INTEGER PRIMARY KEY, body TEXT NOT NULL) STRICT",
+  FILE_KEYS_TABLE,
 ];
 
 /** As SQLite keeps them in `sqlite_schema`, which verification compares with this list. */

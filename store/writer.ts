@@ -5,6 +5,7 @@ import { LAYERS, type Layer, type LayerTexts } from "../receipt/layers.ts";
 import { type Range, sequenceOf } from "../receipt/types.ts";
 import { Database, type SqlValue } from "./database.ts";
 import { FACT_NAMES, factsOf } from "./facts.ts";
+import { fileKeysIn } from "./file-keys.ts";
 import { migrate, type OnProgress } from "./migrate.ts";
 import { formatOf, PAGE_BYTES, SCHEMA, STORE_FORMAT } from "./schema.ts";
 
@@ -45,9 +46,9 @@ export interface Head {
 const SMALL_COLUMNS = ["sequence", "block", "rare", ...FACT_NAMES];
 const COLUMNS = ["body", "details", "content", ...SMALL_COLUMNS, "checkpoint", "frontier"];
 
-const erasing = (layer: Layer): string => `
-  UPDATE ${layer} SET body = format('%*s', octet_length(body), '') WHERE sequence IN (
-    SELECT sequence FROM json_each(NEW.work, '$.${layer}') CROSS JOIN ${layer}
+const erasing = (layer: Layer, table: string = layer): string => `
+  UPDATE ${table} SET body = format('%*s', octet_length(body), '') WHERE sequence IN (
+    SELECT sequence FROM json_each(NEW.work, '$.${layer}') CROSS JOIN ${table}
     WHERE sequence BETWEEN value ->> 0 AND value ->> 1
   );`;
 
@@ -65,13 +66,14 @@ const INTAKE = `
     INSERT INTO facts VALUES (NEW.sequence, ${FACT_NAMES.map((name) => `NEW.${name}`).join()});
     INSERT INTO details SELECT NEW.sequence, NEW.details WHERE NEW.details IS NOT NULL;
     INSERT INTO content SELECT NEW.sequence, NEW.content WHERE NEW.content IS NOT NULL;
+    INSERT INTO file_keys SELECT NEW.sequence, ${fileKeysIn("NEW.details")} AS keys WHERE NEW.channel = 'workspace' AND keys NOTNULL;
     INSERT INTO blocks SELECT NEW.sequence, NEW.block WHERE NEW.block IS NOT NULL;
     INSERT OR REPLACE INTO head SELECT 1, NEW.checkpoint, NEW.frontier, NEW.body WHERE NEW.checkpoint IS NOT NULL;
   END;
-  CREATE TEMP TRIGGER erase INSTEAD OF INSERT ON rare BEGIN ${LAYERS.map(erasing).join("")} END;
+  CREATE TEMP TRIGGER erase INSTEAD OF INSERT ON rare BEGIN ${erasing("details")} ${erasing("details", "file_keys")} ${erasing("content")} END;
   CREATE TEMP TRIGGER set_aside INSTEAD OF INSERT ON rare WHEN NEW.work ->> 'setAside' BEGIN
     INSERT INTO strays SELECT sequence, body FROM receipts WHERE sequence >= NEW.sequence;
-    ${["receipts", ...LAYERS, "facts", "blocks"].map((table) => `DELETE FROM ${table} WHERE sequence >= NEW.sequence;`).join("")}
+    ${["receipts", ...LAYERS, "facts", "file_keys", "blocks"].map((table) => `DELETE FROM ${table} WHERE sequence >= NEW.sequence;`).join("")}
   END;`;
 
 /** The WAL is moved into the database at about this size. */

@@ -1,10 +1,11 @@
 import { InputError } from "../../common/errors.ts";
 import { print, type Style, styled } from "../../common/terminal.ts";
-import { awaitLooks, readDiff } from "../../features/sessions/index.ts";
+import { awaitLooks } from "../../features/changes/index.ts";
+import { readDiff } from "../../features/sessions/index.ts";
 import { entryAt } from "../../store/entries.ts";
-import { defineCommand, withStore } from "../command.ts";
+import { defineCommand, withStoreOrFile } from "../command.ts";
 import type { Group } from "../help.ts";
-import { SESSION_OPTION, sessionOrLatest, wholeNumber } from "../options.ts";
+import { FROM_OPTIONS, SESSION_OPTION, sessionOrLatest, wholeNumber } from "../options.ts";
 
 const STYLES: Record<string, Style> = { "+": "green", "-": "red", "@": "cyan", "#": "yellow", d: "bold" };
 
@@ -25,12 +26,12 @@ export default defineCommand({
         coerce: wholeNumber("The sequence"),
         describe: "Any receipt of the call",
       })
-      .options({ session: SESSION_OPTION })
+      .options({ session: SESSION_OPTION, ...FROM_OPTIONS })
       .example("$0 diff", "What the latest session changed")
       .example("$0 diff 42", "What this call changed"),
-  handler: ({ sequence, session }) =>
-    withStore(async (database, paths) => {
-      await awaitLooks(paths);
+  handler: ({ sequence, session, from, key }) =>
+    withStoreOrFile({ from, key }, async (database, source) => {
+      if ("home" in source) await awaitLooks(source);
       const entry = sequence === undefined ? undefined : await entryAt(database, sequence);
       if (sequence !== undefined && !entry) throw new Error(`There is no receipt ${sequence}. See \`receipts list\`.`);
       const id =

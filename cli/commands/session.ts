@@ -1,8 +1,9 @@
 import { jsonBlock, print } from "../../common/terminal.ts";
-import { awaitLooks, linesOfStory, readStory } from "../../features/sessions/index.ts";
-import { defineCommand, withStore } from "../command.ts";
+import { awaitLooks } from "../../features/changes/index.ts";
+import { linesOfStory, readStory } from "../../features/sessions/index.ts";
+import { defineCommand, withStoreOrFile } from "../command.ts";
 import type { Group } from "../help.ts";
-import { JSON_OPTION, sessionOrLatest } from "../options.ts";
+import { FROM_OPTIONS, JSON_OPTION, sessionOrLatest } from "../options.ts";
 
 export const group: Group = "read";
 
@@ -15,11 +16,12 @@ export default defineCommand({
       .options({
         all: { alias: "a", type: "boolean", describe: "Cut no text or list short" },
         json: JSON_OPTION,
+        ...FROM_OPTIONS,
       })
       .example("$0 session", "What the agent did last"),
-  handler: ({ id, all, json }) =>
-    withStore(async (database, paths) => {
-      await awaitLooks(paths);
+  handler: ({ id, all, json, from, key }) =>
+    withStoreOrFile({ from, key }, async (database, source) => {
+      if ("home" in source) await awaitLooks(source);
       const story = await readStory(database, await sessionOrLatest(database, id));
       await print(json ? jsonBlock(story) : linesOfStory(story, all).join("\n"));
     }),

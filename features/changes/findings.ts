@@ -8,6 +8,7 @@ import { LIMITS } from "../../emitter-sdk/limits.ts";
 import type { Event } from "../../hosts/model.ts";
 import { CHANGE_STATUSES, NO_DIFF_REASONS, type WorkspaceDetails } from "../../receipt/types.ts";
 import { gapEvent } from "../gaps/index.ts";
+import { FINGERPRINT_LENGTH } from "./fingerprints.ts";
 import { CHANGES } from "./limits.ts";
 import { type Finding, MISS_CAUSES, type Reply, WORKSPACE } from "./protocol.ts";
 
@@ -25,6 +26,20 @@ const change = z.object({
   no_diff: z.enum(NO_DIFF_REASONS).optional(),
 });
 
+const prints = z
+  .string()
+  .regex(/^[\w-]+$/)
+  .refine(({ length }) => length % FINGERPRINT_LENGTH === 0);
+
+const writtenLines = z.object({
+  change: z.int(),
+  call: z.int(),
+  path: prints,
+  sources: prints.optional(),
+  samples: prints.optional(),
+  hunks: z.array(z.string().regex(/^[\w=~+*.:-]+$/)),
+});
+
 const finding = z.object({
   sessions: z.array(z.string().max(LIMITS.nameLength)).max(CHANGES.sessions),
   time: z.int().positive().max(8e15),
@@ -39,11 +54,12 @@ const finding = z.object({
     checked: gitId.optional(),
   }),
   diff: z.string().optional(),
+  lines: z.array(writtenLines).max(CHANGES.changesPerReceipt).optional(),
 });
 
 export const replySchema: z.ZodType<Reply> = z.object({
   findings: z.array(finding),
-  missed: z.enum(MISS_CAUSES).optional(),
+  missed: z.object({ cause: z.enum(MISS_CAUSES), fault: z.string().regex(/^[\w ()-]{0,80}$/) }).optional(),
 });
 
 /** Ids are left alone, since the redactor could take one for a key. */
@@ -73,7 +89,9 @@ export function eventOf(found: Finding, sessionId: string, settings: Settings, s
     content: found.diff ? { diff: found.diff } : undefined,
   };
   const { prepared } = redact(event, settings, { secrets });
-  if (prepared.details) prepared.details.workspace = redactedDetails(found.details, settings);
+  if (!prepared.details) return prepared;
+  prepared.details.workspace = redactedDetails(found.details, settings);
+  if (found.lines?.length) prepared.details.marks = { ...prepared.details.marks, lines: found.lines };
   return prepared;
 }
 

@@ -1,1 +1,13 @@
-export { startRecorder } from "./start.ts";
+export {
+  DISTINCTIVE_LENGTH,
+  FINGERPRINT_LENGTH,
+  Fingerprints,
+  type Line,
+  printsIn,
+  SIGNS,
+  TRIVIAL_SIGNS,
+} from "./fingerprints.ts";
+export { alignLines, isBinary, linesOf } from "./line-diff.ts";
+export { runGit } from "./recorder/git.ts";
+export { rootOf } from "./recorder/locate.ts";
+export { awaitLooks, startRecorder } from "./start.ts";

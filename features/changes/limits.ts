@@ -48,5 +48,7 @@ export const CHANGES = {
   diffEdits: 2000,
   /** A file that was renamed and edited at once is looked for among this many pairs. */
   renamePairs: 400,
+  /** How many written and removed lines one receipt has fingerprints of. */
+  fingerprintedLines: 50_000,
   changesPerReceipt: 1000,
 };

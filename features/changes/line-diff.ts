@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { diffArrays } from "diff";
 import { CHANGES } from "./limits.ts";
 
@@ -23,3 +24,11 @@ export function alignLines(before: readonly string[], after: readonly string[]):
   }
   return aligned;
 }
+
+/** With their line ends. */
+export function linesOf(text: Buffer | undefined): string[] {
+  return text?.toString(isUtf8(text) ? "utf8" : "latin1").match(/[^\n]*\n|[^\n]+/g) ?? [];
+}
+
+/** As git tells. */
+export const isBinary = (bytes: Buffer): boolean => bytes.subarray(0, 8000).includes(0);

@@ -1,4 +1,4 @@
-import { logFault } from "../../common/log.ts";
+import { log, logFault } from "../../common/log.ts";
 import { SerialQueue } from "../../common/serial-queue.ts";
 import type { Daemon } from "../../daemon/feature.ts";
 import type { Recorded } from "../../daemon/pipeline.ts";
@@ -75,17 +75,33 @@ export class Looks {
     if (kind === "after") request.startedAt = Math.min(request.startedAt, starts[request.call] ?? request.startedAt);
     if (session.hasLooks && kind !== "close") this.#link.want();
     if (!session.hasLooks && !this.#link.isAttached && !this.#link.isExpected) return;
-    const { findings, cause } = await this.#link
-      .ask(kind, { ...request, isHeld: this.#link.isAttached })
-      .then((reply) => replySchema.parse(reply))
-      .then(({ findings, missed }) => ({ findings, cause: missed && `recorder-${missed}` }))
-      .catch((error) => ({ findings: [], cause: causeOf(error, session) }));
+    const { findings, cause } = await this.#replyTo(kind, request, session);
     const { pipeline, preparer } = this.#parts;
     const origin = { queue: this.#signing };
     const signed = findings.map((found) => pipeline.record(this.#eventsOf(found), origin));
     if (cause && kind === "after" && request.ending !== "refused")
       signed.push(pipeline.record(gapFor(request.call, session.id, cause, preparer.settings), origin));
     await Promise.all(signed);
+  }
+
+  async #replyTo(
+    kind: string,
+    request: object,
+    session: WatchedSession,
+  ): Promise<{ findings: Finding[]; cause?: string }> {
+    try {
+      const { findings, missed } = replySchema.parse(
+        await this.#link.ask(kind, { ...request, isHeld: this.#link.isAttached }),
+      );
+      if (missed?.cause === "failed") log(`A look at the workspace failed: ${missed.fault}.`);
+      return { findings, cause: missed && `recorder-${missed.cause}` };
+    } catch (error) {
+      // A session that never had a recorder has missed nothing.
+      if (error instanceof EmitError && error.code === "unreachable")
+        return { findings: [], cause: session.hasLooks ? "recorder-down" : undefined };
+      logFault("A look at the workspace", error);
+      return { findings: [], cause: "recorder-failed" };
+    }
   }
 
   #eventsOf(found: Finding): Prepared[] {
@@ -99,11 +115,4 @@ export class Looks {
       return isForgotten ? { ...event, details: undefined, content: undefined } : event;
     });
   }
-}
-
-/** A session that never had a recorder has missed nothing. */
-function causeOf(error: unknown, session: WatchedSession): string | undefined {
-  const isDown = error instanceof EmitError && error.code === "unreachable";
-  if (!isDown) return "recorder-failed";
-  return session.hasLooks ? "recorder-down" : undefined;
 }

@@ -1,6 +1,6 @@
 // What the daemon and the workspace recorder say to each other. The recorder connects, and from then on the daemon asks.
 import type { WriteScope } from "../../daemon/prepare/write-scope.ts";
-import type { WorkspaceDetails, WorkspaceFacts } from "../../receipt/types.ts";
+import type { WorkspaceDetails, WorkspaceFacts, WrittenLines } from "../../receipt/types.ts";
 
 /** The channel of the recorder's receipts, and their event. */
 export const WORKSPACE = "workspace";
@@ -51,6 +51,7 @@ export interface Finding {
   details: WorkspaceDetails;
   /** Not yet redacted. */
   diff?: string;
+  lines?: WrittenLines[];
 }
 
 export const MISS_CAUSES = ["late", "no-git", "too-many-files", "failed"] as const;
@@ -60,7 +61,7 @@ export interface Reply {
   /** All that has been found since the last reply, whichever request led to it, in order. */
   findings: Finding[];
   /** Why what this request was to see may not have been seen. */
-  missed?: MissCause;
+  missed?: { cause: MissCause; fault: string };
 }
 
 /** A standing request, answered with `{ sessions }` once some are over without having said so. */

@@ -9,6 +9,9 @@ import { IS_NEEDED } from "./protocol.ts";
 /** What finds git and its settings, and the temporary folder. The agent's environment also has its API keys. */
 const VARIABLES = /^(?:PATH|HOME|TMPDIR|XDG_CONFIG_HOME|GIT_CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)|DEVELOPER_DIR)$/;
 
+/** Its time goes into waiting for git, so the optimizing compiler would only take memory. */
+const SMALL_HEAP = ["--max-semi-space-size=1", "--no-opt", "--expose-gc"];
+
 async function isNeeded(paths: Paths): Promise<boolean> {
   try {
     return (await callOnce<{ needed: boolean }>(paths.emitSocket, IS_NEEDED)).needed;
@@ -24,6 +27,11 @@ async function isNeeded(paths: Paths): Promise<boolean> {
 export async function startRecorder(paths: Paths): Promise<void> {
   if (!(await isNeeded(paths))) return;
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => VARIABLES.test(name)));
-  const words = ["--max-semi-space-size=1", "--expose-gc", builtFile("features/changes/recorder/main.js"), paths.home];
+  const words = [...SMALL_HEAP, builtFile("features/changes/recorder/main.js"), paths.home];
   spawn(process.execPath, words, { cwd: "/", env, detached: true, stdio: "ignore" }).unref();
+}
+
+/** A running daemon signs the looks that are under way before it says how it is. */
+export async function awaitLooks(paths: Paths): Promise<void> {
+  await daemonStatus(paths).catch(() => {});
 }

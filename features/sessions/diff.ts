@@ -27,8 +27,12 @@ export function linesOfDiff(
   hadContent: boolean,
 ): string[] {
   const heading = `# Receipt ${sequence}, by ${calls.length === 0 ? "no call" : `call ${calls.join(" or ")}`}`;
-  if (!found) return [`${heading}: its details are erased or sealed`];
-  const whyNone = hadContent ? "its content has expired" : "content was not being kept";
+  if (!found) return [`${heading}: its details are erased, sealed or left out`];
+  const whyNone = content?.sealed
+    ? "its content is sealed"
+    : hadContent
+      ? "its content has expired or is left out"
+      : "content was not being kept";
   const comments = found.changes.flatMap((change) => {
     const why = change.no_diff ? WHY_NO_DIFF[change.no_diff] : content?.diff === undefined && whyNone;
     return why ? [commentOn(change, why)] : [];

@@ -1,6 +1,6 @@
 export { standingFailures } from "./checks.ts";
 export { type Look, lookIn } from "./looks.ts";
-export { awaitLooks, readStory, withDetailsChecked } from "./read.ts";
+export { readStory } from "./read.ts";
 export { readDiff } from "./read-diff.ts";
 export { type Change, type Check, type Commit, type Story, type Turn, tellSession } from "./story.ts";
 export { linesOfStory } from "./text.ts";

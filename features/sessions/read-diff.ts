@@ -1,10 +1,10 @@
 import { type Entry, sequenceOf } from "../../receipt/types.ts";
 import { contentOf } from "../../store/content.ts";
 import type { Database } from "../../store/database.ts";
+import { withDetailsChecked } from "../../store/entries.ts";
 import { entriesOfSession } from "../../store/queries/workspace.ts";
 import { commentOn, linesOfDiff } from "./diff.ts";
 import { type Look, lookIn } from "./looks.ts";
-import { withDetailsChecked } from "./read.ts";
 import { tellSession } from "./story.ts";
 
 /** What a session's calls changed or, with `only`, one call or one look of it. A look's lines come at a time. */

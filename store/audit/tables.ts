@@ -6,8 +6,9 @@ import type { Receipt } from "../../receipt/types.ts";
 import { Database } from "../database.ts";
 import { upkeep } from "../entries.ts";
 import { FACT_NAMES, factsOf } from "../facts.ts";
+import { fileKeysFlaw } from "../file-keys.ts";
 import { FORMAT_1_SCHEMA } from "../migrate.ts";
-import { SCHEMA } from "../schema.ts";
+import { formatOf, SCHEMA } from "../schema.ts";
 
 export async function checkSchema(database: Database): Promise<void> {
   const rows = await database.all<{ sql: string }>(
@@ -20,12 +21,13 @@ export async function checkSchema(database: Database): Promise<void> {
   }
 }
 
-/** SQLite's own check that each index agrees with its table. On a connection of its own, to run beside the reading. */
+/** That each index agrees with its table. On a connection of its own, to run beside the reading. */
 export async function integrityFlaw(path: string): Promise<Flaw | undefined> {
   const database = await Database.open(path, "read");
   try {
     const finding = (await database.first<{ integrity_check: string }>("PRAGMA integrity_check(1)"))?.integrity_check;
-    return finding === "ok" ? undefined : new Flaw("index", `SQLite finds the store damaged: ${finding}.`);
+    if (finding !== "ok") return new Flaw("index", `SQLite finds the store damaged: ${finding}.`);
+    return (await formatOf(database, path)) > 1 ? await fileKeysFlaw(database) : undefined;
   } finally {
     await database.close();
   }

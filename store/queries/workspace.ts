@@ -39,3 +39,25 @@ export async function latestSession(database: Database): Promise<string | undefi
   const sql = `SELECT ifnull(${latest("(opens OR role = 'prompt')")}, ${latest("true")}) AS session`;
   return (await database.first<{ session: string | null }>(sql))?.session ?? undefined;
 }
+
+export interface CallOrigin {
+  sequence: number;
+  session: string;
+  agent: string | null;
+  tool: string | null;
+  turn: number | null;
+  time: number;
+  /** As the call, its prompt or its session's start names it. */
+  model: string | null;
+}
+
+/** By the sequence of the call's first receipt. */
+export async function originsOfCalls(database: Database, calls: number[]): Promise<Map<number, CallOrigin>> {
+  const model = (sequence: string): string =>
+    `(SELECT body ->> '$.issuer.model' FROM receipts WHERE sequence = ${sequence})`;
+  const start = "(SELECT min(sequence) FROM facts INDEXED BY facts_by_session WHERE session = f.session)";
+  const sql = `SELECT sequence, session, agent, tool, turn, time, coalesce(${["f.sequence", "f.turn", start].map(model).join()}) AS model
+    FROM facts f WHERE sequence IN (SELECT value FROM json_each(?)) AND session NOTNULL`;
+  const rows = await database.all<CallOrigin>(sql, [JSON.stringify(calls)]);
+  return new Map(rows.map((row) => [row.sequence, row]));
+}

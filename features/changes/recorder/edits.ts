@@ -2,10 +2,10 @@
 import { credentialOwnerOf } from "../../../daemon/policy/known-files.ts";
 import type { FileChange } from "../../../receipt/types.ts";
 import { CHANGES } from "../limits.ts";
+import { isBinary, linesOf } from "../line-diff.ts";
 import type { Group } from "./attribution.ts";
 import { asText } from "./git.ts";
 import { readObjects, sizesOf } from "./objects.ts";
-import { linesOf } from "./patch.ts";
 import type { PrivateGit } from "./private-git.ts";
 import type { Difference, Side } from "./snapshot.ts";
 import { SUBMODULE } from "./status.ts";
@@ -16,8 +16,6 @@ export interface Edit extends Difference {
   noDiff?: FileChange["no_diff"];
 }
 
-/** As git tells them. */
-const BINARY_PROBE_BYTES = 8000;
 const RENAME_SIMILARITY = 0.5;
 
 const sidesOf = ({ before, after }: Difference): Side[] => [before, after].filter((side) => side !== undefined);
@@ -78,7 +76,7 @@ function whyNoDiff(edit: Edit): Edit["noDiff"] {
   const sides = sidesOf(edit);
   if ([edit.path, edit.from ?? ""].some((path) => credentialOwnerOf(`/./${asText(path)}`))) return "credentials";
   if (edit.before?.id !== undefined && edit.before.id === edit.after?.id) return undefined;
-  if (sides.some(({ text }) => text?.subarray(0, BINARY_PROBE_BYTES).includes(0))) return "binary";
+  if (sides.some(({ text }) => text && isBinary(text))) return "binary";
   return sides.find(({ noDiff }) => noDiff)?.noDiff ?? (sides.every(({ text }) => text) ? undefined : "large");
 }
 
@@ -90,7 +88,8 @@ export async function editsOf(git: PrivateGit, { calls, differences }: Group, ha
   for (const edit of edits) {
     const { path, after } = edit;
     const isStored = !after || after.mode === SUBMODULE || stored.has(after.id ?? "");
-    edit.restored = (mayRestore && isStored && !calls.some(({ paths }) => paths.has(path))) || undefined;
+    const isNamed = calls.some(({ paths }) => paths.has(path));
+    edit.restored = edit.isBrought || (mayRestore && isStored && !isNamed) || undefined;
     edit.noDiff = whyNoDiff(edit);
   }
   return edits;

@@ -1,14 +1,17 @@
 // What one look comes to: a finding for each group of calls, with the tree that its changes led to.
 import { LIMITS } from "../../../emitter-sdk/limits.ts";
 import type { FileChange, FileVersion, WorkspaceDetails } from "../../../receipt/types.ts";
+import type { Fingerprints } from "../fingerprints.ts";
 import { CHANGES } from "../limits.ts";
+import { linesOf } from "../line-diff.ts";
 import type { Finding } from "../protocol.ts";
 import type { Group } from "./attribution.ts";
 import type { Edit } from "./edits.ts";
 import { asText } from "./git.ts";
 import type { Trees } from "./objects.ts";
-import { linesOf, patchOf } from "./patch.ts";
+import { patchOf } from "./patch.ts";
 import type { Difference, Side, Snapshot } from "./snapshot.ts";
+import { writtenLinesOf } from "./written-lines.ts";
 
 export type Found = Omit<Finding, "sessions" | "time">;
 export type State = Omit<WorkspaceDetails, "changes" | "commits">;
@@ -56,7 +59,12 @@ function diffOf(edits: Edit[]): string {
 }
 
 /** More than one only where there are too many changes for one receipt. */
-export function findingsOf({ calls, commits }: Group, edits: Edit[], state: State): Found[] {
+export function findingsOf(
+  { calls, commits }: Group,
+  edits: Edit[],
+  state: State,
+  fingerprints: Fingerprints,
+): Found[] {
   const facts: Found["facts"] = {
     calls: calls.map(({ sequence }) => sequence),
     unsure: (calls.length > 0 && calls.every(({ isUnsure }) => isUnsure)) || undefined,
@@ -69,6 +77,7 @@ export function findingsOf({ calls, commits }: Group, edits: Edit[], state: Stat
       facts: { ...facts },
       details: { ...state, changes: some.map(changeOf), commits: made },
       diff: diffOf(some),
+      lines: writtenLinesOf(some, calls, fingerprints),
     };
   });
 }

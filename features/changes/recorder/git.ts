@@ -8,8 +8,9 @@ import type { MissCause } from "../protocol.ts";
 export class LookFailed extends Error {
   readonly reason: MissCause;
 
-  constructor(reason: MissCause) {
-    super(reason);
+  /** `message` goes to the daemon's log, and so holds no path. */
+  constructor(reason: MissCause, message: string = reason) {
+    super(message);
     this.reason = reason;
   }
 }
@@ -44,12 +45,16 @@ export function runGit(args: string[], { env, cwd = "/", input, mayFail }: GitOp
     const chunks: Buffer[] = [];
     child.stdout?.on("data", (chunk: Buffer) => chunks.push(chunk));
     child.stdin?.on("error", () => {}).end(input, "latin1");
-    child.on("error", (error) => reject(new LookFailed(codeOf(error) === "ENOENT" ? "no-git" : "failed")));
+    child.on("error", (error) =>
+      reject(
+        new LookFailed(codeOf(error) === "ENOENT" ? "no-git" : "failed", `git could not be run (${codeOf(error)})`),
+      ),
+    );
     child.on("close", (code) => {
       clearTimeout(timer);
       if (code === 0) resolve(Buffer.concat(chunks));
       else if (mayFail && code !== null) resolve(Buffer.alloc(0));
-      else reject(new LookFailed("failed"));
+      else reject(new LookFailed("failed", `git ${args.find((word) => /^[a-z][a-z-]+$/.test(word))} exited ${code}`));
     });
   });
 }

@@ -13,6 +13,12 @@ export interface Move {
   subject: string;
 }
 
+/** Moves in a row other than by a plain commit: git, and not an editor, has then changed the files. */
+export interface Jump {
+  from?: string;
+  to?: string;
+}
+
 export interface Head {
   commit?: string;
   branch?: string;
@@ -60,20 +66,21 @@ export async function readHead(gitFolder: string): Promise<Head> {
   return { commit: commit || undefined, branch, moves, stamp: stamp + stampOfBranch(gitFolder, branch), time };
 }
 
-/** The commits that were made between two looks, oldest first, and whether HEAD also went to one that was there before. */
-export function movesBetween(earlier: Head, later: Head): { commits: Move[]; hasJumped: boolean } {
+/** The commits that were made between two looks, oldest first, and the jumps. */
+export function movesBetween(earlier: Head, later: Head): { commits: Move[]; jumps: Jump[] } {
   const landmark = earlier.moves.slice(0, LANDMARK_ENTRIES);
   const isSame = (one: Move, other?: Move): boolean => JSON.stringify(one) === JSON.stringify(other);
   const found = later.moves.findIndex((_, at) =>
     landmark.every((move, offset) => isSame(move, later.moves[at + offset])),
   );
   const moves = later.moves.slice(0, landmark.length === 0 ? undefined : Math.max(found, 0)).reverse();
-  const jumps = moves.filter(
-    ({ sha, action }, at) => !action.startsWith("commit") && sha !== (moves[at - 1]?.sha ?? earlier.commit),
-  );
-  const isUnexplained = (moves.at(-1)?.sha ?? earlier.commit) !== later.commit;
-  return {
-    commits: moves.filter(({ action }) => MAKES_COMMIT.test(action)),
-    hasJumped: jumps.length > 0 || isUnexplained,
-  };
+  const steps = [...moves, { sha: later.commit, action: "unknown" }];
+  const jumps: Jump[] = [];
+  for (const [at, { sha: to, action }] of steps.entries()) {
+    const [from, last] = [at === 0 ? earlier.commit : steps[at - 1]?.sha, jumps.at(-1)];
+    if (action.startsWith("commit") || to === from) continue;
+    if (last && last.to === from) last.to = to;
+    else jumps.push({ from, to });
+  }
+  return { commits: moves.filter(({ action }) => MAKES_COMMIT.test(action)), jumps };
 }

@@ -7,8 +7,10 @@ import { poll } from "../../../common/poll.ts";
 import { encodeFrame, type Frame, FrameReader } from "../../../emitter-sdk/frames.ts";
 import { pathsOf } from "../../../emitter-sdk/paths.ts";
 import { DONE, REFUSED } from "../../../emitter-sdk/protocol.ts";
+import { Fingerprints } from "../fingerprints.ts";
 import { CHANGES } from "../limits.ts";
 import { ABANDONED, ATTACH, type Requests } from "../protocol.ts";
+import { realPathOf } from "./locate.ts";
 import { Recorder } from "./recorder.ts";
 import { makeScratchFolder } from "./scratch-folder.ts";
 
@@ -17,7 +19,11 @@ const RECONNECT_EVERY_MS = 100;
 const COLLECT_AFTER_MS = 2000;
 
 const paths = pathsOf(process.argv[2] ?? "");
-const recorder = new Recorder({ scratch: makeScratchFolder(), home: paths.home });
+const recorder = new Recorder({
+  scratch: makeScratchFolder(),
+  home: realPathOf(paths.home),
+  fingerprints: Fingerprints.readOrCreate(paths),
+});
 const collecting = setTimeout(() => globalThis.gc?.(), COLLECT_AFTER_MS);
 
 /** Held open, the store's inode can't be given to that of a new home in the same place. */

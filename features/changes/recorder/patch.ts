@@ -12,11 +12,6 @@ export interface Patched {
   after?: FileVersion;
 }
 
-/** With their line ends. */
-export function linesOf(text: Buffer | undefined): string[] {
-  return text?.toString(isUtf8(text) ? "utf8" : "latin1").match(/[^\n]*\n|[^\n]+/g) ?? [];
-}
-
 /** `path` is a string of bytes. */
 function quoted(path: string): string {
   const bytes = Buffer.from(path, "latin1");

@@ -21,6 +21,8 @@ const CARRIED_OVER =
   /^core\.(?:autocrlf|eol|filemode|symlinks|ignorecase|precomposeunicode|trustctime|checkstat|sparsecheckout(?:cone)?|excludesfile|attributesfile)$/;
 const ALSO_READ = /^(?:filter\.lfs\.(?:clean|process)|status\.showuntrackedfiles|extensions\.objectformat)$/;
 
+const UNBORN = "ref: refs/heads/unborn";
+const LONGEST_ID = 64;
 const PARTS = ["HEAD", "config", "refs", "objects/info/alternates", "project", "info"];
 
 async function settingsOf(gitFolder: string): Promise<Map<string, string>> {
@@ -45,6 +47,7 @@ export class PrivateGit {
   settings = new Map<string, string>();
   readonly #folder: string;
   #configStamp = "";
+  #layout = "";
   #indexStamp = "";
 
   constructor(root: string, scratch: string) {
@@ -66,15 +69,18 @@ export class PrivateGit {
       stampOf(join(common, "config")),
       stampOf(join(this.gitFolder, "config.worktree")),
     ].join();
-    if (stamp === this.#configStamp && PARTS.every((name) => statsOf(join(this.#folder, name)))) return;
-    this.settings = await settingsOf(this.gitFolder);
+    if (stamp !== this.#configStamp) this.settings = await settingsOf(this.gitFolder);
+    this.#configStamp = stamp;
+    const layout = `${this.hashName} ${common}`;
+    if (layout === this.#layout && PARTS.every((name) => statsOf(join(this.#folder, name)))) return;
     this.#layOut(common);
-    [this.#configStamp, this.#indexStamp] = [stamp, ""];
+    [this.#layout, this.#indexStamp] = [layout, ""];
   }
 
   /** The project's index is git's memory of which files are unchanged, and has the ids that its filters gave them. */
   followIndex(head: string | undefined): void {
-    writeFileSync(join(this.#folder, "HEAD"), `${head ?? "ref: refs/heads/unborn"}\n`);
+    // The last look may still be running git here, which an empty HEAD would make fail.
+    writeFileSync(join(this.#folder, "HEAD"), (head ?? UNBORN).padEnd(LONGEST_ID + 1, "\n"), { flag: "r+" });
     const [index, copy] = [join(this.gitFolder, "index"), join(this.#folder, "index")];
     const [stamp, stats] = [stampOf(index), statsOf(index)];
     if (stamp === this.#indexStamp && (!stats || statsOf(copy))) return;
@@ -116,7 +122,7 @@ export class PrivateGit {
     const format =
       this.hashName === "sha256" ? "repositoryformatversion = 1\n[extensions]\nobjectformat = sha256\n" : "";
     writeFileSync(at("config"), `[core]\nsplitIndex = false\nsafecrlf = false\n${format}`);
-    writeFileSync(at("HEAD"), "ref: refs/heads/unborn\n");
+    writeFileSync(at("HEAD"), UNBORN);
     writeFileSync(at("objects/info/alternates"), "../project\n");
     symlinkSync(join(common, "objects"), at("project"));
     symlinkSync(join(common, "info"), at("info"));

@@ -1,11 +1,12 @@
+import { codeOf } from "../../../emitter-sdk/errors.ts";
 import { CHANGES } from "../limits.ts";
-import type { CallRequest, Finding, MissCause, Requests, SessionRequest } from "../protocol.ts";
+import type { CallRequest, Finding, Reply, Requests, SessionRequest } from "../protocol.ts";
 import type { Call } from "./attribution.ts";
 import type { Found } from "./findings.ts";
 import { LookFailed } from "./git.ts";
 import { isRoot, realPathOf, rootOf, rootsOf } from "./locate.ts";
 import { type Session, Sessions } from "./sessions.ts";
-import { type LookRequest, Workspace } from "./workspace.ts";
+import { type Belongings, type LookRequest, Workspace } from "./workspace.ts";
 
 /** Waits for all of them, even if one fails. */
 async function all(tasks: Promise<unknown>[]): Promise<void> {
@@ -15,15 +16,15 @@ async function all(tasks: Promise<unknown>[]): Promise<void> {
 /** Does what the daemon asks, and collects what that finds. */
 export class Recorder {
   readonly sessions = new Sessions();
-  readonly #folders: { scratch: string; home: string };
+  readonly #belongings: Belongings;
   readonly #workspaces = new Map<string, Workspace>();
   #findings: Finding[] = [];
   #requestsUnderWay = 0;
   /** It may have been started for a session that its daemon has not heard of yet. */
   #neededUntil = Date.now() + CHANGES.connectMs;
 
-  constructor({ scratch, home }: { scratch: string; home: string }) {
-    this.#folders = { scratch, home: realPathOf(home) };
+  constructor(belongings: Belongings) {
+    this.#belongings = belongings;
   }
 
   get isDone(): boolean {
@@ -35,13 +36,14 @@ export class Recorder {
   }
 
   /** Resolves with the cause, if something may have been missed. */
-  async handle(kind: keyof Requests, request: CallRequest): Promise<MissCause | undefined> {
+  async handle(kind: keyof Requests, request: CallRequest): Promise<Reply["missed"]> {
     this.#requestsUnderWay += 1;
     try {
       await this[kind](this.sessions.hear(request), request);
       return undefined;
     } catch (error) {
-      return error instanceof LookFailed ? error.reason : "failed";
+      if (error instanceof LookFailed) return { cause: error.reason, fault: error.message };
+      return { cause: "failed", fault: codeOf(error) ?? "a fault of its own" };
     } finally {
       this.#requestsUnderWay -= 1;
       this.#neededUntil = Date.now() + CHANGES.tickMs;
@@ -55,7 +57,7 @@ export class Recorder {
 
   prompt(session: Session, request: SessionRequest): Promise<void> {
     // A call that the user has interrupted gets no ending.
-    for (const call of this.#callsOf(session)) call.isUnsure = true;
+    for (const call of this.#callsOf(session)) call.isUnsure ||= call.until === undefined;
     return all([this.#lookAtAll(session, request.time), this.open(session, request)]);
   }
 
@@ -85,7 +87,7 @@ export class Recorder {
 
   async close(session: Session, { time }: SessionRequest): Promise<void> {
     const calls = this.#callsOf(session);
-    for (const call of calls) call.isUnsure = true;
+    for (const call of calls) call.isUnsure ||= call.until === undefined;
     this.sessions.all.delete(session.id);
     await this.#lookAtAll(session, time).catch(() => {});
     for (const [root, workspace] of this.#workspaces) {
@@ -185,8 +187,7 @@ export class Recorder {
   }
 
   #workspaceAt(root: string): Workspace {
-    const { scratch, home } = this.#folders;
-    const workspace = this.#workspaces.get(root) ?? new Workspace(root, scratch, [scratch, home]);
+    const workspace = this.#workspaces.get(root) ?? new Workspace(root, this.#belongings);
     this.#workspaces.set(root, workspace);
     return workspace;
   }

@@ -4,7 +4,7 @@ import type { FileVersion } from "../../../receipt/types.ts";
 import { CHANGES } from "../limits.ts";
 import { type DirtyFile, fullPath, objectId, readDirtyFiles, stampOfFile } from "./files.ts";
 import { itemsOf, LookFailed } from "./git.ts";
-import { type Head, hasMoved, readHead } from "./head.ts";
+import { type Head, hasMoved, type Jump, readHead } from "./head.ts";
 import { statsOf } from "./locate.ts";
 import type { PrivateGit } from "./private-git.ts";
 import { statusOf, versionOf } from "./status.ts";
@@ -24,6 +24,8 @@ export interface Difference {
   after?: Side;
   /** When the file last changed, at the latest. */
   time?: number;
+  /** A checkout, a merge or the like has changed it, whatever else has. */
+  isBrought?: boolean;
 }
 
 export const isAtOrBelow = (path: string, folder: string): boolean => path === folder || path.startsWith(`${folder}/`);
@@ -83,8 +85,19 @@ export function timeOfChange(root: string, path: string, isNew: boolean): number
 
 const sideOf = ({ now, text, noDiff }: DirtyFile): Side | undefined => now && { ...now, text, noDiff };
 
-export async function differencesBetween(git: PrivateGit, earlier: Snapshot, later: Snapshot): Promise<Difference[]> {
+/** `jumps` are the moves of HEAD in between that were no plain commits. */
+export async function differencesBetween(
+  git: PrivateGit,
+  earlier: Snapshot,
+  later: Snapshot,
+  jumps: Jump[],
+): Promise<Difference[]> {
   const committed = await committedBetween(git, earlier.head.commit, later.head.commit);
+  const brought = new Set<string>();
+  for (const { from, to } of jumps) {
+    const isWhole = from === earlier.head.commit && to === later.head.commit;
+    for (const path of (isWhole ? committed : await committedBetween(git, from, to)).keys()) brought.add(path);
+  }
   const differences: Difference[] = [];
   for (const path of new Set([...earlier.dirty.keys(), ...later.dirty.keys(), ...committed.keys()])) {
     const [was, is] = [earlier.dirty.get(path), later.dirty.get(path)];
@@ -100,7 +113,13 @@ export async function differencesBetween(git: PrivateGit, earlier: Snapshot, lat
     const isIgnored = !after && stats !== undefined && !stats.isDirectory();
     if (isIgnored && !inOldHead) continue;
     const time = isIgnored || stats?.isDirectory() ? undefined : timeOfChange(git.root, path, !before);
-    differences.push({ path, before: isIgnored && before ? { ...before, noDiff: "unreadable" } : before, after, time });
+    differences.push({
+      path,
+      before: isIgnored && before ? { ...before, noDiff: "unreadable" } : before,
+      after,
+      time,
+      isBrought: brought.has(path),
+    });
   }
   return differences.sort((one, other) => (one.path < other.path ? -1 : 1));
 }

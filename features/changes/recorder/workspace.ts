@@ -1,5 +1,6 @@
 import { join, relative } from "node:path";
 import { SerialQueue } from "../../../common/serial-queue.ts";
+import type { Fingerprints } from "../fingerprints.ts";
 import { CHANGES } from "../limits.ts";
 import { type Call, type Group, groupByCalls } from "./attribution.ts";
 import { editsOf } from "./edits.ts";
@@ -22,6 +23,13 @@ export interface LookRequest {
   report: (found: Found, calls: Call[]) => void;
 }
 
+/** The recorder's own. The folders are real paths. */
+export interface Belongings {
+  scratch: string;
+  home: string;
+  fingerprints: Fingerprints;
+}
+
 interface Captured {
   snapshot: Snapshot;
   groups: Group[];
@@ -37,17 +45,19 @@ export class Workspace {
   readonly #git: PrivateGit;
   readonly #trees: Trees;
   readonly #hidden: string[];
+  readonly #fingerprints: Fingerprints;
   readonly #capturing = new SerialQueue();
   readonly #describing = new SerialQueue();
   #capturesUnderWay = 0;
   #snapshot: Snapshot | undefined;
 
-  /** `hidden` are our own folders, which a user may have put inside a repository. */
-  constructor(root: string, scratch: string, hidden: string[]) {
+  constructor(root: string, { scratch, home, fingerprints }: Belongings) {
+    this.#fingerprints = fingerprints;
     this.root = root;
     this.#git = new PrivateGit(root, scratch);
     this.#trees = new Trees(this.#git);
-    this.#hidden = this.pathsInside(hidden);
+    // A user may have put our own folders inside a repository.
+    this.#hidden = this.pathsInside([scratch, home]);
   }
 
   /** Those of these real paths that are below the root, as git spells them. */
@@ -92,14 +102,14 @@ export class Workspace {
       const snapshot = await takeSnapshot(this.#git, this.#snapshot, this.#hidden, only);
       const earlier = this.#snapshot ?? this.#beginWith(snapshot);
       this.#snapshot = snapshot;
-      const { commits, hasJumped } = movesBetween(earlier.head, snapshot.head);
-      const differences = await differencesBetween(this.#git, earlier, snapshot);
+      const { commits, jumps } = movesBetween(earlier.head, snapshot.head);
+      const differences = await differencesBetween(this.#git, earlier, snapshot, jumps);
       const calls = [...this.calls.values()].sort((one, other) => one.sequence - other.sequence);
       for (const call of calls)
         call.isUnsure ||= call.until === undefined && snapshot.time - call.from > CHANGES.longestCallMs;
       const groups = groupByCalls(differences, { moves: commits, time: snapshot.head.time }, calls);
       for (const call of calls) call.isDisturbed ||= groups.some((group) => disturbs(group, call, call === ended));
-      return { snapshot, groups, hasJumped };
+      return { snapshot, groups, hasJumped: jumps.length > 0 };
     } finally {
       if (ended) this.calls.delete(ended.sequence);
     }
@@ -129,7 +139,7 @@ export class Workspace {
         groups.slice(from).flatMap(({ differences }) => differences);
       if (isCheck && ended && group.calls.includes(ended)) beforeCall = await treeOf(this.#trees, snapshot, undone(at));
       const state = { ...where, tree: await treeOf(this.#trees, snapshot, undone(at + 1)) };
-      for (const found of findingsOf(group, await editsOf(this.#git, group, hasJumped), state))
+      for (const found of findingsOf(group, await editsOf(this.#git, group, hasJumped), state, this.#fingerprints))
         findings.push([found, group.calls]);
     }
     const tree = findings.at(-1)?.[0].details.tree ?? (await treeOf(this.#trees, snapshot));
