@@ -155,14 +155,17 @@ export class Bench {
    * A home with about this many receipts of ordinary work, spread over the last `days`. Its daemon is not running.
    * With `RECEIPTS_BENCH_CACHE` naming a folder, each such store is made once and copied from there.
    */
-  filledHome(receipts: number, days = 365, root = PACKAGE_ROOT): BenchHome {
+  filledHome(receipts: number, days = 365, root = PACKAGE_ROOT, extra?: "changes"): BenchHome {
     const home = this.home(root);
     const fill = (target: string): string =>
-      run([process.execPath, home.own(builtFile("bench/fill.js")), target, `${receipts}`, `${days}`]);
+      run([process.execPath, home.own(builtFile("bench/fill.js")), target, `${receipts}`, `${days}`, extra ?? ""]);
     const cache = process.env.RECEIPTS_BENCH_CACHE;
     if (cache === undefined) fill(home.paths.home);
     else {
-      const cached = join(cache, `${receipts}-${days}${root === PACKAGE_ROOT ? "" : "-other"}`);
+      const cached = join(
+        cache,
+        `${receipts}-${days}${extra ? `-${extra}` : ""}${root === PACKAGE_ROOT ? "" : "-other"}`,
+      );
       if (!existsSync(cached)) {
         mkdirSync(cache, { recursive: true });
         fill(`${cached}.${process.pid}`);

@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { lessonsOverview } from "../features/lessons/index.ts";
 import { pathIn, wordsIn } from "../features/search/index.ts";
+import { commitsMadeBy } from "../features/work/index.ts";
 import { EGRESS_CLASSES } from "../receipt/types.ts";
 import { countBetween } from "../store/views/figures.ts";
 import { CALL_STATUSES, GAP_STATES } from "../store/views/filter.ts";
@@ -9,8 +10,9 @@ import { egressOf, gapsOf, warningsOf } from "../store/views/findings.ts";
 import { secretsOf } from "../store/views/secrets.ts";
 import { agentsOf } from "../store/views/session-list.ts";
 import { DASHBOARD_LIMITS } from "./limits.ts";
-import { countCalls, findCalls, listSessions, timelineOf } from "./lists.ts";
+import { countCalls, findCalls, listSessions } from "./lists.ts";
 import { receiptAt } from "./receipt.ts";
+import { readSessionPage } from "./session-reader.ts";
 import { type Context, HttpError } from "./source.ts";
 
 const whole = z.coerce.number().int();
@@ -81,8 +83,11 @@ const ROUTES = {
     { ...SCOPE, limit: whole.min(1).max(DASHBOARD_LIMITS.sessions), skip: whole.min(0).default(0) },
     ({ limit, skip, ...filter }, context) => listSessions(context, filter, limit, skip),
   ),
-  timeline: route({ session: z.string(), after: whole.optional(), before: whole.optional() }, (page, context) =>
-    timelineOf(context, page),
+  session: route({ id: z.string(), page: whole.optional(), at: whole.optional() }, ({ id, ...wanted }, context) =>
+    readSessionPage(context, id, wanted),
+  ),
+  commits: route(SCOPE, (filter, { source }) =>
+    source.read((database) => commitsMadeBy(database, filter, DASHBOARD_LIMITS.latestSessions)),
   ),
   calls: route(
     { ...SEARCH, below: wholes.pipe(z.tuple([z.int(), z.int()])).optional() },

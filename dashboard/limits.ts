@@ -1,12 +1,17 @@
 export const DASHBOARD_LIMITS = {
   /** Rows on one page. */
   searchCalls: 50,
-  timelineCalls: 500,
+  sessionPageRows: 500,
   sessions: 30,
   /** Rows of each panel of the overview. */
   latestSessions: 6,
   panelRows: 200,
   bars: 120,
+  /** Lines of diff that a session's page has, of one file in one look and in all. */
+  fileDiffLines: 400,
+  pageDiffLines: 20_000,
+  /** Of a session with several pages, so many of the latest commits are held against the checks of all pages. */
+  judgedCommits: 200,
   /** Room in an address for the longest command that is kept, pasted into the search. */
   requestBytes: 512 * 1024,
   /** A search for text counts its matches up to here, since it has to read each. */

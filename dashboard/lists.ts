@@ -1,11 +1,12 @@
 import { find, needsText, type Search } from "../features/search/index.ts";
-import { callsAt, newestOf, type Place, placeOf } from "../store/views/calls.ts";
+import { type TitledSession, titledSessions } from "../features/work/index.ts";
+import { callsAt, type Place, placeOf, wordsOf } from "../store/views/calls.ts";
 import { count } from "../store/views/figures.ts";
 import type { Filter } from "../store/views/filter.ts";
-import { countSessions, latestSessions, type SessionSummary, summariesOf } from "../store/views/session-list.ts";
+import { countSessions, latestSessions } from "../store/views/session-list.ts";
 import { type CallRow, rowOf } from "./call-row.ts";
 import { DASHBOARD_LIMITS } from "./limits.ts";
-import { type Context, HttpError } from "./source.ts";
+import type { Context } from "./source.ts";
 
 /** `older` is the `below` of the next page, if there is one. */
 export function findCalls(
@@ -18,7 +19,11 @@ export function findCalls(
     const found = await find(database, search, { limit: limit + 1, below, signal });
     const calls = await callsAt(database, found.slice(0, limit));
     const last = calls.at(-1);
-    return { calls: calls.map(rowOf), older: last && found.length > limit ? placeOf(last) : undefined };
+    const words = await wordsOf(database, calls);
+    return {
+      calls: calls.map((call) => rowOf(call, words.get(call.sequence))),
+      older: last && found.length > limit ? placeOf(last) : undefined,
+    };
   });
 }
 
@@ -37,35 +42,9 @@ export function listSessions(
   filter: Filter,
   limit: number,
   skip: number,
-): Promise<{ sessions: SessionSummary[]; total: number }> {
+): Promise<{ sessions: TitledSession[]; total: number }> {
   return source.read(async (database) => ({
-    sessions: await summariesOf(database, await latestSessions(database, filter, limit, skip)),
+    sessions: await titledSessions(database, await latestSessions(database, filter, limit, skip)),
     total: await countSessions(database, filter),
   }));
-}
-
-export interface Timeline {
-  summary: SessionSummary;
-  /** Oldest first. */
-  calls: CallRow[];
-  hasEarlier: boolean;
-  hasLater: boolean;
-}
-
-/** The calls that begin just after `after`, or else just before `before`, or else the latest. */
-export function timelineOf(
-  { source }: Context,
-  { session, after, before }: { session: string; after?: number; before?: number },
-): Promise<Timeline> {
-  const limit = DASHBOARD_LIMITS.timelineCalls;
-  return source.read(async (database) => {
-    const [summary] = await summariesOf(database, [session]);
-    if (!summary) throw new HttpError(404, "There is no such session.");
-    const all = (await newestOf(database, { session })).reverse();
-    const end = before === undefined ? all.length : all.indexOf(before);
-    const start = after === undefined ? Math.max(end - limit, 0) : all.indexOf(after) + 1;
-    const shown = all.slice(start, after === undefined ? end : start + limit);
-    const calls = (await callsAt(database, shown)).map(rowOf);
-    return { summary, calls, hasEarlier: start > 0, hasLater: start + shown.length < all.length };
-  });
 }

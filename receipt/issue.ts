@@ -2,7 +2,7 @@ import { canonical } from "./canonical.ts";
 import { digestOf } from "./digest.ts";
 import { toMultibase } from "./multibase.ts";
 import { type Signer, verificationMethodOf } from "./public-key.ts";
-import { type ActionType, RISK_OF_ACTION } from "./taxonomy.ts";
+import { type ActionType, riskToSign } from "./taxonomy.ts";
 import type { KeyRotation, PeerCredential, Proof, Receipt, Runtime, Status } from "./types.ts";
 
 export const ISSUER_NAME = "tool-receipts";
@@ -121,7 +121,7 @@ export function issue(draft: Draft, place: Place, signer: Signer): Issued {
         id: `act_${draft.actionId}`,
         parameters_hash: draft.parametersHash,
         peer_credential: draft.peer,
-        risk_level: RISK_OF_ACTION[draft.actionType],
+        risk_level: riskToSign(draft.actionType, runtime),
         target: draft.actionType === "unknown" ? { system: runtime.tool_name ?? runtime.event } : undefined,
         timestamp: draft.time ?? place.time,
         type: draft.actionType,

@@ -18,5 +18,9 @@ export default defineConfig({
     }),
   ],
   image: { service: passthroughImageService() },
-  vite: { resolve: { alias: [primitives] }, server: { fs: { allow: [".", "../receipt"] } } },
+  vite: {
+    // The verifier takes code from the folders beside this one, which need no install of their own for it.
+    resolve: { alias: [primitives], dedupe: ["preact", "unbash"] },
+    server: { fs: { allow: [".."] } },
+  },
 });

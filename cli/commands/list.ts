@@ -6,8 +6,7 @@ import { tableHeading, tableRow } from "../../features/report/index.ts";
 import { find, type Search } from "../../features/search/index.ts";
 import type { Database } from "../../store/database.ts";
 import { extentOf } from "../../store/entries.ts";
-import { pagesOfCalls } from "../../store/views/calls.ts";
-import type { Call } from "../../store/views/fold.ts";
+import { pagesOfCalls, wordsOf } from "../../store/views/calls.ts";
 import { defineCommand, withStoreOrFile } from "../command.ts";
 import { FILTER_OPTIONS, LIMIT_OPTIONS, limitIn, searchIn } from "../filters.ts";
 import type { Group } from "../help.ts";
@@ -15,11 +14,14 @@ import { FROM_OPTIONS, resolveSession, textOption } from "../options.ts";
 
 const FOLLOW_EVERY_MS = 200;
 
-type Format = (call: Call) => string;
+type Format = "table" | "json";
 
 /** `newest` are first receipts, newest first. */
 async function printCalls(database: Database, newest: number[], format: Format): Promise<void> {
-  for await (const page of pagesOfCalls(database, newest.toReversed())) await print(...page.map(format));
+  for await (const page of pagesOfCalls(database, newest.toReversed())) {
+    const words = format === "table" ? await wordsOf(database, page) : undefined;
+    await print(...page.map((call) => (words ? tableRow(call, words.get(call.sequence)) : jsonLine(call))));
+  }
 }
 
 /** Prints a call again whenever it gets another receipt. */
@@ -55,7 +57,7 @@ export default defineCommand({
       async (database, source) => {
         const search = { ...searchIn(given), secret };
         if (search.session !== undefined) search.session = await resolveSession(database, search.session);
-        const format = json ? jsonLine : tableRow;
+        const format = json ? "json" : "table";
         const most = limitIn({ limit, all, json });
         const { last } = await extentOf(database);
         const found = await find(database, { ...search, before: last + 1 }, { limit: most && most + 1 });

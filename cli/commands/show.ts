@@ -1,8 +1,11 @@
 import { readNamedFile } from "../../common/files.ts";
 import { columns, jsonBlock, print, printable } from "../../common/terminal.ts";
 import { localTime } from "../../common/time.ts";
+import { riskOf } from "../../features/commands/index.ts";
+import { checkScope } from "../../features/verify/index.ts";
 import { canonical } from "../../receipt/canonical.ts";
 import { checkLayers } from "../../receipt/layers.ts";
+import type { Risk } from "../../receipt/taxonomy.ts";
 import { type Content, type Details, type Entry, sequenceOf } from "../../receipt/types.ts";
 import { contentOf } from "../../store/content.ts";
 import { entryAt } from "../../store/entries.ts";
@@ -31,19 +34,28 @@ function describeDetails({ receipt, details }: Entry): string[] {
   if (!details) return receipt.issuer.runtime.details_hash ? ["", "Its details were erased."] : [];
   if (details.sealed) return ["", "Its details are sealed. Give the recipient's private key with --key."];
   const { salt: _salt, marks, ...content } = details;
-  return ["", jsonBlock({ ...content, redacted: marks?.secrets?.map(({ kind, place }) => `${kind} in ${place}`) })];
+  return [
+    "",
+    jsonBlock({
+      ...content,
+      redacted: marks?.secrets?.map(({ kind, place, variable }) => `${kind} in ${variable ?? place}`),
+    }),
+  ];
 }
 
 function describeReceipt({ receipt }: Entry, call: Call | undefined): string[] {
   const { action, outcome, correlation_id: callId } = receipt.credentialSubject;
   const { runtime, session_id: session } = receipt.issuer;
+  const risk: Risk = call ? riskOf(call, action.risk_level) : { level: action.risk_level };
   const peer = action.peer_credential;
   const rows: [string, string | undefined][] = [
     ["Receipt", `${sequenceOf(receipt)}`],
     ["Time", localTime(action.timestamp)],
     ["Event", `${runtime.event}, on the ${runtime.channel} channel`],
+    ["Agent", call?.agent],
     ["Tool", runtime.tool_name],
-    ["Action", `${action.type}, ${action.risk_level} risk`],
+    ["Action", action.type],
+    ["Risk", [risk.level, risk.reason].filter(Boolean).join(": ")],
     ["Status", [outcome.status, runtime.ending, runtime.cause].filter((word) => word !== undefined).join(", ")],
     ["Session", session && `${session} (its receipt ${runtime.session_count})`],
     ["Call", callId && call && `${callId}: ${standingOf(call)}, in receipts ${call.sequences.join(", ")}`],
@@ -65,10 +77,14 @@ export default defineCommand({
       .options({ key: textOption("The recipient's private key, to open sealed details"), json: JSON_OPTION })
       .example("$0 show 42 --json", "The signed receipt and its details"),
   handler: ({ sequence, key, json }) =>
-    withStore(async (database) => {
+    withStore(async (database, paths) => {
       const stored = await entryAt(database, sequence);
       if (!stored) throw new Error(`There is no receipt ${sequence}. See \`receipts list\`.`);
       checkLayers(canonical(stored.receipt), { details: stored.details && canonical(stored.details) }, sequence);
+      const { flaw } = await checkScope(paths, { sequences: [sequence] });
+      // What is wrong elsewhere in the chain does not keep anyone from looking into it.
+      if (flaw) process.stderr.write(`receipts: The chain does not hold. ${printable(flaw.message)}\n`);
+      if (flaw?.sequence === sequence) process.exitCode = 1;
       const entry = { receipt: stored.receipt, details: stored.details && (await opened(stored.details, key)) };
       const kept = (await contentOf(database, [stored.receipt])).get(sequence);
       const content = kept && (await opened(kept, key));

@@ -39,3 +39,22 @@ export function inertLines(text: string): string {
 export function projectName(folder: string | null): string {
   return printable(folder?.split("/").findLast(Boolean) ?? folder ?? "Unknown folder");
 }
+
+/** Where its first prompt is not kept, its folder has to do. */
+export function sessionTitle({
+  id,
+  title,
+  folder,
+}: {
+  id: string;
+  title: string | null;
+  folder: string | null;
+}): string {
+  return printable(title ?? (folder === null ? `Session ${id.slice(0, 8)}` : projectName(folder)));
+}
+
+export function period(first: number, last: number): string {
+  return date(first) === date(last)
+    ? `${moment(first)}, for ${duration(last - first)}`
+    : `${moment(first)} to ${moment(last)}`;
+}

@@ -1,18 +1,18 @@
 import { render, type VNode } from "preact";
 import type { State } from "../source.ts";
-import { useStoreState } from "./data.ts";
+import { useAnswer, useStoreState } from "./data.ts";
 import { onKey } from "./keyboard.ts";
 import { Alert, Empty, Marked } from "./parts/basics.tsx";
 import { BrokenChain, FileStatus, Missing } from "./parts/chain.tsx";
 import { Header } from "./parts/header.tsx";
-import { type Query, useQuery } from "./route.ts";
+import { ReceiptDrawer } from "./parts/receipt-drawer.tsx";
+import { go, here, type Query, useQuery } from "./route.ts";
 import { Calls } from "./views/calls.tsx";
 import { Lessons } from "./views/lessons.tsx";
 import { Overview } from "./views/overview.tsx";
-import { ReceiptDrawer } from "./views/receipt.tsx";
 import { Secrets } from "./views/secrets.tsx";
+import { SessionView } from "./views/session.tsx";
 import { Sessions } from "./views/sessions.tsx";
-import { SessionTimeline } from "./views/timeline.tsx";
 
 function View({ query, state }: { query: Query; state: State }): VNode | null {
   if (state.problem !== undefined) return <Alert title="The store can't be read">{state.problem}</Alert>;
@@ -28,11 +28,12 @@ function View({ query, state }: { query: Query; state: State }): VNode | null {
   if (query.view === "secrets") return <Secrets query={query} />;
   if (query.view === "lessons") return <Lessons />;
   if (query.view !== "sessions") return <Overview query={query} state={state} span={state.span} />;
-  return query.id === undefined ? (
-    <Sessions query={query} />
-  ) : (
-    <SessionTimeline key={query.id} id={query.id} query={query} />
-  );
+  return query.id === undefined ? <Sessions query={query} /> : <SessionView key={query.id} query={query} />;
+}
+
+function Receipt({ sequence, tab }: { sequence: string; tab: string | undefined }): VNode {
+  const close = (): void => go(here({ receipt: undefined, tab: undefined }));
+  return <ReceiptDrawer sequence={sequence} tab={tab} loaded={useAnswer("receipt", { sequence })} onClose={close} />;
 }
 
 function App(): VNode {
@@ -51,7 +52,7 @@ function App(): VNode {
         {state?.file && <FileStatus {...state.file} />}
         {state && <View query={query} state={state} />}
       </main>
-      {state && query.receipt !== undefined && <ReceiptDrawer sequence={query.receipt} tab={query.tab} />}
+      {state && query.receipt !== undefined && <Receipt sequence={query.receipt} tab={query.tab} />}
     </>
   );
 }

@@ -19,8 +19,8 @@ export function here(changes: Changes): string {
   return queryString({ ...currentQuery(), ...changes });
 }
 
-/** The drawer opens over a view, which stays where it is. */
-const viewOf = ({ receipt: _receipt, tab: _tab, ...rest }: Query): string => queryString(rest);
+/** The drawer opens over a view, which stays where it is. A view goes to a marked call by itself. */
+const viewOf = ({ receipt: _receipt, tab: _tab, at: _at, ...rest }: Query): string => queryString(rest);
 
 export function go(href: string, how: "push" | "replace" = "push"): void {
   const before = viewOf(currentQuery());

@@ -1,6 +1,6 @@
 import t from "tap";
 import { barsOf, periodOf } from "../page/period.ts";
-import { layOut, MOST_LANES } from "../timeline-layout.ts";
+import { layOut, MOST_LANES } from "../session/layout.ts";
 
 const callsOf = (...calls: object[]): any[] =>
   calls.map((call, at) => ({ sequence: at + 1, sequences: [at + 1], ...call }));

@@ -70,6 +70,7 @@ t.test("the page, in Chromium", needsChromium, async (t) => {
 
     await page.keyboard.press("j");
     await page.keyboard.press("Enter");
+    await page.locator(".call[aria-current=true]", { hasText: "setup.sh" }).press("Enter");
     await drawer.getByRole("link", { name: "get.tool.example" }).waitFor();
     await drawer.getByRole("link", { name: "Proof" }).click();
     await drawer.getByText("In the chain").waitFor();
@@ -129,7 +130,8 @@ t.test("the page, in Chromium", needsChromium, async (t) => {
     await page.getByRole("button", { name: "Check again" }).click();
     await page.getByRole("alert").getByText("The chain does not hold").waitFor();
     await page.goto(`${url}?view=calls&q=.npm`);
-    await page.locator(".call").click();
+    const receipt = await page.locator(".call").getAttribute("data-sequence");
+    await page.goto(`${url}?view=calls&receipt=${receipt}`);
     await drawer.getByText("This receipt can't be trusted").waitFor();
 
     t.strictSame(problems, []);

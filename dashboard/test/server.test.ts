@@ -65,16 +65,10 @@ t.test("long lists come in pages that leave nothing out", async (t) => {
   const idsOf = (...pages: any[]) => pages.flatMap((page) => page.calls.map((call: any) => call.correlation_id));
   const expected = calls.slice(0, 580).map((call) => call.callId);
 
-  const latest = await ask("timeline?session=long");
-  const earlier = await ask(`timeline?session=long&before=${latest.calls[0].sequence}`);
-  t.strictSame(idsOf(earlier, latest), expected);
-  const first = await ask("timeline?session=long&after=0");
-  const later = await ask(`timeline?session=long&after=${first.calls.at(-1).sequence}`);
-  t.strictSame(idsOf(first, later), expected);
-  t.strictSame(
-    [latest, earlier, first, later].map(({ hasEarlier, hasLater }) => [hasEarlier, hasLater].join()),
-    ["true,false", "false,true", "false,true", "true,false"],
-  );
+  const story = [await ask("session?id=long"), await ask("session?id=long&page=2")];
+  t.strictSame(idsOf(...story.map(({ turns }) => ({ calls: turns[0].rows }))), expected);
+  const last = story[1].turns[0].rows.at(-1);
+  t.has(await ask(`session?id=long&at=${last.sequences[1]}`), { page: 2, pages: 2, marked: [last.sequence] });
 
   const pages = [await ask("calls?session=long")];
   while (pages.at(-1).older) pages.push(await ask(`calls?session=long&below=${pages.at(-1).older}`));

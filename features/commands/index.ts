@@ -1,1 +1,3 @@
+export { INSTALLING_TEXTS, type Package, packagesInstalledBy } from "./packages.ts";
 export { pathsNamedBy } from "./paths.ts";
+export { riskOf } from "./risk.ts";

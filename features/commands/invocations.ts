@@ -4,7 +4,7 @@ import { HOME_FOLDER, resolvePath } from "../../daemon/policy/places.ts";
 import { type Reading, readCommand } from "../../daemon/policy/shell/walk.ts";
 import type { Call } from "../../store/views/fold.ts";
 
-export type RecordedCall = Pick<Call, "actions" | "cwd">;
+export type RecordedCall = Pick<Call, "actions" | "cwd" | "found">;
 
 /** The folder of a call, or a name for one that is not known. */
 export const folderOf = ({ cwd }: RecordedCall): string => cwd ?? "$PWD";

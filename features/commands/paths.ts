@@ -15,11 +15,18 @@ function pathsOfProgram({ program, args, cwd, reads, writes, script, code }: Inv
   return [...named, ...reads, ...writes.map(({ path }) => path), ...(script === undefined ? [] : [script])];
 }
 
-/** The whole paths that a call names: the files of its tool, and every argument of its commands that may be one. */
+/**
+ * The whole paths that a call names: the files of its tool, and every argument of its commands that may be one.
+ * Those of a look are the files that it found changed. */
 export function pathsNamedBy(call: RecordedCall): string[] {
   const folder = folderOf(call);
   const home = HOME_FOLDER.exec(folder)?.[0] ?? "$HOME";
   const ofTools = (call.actions ?? []).flatMap((action) => ("path" in action && action.path) || []);
   const ofCommands = readingsOf(call).flatMap(({ invocations }) => invocations.flatMap(pathsOfProgram));
-  return [...ofTools.map((path) => resolvePath(folder, expandHome(path, home))), ...ofCommands];
+  const ofLook = call.found?.changes.flatMap(({ path, from = path }) => [path, from]) ?? [];
+  return [
+    ...ofLook.map((path) => `${call.found?.root}/${path}`),
+    ...ofTools.map((path) => resolvePath(folder, expandHome(path, home))),
+    ...ofCommands,
+  ];
 }

@@ -1,6 +1,7 @@
 import { printable, type Style, shortened, styled } from "../../common/terminal.ts";
 import { localTime } from "../../common/time.ts";
-import { appearanceOf, nameOf, remarksOn, summaryOf } from "../../store/views/describe.ts";
+import type { Content } from "../../receipt/types.ts";
+import { appearanceOf, briefOf, nameOf, remarksOn } from "../../store/views/describe.ts";
 import type { Call } from "../../store/views/fold.ts";
 
 const STATUS_STYLES: Record<Call["status"], Style> = { success: "green", failure: "red", pending: "yellow" };
@@ -16,7 +17,7 @@ export function tableHeading(): string {
   return styled("dim", [...cells("SEQ", "TIME", "SESSION", "AGENT", "STATUS", "TOOL OR EVENT"), "WHAT"].join("  "));
 }
 
-export function tableRow(call: Call): string {
+export function tableRow(call: Call, content?: Content): string {
   const session = printable(call.session_id?.slice(0, 8) ?? "");
   const { status, standing } = appearanceOf(call);
   const row = cells(
@@ -32,7 +33,7 @@ export function tableRow(call: Call): string {
   const remarks = remarksOn(call).map((remark) => `[${printable(remark)}]`);
   const used = row.join("  ").length + remarks.join(" ").length;
   const width = process.stdout.isTTY ? Math.max(process.stdout.columns - used + 6, 40) : SUMMARY_WIDTH;
-  const summary = shortened(printable(summaryOf(call).slice(0, width + 1)), width);
+  const summary = printable(briefOf(call, width, content));
   return [...row, summary, styled("cyan", remarks.join(" "))]
     .filter((cell) => cell !== "")
     .join("  ")

@@ -3,7 +3,6 @@ import type { Database } from "../../store/database.ts";
 import { extentOf } from "../../store/entries.ts";
 import { withSecond } from "../../store/open.ts";
 import { callsAt, newestOf, placeOf } from "../../store/views/calls.ts";
-import { type ChangedFile, changedFiles } from "../../store/views/changed-files.ts";
 import { count } from "../../store/views/figures.ts";
 import type { Filter } from "../../store/views/filter.ts";
 import {
@@ -19,9 +18,19 @@ import {
 import type { Call } from "../../store/views/fold.ts";
 import { timeSpanOf } from "../../store/views/scope.ts";
 import { type Secret, secretsOf } from "../../store/views/secrets.ts";
-import { countSessions } from "../../store/views/session-list.ts";
+import { countSessions, hasUnwatchedSession, latestSessions } from "../../store/views/session-list.ts";
 import type { Evidence } from "../evidence/index.ts";
 import { unsignedNotes } from "../gaps/index.ts";
+import {
+  type ChangedFile,
+  type Commits,
+  commitsMadeBy,
+  filesChangedBy,
+  type InstalledPackage,
+  packagesOf,
+  type TitledSession,
+  titledSessions,
+} from "../work/index.ts";
 import { checkOfFile, checkOfStore, type ReportCheck } from "./check.ts";
 import { REPORT_LIMITS } from "./limits.ts";
 
@@ -39,7 +48,13 @@ interface Figures extends Activity {
   /** Over, with no evidence of how they ended. */
   unobserved: number;
   sessions: number;
+  /** Last active first. Their figures are of each whole session. */
+  latest_sessions: TitledSession[];
   files: ChangedFile[];
+  /** Some session has no look of the workspace recorder, so what its commands changed is not known. */
+  unwatched_commands: boolean;
+  commits: Commits;
+  packages: InstalledPackage[];
   egress: Egress;
   warnings: Warning[];
   /** The latest calls that pushed, published or drew a warning, oldest first. */
@@ -68,41 +83,38 @@ async function notableOf(database: Database, filter: Filter): Promise<Call[]> {
   return calls.sort((one, other) => placeOf(one)[0] - placeOf(other)[0] || one.sequence - other.sequence).slice(-most);
 }
 
-/** The two passes over all calls run beside each other. */
+type Work = "files" | "commits" | "packages";
+
+/** Each connection gets about half of the work. */
 function figuresOf(database: Database, filter: Filter, unsigned: number): Promise<Figures> {
   return withSecond(database, async ([one, other = one]) => {
-    const [activity, unobserved, sessions, files, egress, warnings, notable, { secrets, erased }, gaps, span] =
-      await Promise.all([
-        activityOf(one, filter),
-        count(one, { ...filter, status: "unobserved" }),
-        countSessions(one, filter),
-        changedFiles(other, filter),
-        egressOf(other, filter),
-        warningsOf(one, filter),
-        notableOf(one, filter),
-        secretsOf(one, filter),
-        gapsOf(one, filter),
-        timeSpanOf(one),
-      ]);
-    return {
-      ...activity,
-      unobserved,
-      sessions,
-      files,
-      egress,
-      warnings,
-      notable,
-      secrets,
-      erased_secrets: erased,
-      gaps: { ...gaps, unsigned },
-      latest: span && new Date(span.last).toISOString(),
-    };
+    const counting = async (): Promise<Omit<Figures, Work>> => ({
+      ...(await activityOf(one, filter)),
+      unobserved: await count(one, { ...filter, status: "unobserved" }),
+      sessions: await countSessions(one, filter),
+      latest_sessions: await titledSessions(one, await latestSessions(one, filter, REPORT_LIMITS.rows.sessions)),
+      unwatched_commands: await hasUnwatchedSession(one, filter),
+      egress: await egressOf(one, filter),
+      warnings: await warningsOf(one, filter),
+      notable: await notableOf(one, filter),
+      ...(await secretsOf(one, filter).then(({ secrets, erased }) => ({ secrets, erased_secrets: erased }))),
+      gaps: { ...(await gapsOf(one, filter)), unsigned },
+      latest: await timeSpanOf(one).then((span) => span && new Date(span.last).toISOString()),
+    });
+    const reading = async (): Promise<Pick<Figures, Work>> => ({
+      files: await filesChangedBy(other, filter),
+      commits: await commitsMadeBy(other, filter, REPORT_LIMITS.judgedCommits),
+      packages: await packagesOf(other, filter),
+    });
+    const [counts, work] = await Promise.all([counting(), reading()]);
+    return { ...counts, ...work };
   });
 }
 
-function quotedIn({ notable, secrets, warnings }: Figures): number[] {
-  const latest = [...secrets.slice(0, REPORT_LIMITS.rows.secrets), ...warnings].map((row) => row.last_sequence);
-  return [...notable.flatMap((call) => call.sequences), ...latest];
+/** The receipts of the calls and commits that a report lists. */
+function quotedIn({ notable, commits }: Figures): number[] {
+  const listed = commits.latest.slice(0, REPORT_LIMITS.rows.commits);
+  return [...notable.flatMap((call) => call.sequences), ...listed.map((commit) => commit.sequence)];
 }
 
 /** `inFull` verifies a store's whole chain, however long that takes. */

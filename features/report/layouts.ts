@@ -1,6 +1,6 @@
 import { columns, printable, type Style, shortened, styled } from "../../common/terminal.ts";
 import { REPORT_LIMITS } from "./limits.ts";
-import type { Cell, Line, Section } from "./outline.ts";
+import type { Cell, Line, Section } from "./section.ts";
 
 const TONES: Record<NonNullable<Section["tone"]>, Style> = { good: "green", warning: "yellow", bad: "red" };
 

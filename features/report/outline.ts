@@ -1,37 +1,14 @@
-// What a report says, apart from how it is laid out.
+// What a report says, and in which order.
 
 import { counted } from "../../common/terminal.ts";
-import { localTime } from "../../common/time.ts";
 import { remarksOn, standingOf, summaryOf, whereSeen } from "../../store/views/describe.ts";
 import type { EgressCounts } from "../../store/views/findings.ts";
 import { describeSigner } from "../evidence/index.ts";
 import { describeCheck } from "../verify/index.ts";
 import type { Report } from "./gather.ts";
 import { REPORT_LIMITS } from "./limits.ts";
-
-/** Text from the store, which a layout has to keep inert. A plain string is our own. */
-export type Recorded = { recorded: string };
-export type Cell = string | number | Recorded;
-export type Line = (string | Recorded)[];
-
-export interface Section {
-  title: string;
-  tone?: "good" | "warning" | "bad";
-  lines: Line[];
-  table?: { heading: string[]; rows: Cell[][] };
-  /** Small print. */
-  remarks?: Line[];
-}
-
-const recorded = (text: string): Recorded => ({ recorded: text });
-const number = (count: number): string => count.toLocaleString("en");
-const minute = (iso: string): string => localTime(iso).slice(0, -3);
-const sum = <Item>(items: Item[], of: (item: Item) => number): number => items.reduce((all, item) => all + of(item), 0);
-
-function capped(rows: Cell[][], kind: keyof typeof REPORT_LIMITS.rows, indent: Cell[] = []): Cell[][] {
-  const most = REPORT_LIMITS.rows[kind];
-  return rows.length <= most ? rows : [...rows.slice(0, most), [...indent, `and ${number(rows.length - most)} more`]];
-}
+import { type Cell, capped, type Line, minute, number, recorded, type Section, sum } from "./section.ts";
+import { commits, failedChecks, files, packages, sessions } from "./work-sections.ts";
 
 function heading({ since, until, session, project, agent, from, notes }: Report): Section {
   const end = until === undefined ? "now" : minute(until);
@@ -54,7 +31,7 @@ function wordsOfCheck({ chain: check, from }: Report): { headline: string; exten
   if (!valid || coversFigures) return describeCheck(check);
   return {
     headline: "The figures were not checked against the chain",
-    extent: `Only ${number(checked)} of ${counted(receipts, "receipt")} were read, among them those of the calls that are listed here. They match the signed checkpoint. To check all, add \`--verify\`.`,
+    extent: `Only ${number(checked)} of ${counted(receipts, "receipt")} were read, among them those of the commits, pushes and warnings that are listed here. They match the signed checkpoint. To check all, add \`--verify\`.`,
   };
 }
 
@@ -73,7 +50,7 @@ function chain(report: Report): Section {
   };
 }
 
-function calls({ calls: count, failures, unobserved, sessions, agents, tools, latest }: Report): Section {
+function calls({ calls: count, failures, unobserved, sessions: sessionCount, agents, tools, latest }: Report): Section {
   if (count === 0) {
     const hint = latest && `The latest receipt is of ${minute(latest)}. Choose a period with --since, or take --all.`;
     return { title: "No calls", lines: hint ? [[hint]] : [] };
@@ -81,7 +58,7 @@ function calls({ calls: count, failures, unobserved, sessions, agents, tools, la
   const unknown = unobserved > 0 ? `, ${number(unobserved)} with no known outcome` : "";
   const rows = tools.map((row) => [recorded(row.tool), row.calls, row.failures]);
   return {
-    title: `${counted(count, "call")} in ${counted(sessions, "session")}: ${number(failures)} failed${unknown}`,
+    title: `${counted(count, "call")} in ${counted(sessionCount, "session")}: ${number(failures)} failed${unknown}`,
     lines: agents.map((row) => [
       recorded(row.agent),
       `: ${counted(row.calls, "call")}, ${number(row.failures)} failed`,
@@ -176,22 +153,9 @@ function gaps({ gaps: { missed, recovered, unsigned, causes } }: Report): Sectio
   };
 }
 
-function files({ files: all }: Report): Section {
-  const remarks = [["What shell commands and MCP tools changed is not known."]];
-  if (all.length === 0) return { title: "No files changed by editing tools", lines: [] };
-  const rows = all.map(({ path, changes }) => [path === null ? "(details erased or sealed)" : recorded(path), changes]);
-  const named = all.filter(({ path }) => path !== null).length;
-  return {
-    title: named < all.length ? `At least ${counted(named || 1, "file")} changed` : `${counted(named, "file")} changed`,
-    lines: [],
-    table: { heading: ["File", "Changes"], rows: capped(rows, "files") },
-    remarks,
-  };
-}
-
 /** The first section is the report's title. A chain that does not hold comes next, since it casts doubt on the rest. */
 export function outlineOf(report: Report): Section[] {
-  const figures = [calls, egress, warnings, notable, secrets, gaps, files];
+  const figures = [calls, sessions, files, commits, failedChecks, packages, egress, warnings, notable, secrets, gaps];
   const parts = report.chain.valid ? [heading, ...figures, chain] : [heading, chain, ...figures];
   return parts.flatMap((part) => part(report) ?? []);
 }

@@ -15,7 +15,16 @@ function textsIn(value: Json | undefined): string[] {
 }
 
 function hasWords(call: Call, words: string[], contents: Content[]): boolean {
-  const kept = [call.input, call.error, call.context, call.cwd, call.hosts];
+  const kept = [
+    call.input,
+    call.error,
+    call.context,
+    call.cwd,
+    call.hosts,
+    call.found?.commits,
+    call.found?.changes.map(({ path }) => path),
+    call.found?.branch,
+  ];
   const texts = [
     nameOf(call),
     summaryOf({ ...call, details: undefined }),

@@ -13,7 +13,7 @@ export interface Change extends FileChange {
   reported?: true;
 }
 
-const STATUS_OF_EFFECT = { create: "added", replace: "modified", edit: "modified", delete: "deleted" } as const;
+export const STATUS_OF_EFFECT = { create: "added", replace: "modified", edit: "modified", delete: "deleted" } as const;
 
 export function changesFound({ found, calls }: Look): Change[] {
   return found?.changes.map((change) => ({ ...change, calls, repository: found.root })) ?? [];

@@ -35,3 +35,11 @@ export function standingFailures(checks: Check[]): Check[] {
   for (const check of checks) if (check.result !== "unknown") for (const kind of check.kinds) latest.set(kind, check);
   return [...new Set(latest.values())].filter(({ result }) => result === "failed");
 }
+
+/** The check that stood as failed when one of these calls made a commit. One that the same call passed counts for it. */
+export function failureBefore(calls: number[], checks: Check[]): Check | undefined {
+  const earlier = checks.filter(({ call, result }) =>
+    calls.some((own) => call < own || (call === own && result === "passed")),
+  );
+  return standingFailures(earlier).at(-1);
+}

@@ -3,7 +3,7 @@ import { agentOf, type PlacedEntry, Positions, roleOf } from "../../hosts/record
 import { type Content, type Entry, sequenceOf } from "../../receipt/types.ts";
 import { type Call, fold } from "../../store/views/fold.ts";
 import { type Change, changesFound, changesReported, netChanges } from "./changes.ts";
-import { type Check, checkOf, standingFailures } from "./checks.ts";
+import { type Check, checkOf, failureBefore } from "./checks.ts";
 import { type Look, lookIn } from "./looks.ts";
 
 export type { Change, Check };
@@ -32,6 +32,8 @@ export interface Turn {
   /** The receipts that say that something was missed, and those of looks whose details are not here. */
   gaps: number[];
   hidden: number[];
+  /** Those of `gaps` that a call from a transcript has made up for. */
+  recovered: number[];
 }
 
 export interface Story {
@@ -69,6 +71,7 @@ class Teller {
   readonly #checked: Map<number | undefined, string | undefined>;
   readonly #seen: Set<number>;
   readonly #missed: Set<number>;
+  readonly #recovered: Set<number>;
   readonly #roots: string[];
   readonly #checks: Check[] = [];
 
@@ -81,6 +84,7 @@ class Teller {
     this.#seen = new Set(this.looks.flatMap(({ calls }) => calls));
     this.#roots = [...new Set(this.looks.flatMap(({ found }) => found?.root ?? []))];
     const gaps = entries.map(({ receipt }) => receipt.issuer.runtime).filter(({ missed }) => missed);
+    this.#recovered = new Set(entries.flatMap(({ receipt }) => receipt.issuer.runtime.recovers ?? []));
     this.#missed = new Set(gaps.flatMap(({ workspace }) => workspace?.calls ?? []));
   }
 
@@ -102,17 +106,21 @@ class Teller {
       }
     }
     for (const change of changes.flat()) this.changes.push(change);
+    const gaps = entries
+      .filter(({ receipt }) => receipt.issuer.runtime.missed)
+      .map(({ receipt }) => sequenceOf(receipt));
     const ownWords = entries.filter(({ receipt }) => receipt.issuer.runtime.agent_id === undefined);
     return {
       sequence: sequence ?? null,
       time: entries[0]?.receipt.credentialSubject.action.timestamp ?? "",
       prompt: this.#contents.get(sequence ?? 0)?.prompt ?? null,
       reply: ownWords.map(({ receipt }) => this.#contents.get(sequenceOf(receipt))?.reply).findLast(Boolean) ?? null,
-      calls,
+      calls: calls.sort((one, other) => Date.parse(one.time) - Date.parse(other.time)),
       changes: netChanges(changes.flat()),
       commits,
       checks,
-      gaps: entries.filter(({ receipt }) => receipt.issuer.runtime.missed).map(({ receipt }) => sequenceOf(receipt)),
+      gaps,
+      recovered: gaps.filter((gap) => this.#recovered.has(gap)),
       hidden: looks.filter(({ found, files, commits }) => !found && (files || commits)).map((look) => look.sequence),
     };
   }
@@ -135,10 +143,7 @@ class Teller {
 
   #commitsOf({ found, calls }: Look): Commit[] {
     if (!found?.commits.length) return [];
-    const earlier = this.#checks.filter(({ call, result }) =>
-      calls.some((own) => call < own || (call === own && result === "passed")),
-    );
-    const failed = standingFailures(earlier).at(-1)?.call;
+    const failed = failureBefore(calls, this.#checks)?.call;
     return found.commits.map((commit) => ({ ...commit, repository: found.root, calls, after_failed_check: failed }));
   }
 }
@@ -146,7 +151,7 @@ class Teller {
 /** `entries` are all of one session's, of any format, in the order of the chain. */
 export function tellSession(entries: Entry[], contents: Contents = new Map()): Story {
   const positions = new Positions();
-  const placed = entries.map((entry): PlacedEntry => ({ ...entry, ...positions.of(entry.receipt) }));
+  const placed = entries.map((entry): PlacedEntry => ({ ...positions.of(entry.receipt), ...entry }));
   const teller = new Teller(placed, contents);
   const timeOf = (some: Entry[]): number => {
     const prompt = some.find(({ receipt }) => roleOf(receipt) === "prompt");

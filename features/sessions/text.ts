@@ -59,6 +59,7 @@ function lineOfCommit({ sha, subject, calls, after_failed_check: failed }: Commi
 
 function linesOfTurn(turn: Turn, story: Story, shown: typeof SHOWN): string[] {
   const text = (words: string | null): string[] => (words === null ? [] : upTo(shown.textLines, linesOfText(words)));
+  const open = turn.gaps.filter((gap) => !turn.recovered.includes(gap));
   const sections: Record<string, string[]> = {
     Prompt: turn.prompt === null && turn.sequence !== null ? [styled("dim", "(not kept)")] : text(turn.prompt),
     Calls: turn.calls.map(lineOfCall),
@@ -70,8 +71,12 @@ function linesOfTurn(turn: Turn, story: Story, shown: typeof SHOWN): string[] {
       turn.hidden.length === 0 ? [] : [`The changes in ${turn.hidden.join(", ")} are erased, sealed or left out.`],
     Checks: turn.checks.flatMap((check) => linesOfCheck(check, shown.outputLines)),
     Commits: turn.commits.map(lineOfCommit),
-    Gaps:
-      turn.gaps.length === 0 ? [] : [styled("yellow", `Something was missed. See receipt ${turn.gaps.join(", ")}.`)],
+    Gaps: [
+      ...(open.length === 0 ? [] : [styled("yellow", `Something was missed. See receipt ${open.join(", ")}.`)]),
+      ...(turn.recovered.length === 0
+        ? []
+        : [`Missed, and recovered from the transcript: ${turn.recovered.join(", ")}.`]),
+    ],
     Reply: text(turn.reply),
   };
   return Object.entries(sections).flatMap(([name, lines]) =>

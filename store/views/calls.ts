@@ -27,21 +27,16 @@ export async function newestOf(database: Database, filter: Filter, limit = -1, b
   return JSON.parse(row?.list ?? "[]");
 }
 
-/** Tells each gap among these which call made up for it. */
-async function withRecoveries(database: Database, calls: Call[]): Promise<Call[]> {
-  const gaps = calls.filter((call) => call.missed);
-  if (gaps.length === 0) return calls;
-  const sessions = JSON.stringify(gaps.map((gap) => gap.session_id));
-  const rows = await database.all<Record<"gap" | "call", number>>(recoveriesIn("SELECT value FROM json_each(?)"), [
-    sessions,
-  ]);
-  const recoveries = new Map(rows.map(({ gap, call }) => [gap, call]));
-  for (const gap of gaps) gap.recovered_by = recoveries.get(gap.sequence);
-  return calls;
+/** By gap of these sessions, the call that has made up for it. */
+export async function recoveriesOf(database: Database, sessions: string[]): Promise<Map<number, number>> {
+  if (sessions.length === 0) return new Map();
+  const sql = recoveriesIn("SELECT value FROM json_each(?)");
+  const rows = await database.all<Record<"gap" | "call", number>>(sql, [JSON.stringify(sessions)]);
+  return new Map(rows.map(({ gap, call }) => [gap, call]));
 }
 
 /** All receipts of the calls that these receipts belong to, oldest first. */
-function entriesOfCalls(database: Database, sequences: number[]): Promise<PlacedEntry[]> {
+export function entriesOfCalls(database: Database, sequences: number[]): Promise<PlacedEntry[]> {
   const selection = `SELECT value FROM json_each(?1) UNION SELECT e.sequence FROM json_each(?1)
     CROSS JOIN facts f ON f.sequence = value CROSS JOIN facts e INDEXED BY facts_by_call USING (call)`;
   return entriesIn(database, selection, [JSON.stringify(sequences)]);
@@ -62,7 +57,13 @@ export async function callsAt(database: Database, sequences: number[]): Promise<
     const [first, ...later] = bySequence.get(sequence) ?? [];
     return first ? [fold(first, later)] : [];
   });
-  return withRecoveries(database, calls);
+  const gaps = calls.filter((call) => call.missed);
+  const recoveries = await recoveriesOf(
+    database,
+    gaps.flatMap((gap) => gap.session_id ?? []),
+  );
+  for (const gap of gaps) gap.recovered_by = recoveries.get(gap.sequence);
+  return calls;
 }
 
 /** The content of those of these receipts that still have some, by sequence. */
@@ -70,6 +71,15 @@ export async function contentAt(database: Database, sequences: number[]): Promis
   const selection = "SELECT sequence FROM content WHERE sequence IN (SELECT value FROM json_each(?))";
   const receipts = (await entriesIn(database, selection, [JSON.stringify(sequences)])).map(({ receipt }) => receipt);
   return contentOf(database, receipts);
+}
+
+/** The content of those of these that are a prompt or a turn's end, which have nothing else to show in a list. */
+export function wordsOf(database: Database, calls: Call[]): Promise<Map<number, Content>> {
+  const spoken = calls.filter(({ role }) => role === "prompt" || role === "turn-end");
+  return contentAt(
+    database,
+    spoken.map((call) => call.sequence),
+  );
 }
 
 /** `callsAt`, a page at a time, with no transaction open in between. */

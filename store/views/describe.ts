@@ -3,10 +3,12 @@
 import { textAt } from "../../hosts/arguments.ts";
 import type { Action } from "../../hosts/model.ts";
 import { isObject, type Json } from "../../receipt/json.ts";
-import { counted } from "../../receipt/text.ts";
-import type { Range, Status, WorkspaceFacts } from "../../receipt/types.ts";
+import { counted, shortened } from "../../receipt/text.ts";
+import type { Content, Range, Status, WorkspaceFacts } from "../../receipt/types.ts";
 import type { Call } from "./fold.ts";
 import type { Secret } from "./secrets.ts";
+
+const TITLE_LENGTH = 200;
 
 /** Of a tool whose actions say nothing, the argument that says most, in order of preference. */
 const HEADLINES = ["command", "file_path", "url", "query", "pattern", "description", "path", "skill"];
@@ -31,9 +33,14 @@ function inWords(value: Json | undefined): string {
     .join(" ");
 }
 
-function summaryOfLook({ calls, files, commits, check }: WorkspaceFacts): string {
-  const found = [files && `${counted(files, "file")} changed`, commits && counted(commits, "commit")].filter(Boolean);
-  if (found.length > 0) return `${found.join(" and ")}, by ${calls.join(" or ") || "no call"}`;
+function summaryOfLook({ calls, files, commits, check }: WorkspaceFacts, found: Call["found"]): string {
+  const [change, ...others] = found?.changes ?? [];
+  const made = found?.commits.map(({ sha, subject }) => `${sha.slice(0, 8)} ${subject}`).join("; ");
+  const parts = [
+    files && (change && others.length === 0 ? `${change.status} ${change.path}` : `${counted(files, "file")} changed`),
+    commits && (made ? `committed ${made}` : counted(commits, "commit")),
+  ].filter(Boolean);
+  if (parts.length > 0) return `${parts.join(" and ")}, by ${calls.join(" or ") || "no call"}`;
   return check === undefined ? "the repository's state" : `the tree that ${check} checked`;
 }
 
@@ -58,6 +65,7 @@ export function summaryOf({
   details,
   mcp,
   workspace,
+  found,
 }: Call): string {
   if (missed) {
     const what = [missed.event, missed.tool_name, ...missed.call_ids].filter((part) => part !== undefined).join(" ");
@@ -68,7 +76,7 @@ export function summaryOf({
   if (expired) return `erased the old content of ${listed(expired)}${edited}`;
   if (damage !== undefined) return `the store was tampered with or damaged (${damage})`;
   if (witness) return `the witness ${witness.name} refused a checkpoint (${witness.cause})`;
-  if (workspace) return summaryOfLook(workspace);
+  if (workspace) return summaryOfLook(workspace, found);
   if (mcp?.accepted) return `accepted the tool changes of ${mcp.accepted.join(", ")}`;
   if (mcp?.tools) return `${mcp.name}: ${mcp.tools.map(({ name }) => name).join(", ")} ${mcp.change ?? ""}`.trimEnd();
   if (channels[0] === "daemon" && typeof context?.summary === "string") return context.summary;
@@ -116,9 +124,24 @@ export function whereSeen({ variables, files, commands, places }: Secret): strin
   return [...named, ...(sources.length > 0 ? [sources.join("; ")] : [])].join(" in ") || places.join(", ");
 }
 
+/** The start of a prompt or a reply, on one line. */
+export function titleOf(text: string | undefined, width = TITLE_LENGTH): string | null {
+  return (
+    shortened(
+      (text ?? "")
+        .slice(0, 4 * width)
+        .replace(/\s+/g, " ")
+        .trim(),
+      width,
+    ) || null
+  );
+}
+
 /** `summaryOf` for a list. The end of a path or a command says as much as its start, so the middle is cut. */
-export function briefOf(call: Call, width: number): string {
-  const whole = summaryOf(call);
+export function briefOf(call: Call, width: number, content?: Content): string {
+  const words = titleOf(content?.prompt ?? content?.reply, width);
+  if (words !== null) return words;
+  const whole = summaryOf(call) || (call.role === "prompt" ? "(not kept)" : "");
   const isPath = call.kinds?.every((kind) => kind === "read" || kind === "write");
   const text = isPath && whole.startsWith(`${call.cwd}/`) ? whole.slice(`${call.cwd}/`.length) : whole;
   if (text.length <= width) return text;

@@ -21,6 +21,10 @@ export const RARE = {
   secret: { has: "e.secrets NOTNULL", access: "INDEXED BY facts_with_secrets" },
   warning: { has: "e.rule NOTNULL AND e.decision != 'pass'", access: NOTABLE },
   egress: { has: "e.egress NOTNULL", access: NOTABLE },
+  look: {
+    has: "e.event = 'workspace' AND e.channel = 'workspace' AND e.call ISNULL AND e.tool ISNULL AND e.made_by NOTNULL",
+    access: "INDEXED BY facts_by_event",
+  },
   ending: { has: "e.ending NOTNULL", access: NOTABLE },
   failure: { has: "e.status = 'failure'", access: NOTABLE },
 } satisfies Record<string, Rare>;

@@ -33,6 +33,8 @@ export type Call = Omit<Runtime, "actions" | "channel" | "content_hash" | "detai
     disagreement?: true;
     /** Some of it was read from a transcript afterwards, and not observed. */
     reconstructed?: true;
+    /** Of a look of the workspace recorder. */
+    found?: Details["workspace"];
     /** Of a gap: the call that has made up for it. */
     recovered_by?: number;
     /** Why its details are not shown. A file of evidence has them only if its sender chose so. */
@@ -107,5 +109,6 @@ export function fold(first: PlacedEntry, later: PlacedEntry[] = []): Call {
     cwd: details.cwd,
     hosts: details.hosts,
     context: details.context,
+    found: details.workspace,
   };
 }

@@ -15,6 +15,8 @@ export interface SessionSummary {
   folder: string | null;
   /** The sequence of its first prompt. */
   prompt: number | null;
+  /** The workspace recorder looked at a repository for it. */
+  was_watched: boolean;
   calls: number;
   failures: number;
   egress: number;
@@ -46,6 +48,14 @@ export async function countSessions(database: Database, filter: Filter): Promise
   return (await select<{ sessions: number }>(database, sql, filter))[0]?.sessions ?? 0;
 }
 
+/** Whether a session ran one of the filter's commands or MCP calls, and has no look of the workspace recorder. */
+export async function hasUnwatchedSession(database: Database, filter: Filter): Promise<boolean> {
+  const inSession = "SELECT 1 FROM facts f INDEXED BY facts_by_session WHERE f.session = s.id";
+  const sql = `SELECT 1 FROM ${eachSession(filter)} WHERE NOT EXISTS (${inSession} AND f.channel = 'workspace')
+    AND EXISTS (${inSession} AND f.kinds IN ('shell', 'mcp') AND ${conditionOf(filter)}) LIMIT 1`;
+  return (await select(database, sql, filter)).length > 0;
+}
+
 /** The agents that have a session. */
 export async function agentsOf(database: Database): Promise<string[]> {
   const sql = `SELECT DISTINCT (SELECT agent FROM facts INDEXED BY facts_by_session WHERE session = s.id AND agent NOTNULL) AS id
@@ -70,6 +80,7 @@ export async function sessionsWorkingIn(database: Database, folders: string[], f
 export async function summariesOf(database: Database, ids: string[]): Promise<SessionSummary[]> {
   const inSession = "FROM facts e INDEXED BY facts_by_session";
   const sql = `SELECT session AS id, min(time) AS first, max(time) AS last, max(agent) AS agent,
+      max(channel = 'workspace') AS was_watched,
       (SELECT ${KEPT_DETAILS} ->> 'cwd' AS cwd ${inSession} CROSS JOIN details d USING (sequence)
         WHERE e.session = f.session AND cwd NOTNULL) AS folder,
       (SELECT sequence ${inSession} WHERE e.session = f.session AND role = 'prompt' ORDER BY time LIMIT 1) AS prompt
@@ -89,9 +100,17 @@ export async function summariesOf(database: Database, ids: string[]): Promise<Se
     .sort((one, other) => ids.indexOf(one.id) - ids.indexOf(other.id))
     .map((row) => ({
       ...row,
+      was_watched: Boolean(row.was_watched),
       calls: calls.where("session", row.id).calls,
       failures: failures.where("session", row.id).calls,
       egress: egress.where("session", row.id).calls,
       warnings: warnings.where("session", row.id).calls,
     }));
+}
+
+/** The sequences of a session's prompts, in the order of time. */
+export async function promptsOf(database: Database, session: string): Promise<number[]> {
+  const sql =
+    "SELECT sequence FROM facts INDEXED BY facts_by_session WHERE session = ? AND role = 'prompt' ORDER BY time, 1";
+  return (await database.all<{ sequence: number }>(sql, [session])).map((row) => row.sequence);
 }

@@ -10,6 +10,7 @@ const OWN_WORDS: [words: string, condition: string][] = [
   ["failure denied invalid cancelled protocol-error disconnected", "e.status = 'failure'"],
   ["success", "e.status = 'success'"],
   ["pending", "e.status = 'pending'"],
+  ["committed", "e.made_by NOTNULL"],
   ["unobserved", "e.ending NOTNULL"],
   ["background", "e.role = 'end' AND e.status = 'pending'"],
   ["would ask would deny tainted", "e.rule NOTNULL"],

@@ -72,10 +72,11 @@ export function Await<Answer>(props: {
 }
 
 /** Links to other pages of a list, by their labels. */
-export function Pager({ links }: { links: Record<string, string | false> }): VNode {
+export function Pager({ links, children }: { links: Record<string, string | false>; children?: string }): VNode {
   const given = Object.entries(links).flatMap(([label, href]) => (href ? [{ label, href }] : []));
   return (
     <nav class="pager" aria-label="Pages" hidden={given.length === 0}>
+      {children && <span>{children}</span>}
       {given.map(({ label, href }) => (
         <a key={label} class="button" href={href}>
           {label}

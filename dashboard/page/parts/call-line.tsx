@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { printable } from "../../../receipt/text.ts";
 import type { CallRow } from "../../call-row.ts";
 import { date, duration, second } from "../format.ts";
+import { sessionLink } from "../links.ts";
 import { here } from "../route.ts";
 import { Badge, type Tone } from "./basics.tsx";
 
@@ -31,31 +32,41 @@ export function CallBadges({ call }: { call: CallRow }): VNode {
   );
 }
 
-/** One call or event in a list. It opens its first receipt. */
-export function CallLine({ call, withSession }: { call: CallRow; withSession?: boolean }): VNode {
+/** One call or event. In a list of many sessions it leads to its place in its own, and there it opens its receipt. */
+export function CallLine({
+  call,
+  withSession,
+  isMarked,
+}: {
+  call: CallRow;
+  withSession?: boolean;
+  isMarked?: boolean;
+}): VNode {
+  const { sequence, session_id: session, agent } = call;
   const isEvent = call.tool_name === undefined && call.status === "success";
+  const isInStory = session !== undefined && (call.call ?? call.turn ?? call.missed) !== undefined;
+  const name = printable(call.role === "prompt" ? "Prompt" : call.role === "turn-end" ? "Reply" : call.name);
   return (
     <a
       class={`call ${isEvent ? "event" : ""}`}
-      href={here({ receipt: call.sequence })}
+      href={withSession && isInStory ? sessionLink(session, sequence) : here({ receipt: sequence })}
+      aria-current={isMarked}
       data-row
-      data-sequence={call.sequence}
+      data-sequence={sequence}
     >
       <time dateTime={call.time} title={date(call.time)}>
         {second(call.time)}
       </time>
-      <span class={`tool dotted ${isEvent ? "plain" : STATUS_TONES[call.status]}`} title={printable(call.name)}>
-        {printable(call.name)}
+      <span class={`tool dotted ${isEvent ? "plain" : STATUS_TONES[call.status]}`} title={name}>
+        {name}
       </span>
-      <span class="summary">{printable(call.summary)}</span>
-      <CallBadges call={call} />
-      {withSession ? (
-        <span class="last id" title="Session">
-          {printable(call.session_id?.slice(0, 8) ?? "")}
-        </span>
-      ) : (
-        <span class="last">{timeTaken(call)}</span>
-      )}
+      <span class="what">
+        <span class="summary">{printable(call.summary)}</span>
+        <CallBadges call={call} />
+      </span>
+      <span class="last id" title={withSession ? "Agent and session" : timeTaken(call)}>
+        {withSession ? printable([agent, session?.slice(0, 8)].filter(Boolean).join(" ")) : `#${sequence}`}
+      </span>
     </a>
   );
 }

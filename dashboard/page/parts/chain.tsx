@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
 import { describeCheck } from "../../../features/verify/check-words.ts";
-import type { ChainCheck } from "../../../features/verify/index.ts";
 import { counted } from "../../../receipt/text.ts";
 import type { ChainState } from "../../chain-watch.ts";
 import type { State } from "../../source.ts";
 import { checkChainAgain } from "../data.ts";
 import { number, second } from "../format.ts";
 import { Alert, Marked } from "./basics.tsx";
+import { NotChecked } from "./not-checked.tsx";
 
 /** Stands above every view. */
 export function BrokenChain({ chain }: { chain: ChainState }): VNode | null {
@@ -25,28 +25,6 @@ export function Missing({ daemonRuns, unsignedGaps }: NonNullable<State["home"]>
         "Agents are at work, and nothing is being recorded. Run `receipts daemon start`, which signs a gap for each, and then `receipts reconcile` to recover the calls."
       }
     </Alert>
-  );
-}
-
-export function NotChecked({ check }: { check: Pick<ChainCheck, "notes" | "not_checked"> }): VNode {
-  return (
-    <>
-      {check.notes.map((note) => (
-        <p key={note}>
-          <Marked text={note} />
-        </p>
-      ))}
-      <p>
-        <Marked text="Not checked, and left to `receipts verify` and its options:" />
-      </p>
-      <ul>
-        {check.not_checked.map((item) => (
-          <li key={item}>
-            <Marked text={item} />
-          </li>
-        ))}
-      </ul>
-    </>
   );
 }
 

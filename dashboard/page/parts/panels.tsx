@@ -1,5 +1,6 @@
 // The panels of the overview. Each row leads to the calls that it counts.
 import type { ComponentChildren, VNode } from "preact";
+import type { Commits } from "../../../features/work/index.ts";
 import { counted, printable } from "../../../receipt/text.ts";
 import { whereSeen } from "../../../store/views/describe.ts";
 import { UNKNOWN } from "../../../store/views/filter.ts";
@@ -7,6 +8,7 @@ import type { Egress, Gaps, Warning } from "../../../store/views/findings.ts";
 import type { Secrets } from "../../../store/views/secrets.ts";
 import { DASHBOARD_LIMITS } from "../../limits.ts";
 import { moment, number } from "../format.ts";
+import { sessionLink } from "../links.ts";
 import type { Changes } from "../route.ts";
 import { Badge, Empty, Marked } from "./basics.tsx";
 
@@ -43,6 +45,23 @@ function Rows({ rows, limit = DASHBOARD_LIMITS.panelRows }: { rows: Row[]; limit
           <Marked text={`And ${number(rows.length - shown.length)} more, which \`receipts report --json\` lists.`} />
         </li>
       )}
+    </ul>
+  );
+}
+
+export function CommitsPanel({ latest }: Commits): VNode {
+  return (
+    <ul class="panel-rows">
+      {latest.map(({ sha, subject, session, sequence, time, after_failed_check: check }) => (
+        <li key={sha}>
+          <a href={sessionLink(session, sequence)} data-row>
+            <code class="sha">{printable(sha.slice(0, 8))}</code>
+            <span class="subject">{printable(subject)}</span>
+            {check && <Badge tone="bad">after a failed check</Badge>}
+            <span class="note">{moment(time)}</span>
+          </a>
+        </li>
+      ))}
     </ul>
   );
 }

@@ -1,14 +1,15 @@
 import type { VNode } from "preact";
+import { useContext } from "preact/hooks";
 import { isObject, type Json } from "../../../receipt/json.ts";
 import { counted, printable } from "../../../receipt/text.ts";
 import { sequenceOf } from "../../../receipt/types.ts";
-import type { ReceiptView } from "../../receipt.ts";
+import type { ReceiptView } from "../../receipt-view.ts";
 import { date, inertLines, second } from "../format.ts";
+import { HasViews, sessionLink } from "../links.ts";
 import { here, queryString } from "../route.ts";
 import { Facts, Marked } from "./basics.tsx";
 import { timeTaken } from "./call-line.tsx";
-import { NotChecked } from "./chain.tsx";
-import { sessionLink } from "./session-list.tsx";
+import { NotChecked } from "./not-checked.tsx";
 
 type Props = { view: ReceiptView };
 
@@ -44,11 +45,14 @@ const toReceipts = (sequences: number[]): VNode => (
   <Links links={sequences.map((receipt) => [receipt, here({ receipt })])} />
 );
 
-function toCalls(filter: string, values: string[]): VNode {
-  return <Links links={values.map((value) => [value, queryString({ view: "calls", [filter]: value })])} />;
-}
-
-export function DetailsTab({ view: { call, receipt, details } }: Props): VNode {
+export function DetailsTab({ view: { call, receipt, details, content, risk } }: Props): VNode {
+  const hasViews = useContext(HasViews);
+  const toCalls = (filter: string, values: string[]): VNode | string =>
+    hasViews ? (
+      <Links links={values.map((value) => [value, queryString({ view: "calls", [filter]: value })])} />
+    ) : (
+      values.join(", ")
+    );
   const { session_id: session, verdict, input } = call;
   const { action, outcome } = receipt.credentialSubject;
   const { event, channel } = receipt.issuer.runtime;
@@ -64,6 +68,10 @@ export function DetailsTab({ view: { call, receipt, details } }: Props): VNode {
       {parts.map(([name, value]) => (
         <Block key={name} title={name} value={value} />
       ))}
+      {["prompt", "reply", "diff", "output"].map((name) => (
+        <Block key={name} title={name} value={content?.[name]} />
+      ))}
+      <Block title="found" value={call.found} />
       <Block title="error" value={call.error} />
       <Block title="output" value={details?.output} />
       <Block title="context" value={call.context} />
@@ -71,14 +79,20 @@ export function DetailsTab({ view: { call, receipt, details } }: Props): VNode {
         rows={[
           ["Says", (call.missed ?? call.erased ?? call.damage) && call.summary],
           ["Status", [call.standing, timeTaken(call)].filter(Boolean).join(", after ")],
+          ["Recovered by", call.recovered_by && toReceipts([call.recovered_by])],
+          ["Risk", risk && [risk.level, risk.reason].filter(Boolean).join(": ")],
           ["Rule", verdict?.rule && toCalls("rule", [verdict.rule])],
           ["Tainted by", verdict?.taint && toReceipts([verdict.taint.sequence])],
           ["Approved by", verdict?.approval && toReceipts([verdict.approval.sequence])],
           ["Hosts", call.hosts?.length && toCalls("host", call.hosts)],
-          ["Redacted", details?.marks?.secrets?.map(({ kind, place }) => `${kind} in ${place}`).join(", ")],
+          [
+            "Redacted",
+            details?.marks?.secrets?.map(({ kind, place, variable }) => `${kind} in ${variable ?? place}`).join(", "),
+          ],
           ["Tool", call.tool_name && toCalls("tool", [call.tool_name])],
+          ["Agent", call.agent && toCalls("agent", [call.agent])],
           ["Folder", call.cwd],
-          ["Session", session && <Links links={[[session, sessionLink(session)]]} />],
+          ["Session", session && <Links links={[[session, sessionLink(session, sequenceOf(receipt))]]} />],
           ["Subagent", call.agent_id && [call.agent_type, call.agent_id].filter(Boolean).join(", ")],
           ["Call's receipts", call.sequences.length > 1 && toReceipts(call.sequences)],
           ["This receipt", `${event} on the ${channel} channel: ${outcome.status}`],

@@ -22,7 +22,7 @@ const FINDINGS: Record<Finding, [Tone, string]> = {
 
 interface Measure {
   name: string;
-  of: (worth: Measurement) => Comparison;
+  of: (measurement: Measurement) => Comparison;
   value: (mean: number) => string;
   interval: (comparison: Comparison) => string;
 }
@@ -32,27 +32,27 @@ const points = (share: number): string => `${share > 0 ? "+" : ""}${Math.round(s
 const MEASURES: Measure[] = [
   {
     name: "Pass rate",
-    of: (worth) => worth.pass_rate,
+    of: (measurement) => measurement.pass_rate,
     value: (share) => `${Math.round(share * 100)}%`,
     interval: ({ low, high }) => `${points(low)} to ${points(high)} points`,
   },
   {
     name: "Calls to pass",
-    of: (worth) => worth.calls_to_pass,
+    of: (measurement) => measurement.calls_to_pass,
     value: (calls) => calls.toFixed(1),
     interval: ({ low, high }) => `${low.toFixed(2)} to ${high.toFixed(2)} times`,
   },
 ];
 
-function FindingBadge({ worth }: { worth: Measurement }): VNode {
-  const [tone, words] = FINDINGS[worth.finding];
+function FindingBadge({ measurement }: { measurement: Measurement }): VNode {
+  const [tone, words] = FINDINGS[measurement.finding];
   return <Badge tone={tone}>{words}</Badge>;
 }
 
-function WorthTable({ worth }: { worth: Measurement }): VNode {
-  const hasInterval = worth.finding !== "too-little-data";
+function ComparisonTable({ measurement }: { measurement: Measurement }): VNode {
+  const hasInterval = measurement.finding !== "too-little-data";
   return (
-    <table class="worth">
+    <table class="comparison">
       <thead>
         <tr>
           <td />
@@ -64,16 +64,16 @@ function WorthTable({ worth }: { worth: Measurement }): VNode {
       <tbody>
         <tr>
           <th scope="row">Sessions</th>
-          <td>{number(worth.sessions.lessons)}</td>
-          <td>{number(worth.sessions.holdout)}</td>
+          <td>{number(measurement.sessions.lessons)}</td>
+          <td>{number(measurement.sessions.holdout)}</td>
         </tr>
         {MEASURES.map(({ name, of, value, interval }) => (
           <tr key={name}>
             <th scope="row">{name}</th>
-            {[of(worth).lessons, of(worth).holdout].map((mean, at) => (
+            {[of(measurement).lessons, of(measurement).holdout].map((mean, at) => (
               <td key={at}>{mean === null ? "–" : value(mean)}</td>
             ))}
-            {hasInterval && <td>{interval(of(worth))}</td>}
+            {hasInterval && <td>{interval(of(measurement))}</td>}
           </tr>
         ))}
       </tbody>
@@ -90,7 +90,7 @@ function Lesson({ lesson }: { lesson: LessonOverview }): VNode {
         </p>
         <p class="links">
           <Badge tone={lesson.state === "active" ? "accent" : "plain"}>{lesson.state}</Badge>
-          <FindingBadge worth={lesson.worth} />
+          <FindingBadge measurement={lesson.worth} />
           Learned {moment(lesson.learned_at)}, taught by {counted(lesson.witnesses.length, "run")}. Receipts
           {lesson.cites.map((receipt) => (
             <a key={receipt} href={here({ receipt })}>
@@ -99,7 +99,7 @@ function Lesson({ lesson }: { lesson: LessonOverview }): VNode {
           ))}
         </p>
       </div>
-      <WorthTable worth={lesson.worth} />
+      <ComparisonTable measurement={lesson.worth} />
     </li>
   );
 }
@@ -115,14 +115,14 @@ function Project({
         <li class="lesson overall">
           <div>
             <p>
-              <strong>All lessons together</strong> <FindingBadge worth={overall} />
+              <strong>All lessons together</strong> <FindingBadge measurement={overall} />
             </p>
             <p class="links">
               {counted(sessions.lessons + sessions.holdout, "session")}, of which {number(sessions.holdout)} held out,
               and {counted(verifications, "verification")}. Only sessions in which a lesson matched are compared.
             </p>
           </div>
-          <WorthTable worth={overall} />
+          <ComparisonTable measurement={overall} />
         </li>
         {lessons.toReversed().map((lesson) => (
           <Lesson key={lesson.id} lesson={lesson} />

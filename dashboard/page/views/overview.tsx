@@ -7,7 +7,7 @@ import { ActivityChart } from "../parts/activity-chart.tsx";
 import { Await, Card, Empty, Marked, Tiles } from "../parts/basics.tsx";
 import { ChainStatus } from "../parts/chain.tsx";
 import { PageTitle } from "../parts/page-title.tsx";
-import { type CallsLink, EgressPanel, GapsPanel, SecretsPanel, WarningsPanel } from "../parts/panels.tsx";
+import { type CallsLink, CommitsPanel, EgressPanel, GapsPanel, SecretsPanel, WarningsPanel } from "../parts/panels.tsx";
 import { SessionList } from "../parts/session-list.tsx";
 import { barsOf, type Period, periodOf } from "../period.ts";
 import { type Query, queryString } from "../route.ts";
@@ -35,6 +35,7 @@ export function Overview({ query, state, span }: { query: Query; state: State; s
   const latest = useAnswer("sessions", { ...scope, limit: DASHBOARD_LIMITS.latestSessions });
   const egress = useAnswer("egress", scope);
   const findings = useAnswer("findings", scope);
+  const commits = useAnswer("commits", scope);
   const secrets = useAnswer("secrets", scope);
 
   const link: CallsLink = (filters) => queryString({ view: "calls", ...period.query, agent, ...filters });
@@ -82,6 +83,11 @@ export function Overview({ query, state, span }: { query: Query; state: State; s
       <Card title="Latest sessions" aside={<a href={link({ view: "sessions" })}>All sessions</a>}>
         <Await loaded={latest}>{({ sessions }) => <SessionList sessions={sessions} />}</Await>
       </Card>
+      {commits.answer && commits.answer.total > 0 && (
+        <Card title="Latest commits">
+          <CommitsPanel {...commits.answer} />
+        </Card>
+      )}
       <Card title="Activity" aside={legend}>
         <Await loaded={activity}>
           {(counts) =>

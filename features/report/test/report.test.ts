@@ -14,7 +14,7 @@ async function report(...words: string[]) {
 t.test("it counts the calls of the last day, and what left, was warned of, seen and missed", async (t) => {
   const all = await report();
   t.has(all, { calls: 11, failures: 3, unobserved: 0, sessions: 2, notes: [], gaps: { missed: 1, recovered: 0 } });
-  t.strictSame(all.files[0], { path: "/home/dev/project/cart.ts", changes: 2 });
+  t.has(all.files[0], { path: "/home/dev/project/cart.ts", status: "modified", changes: 2 });
   t.equal(all.files.length, 2, "a failed edit changed nothing");
   t.has(all.egress, { calls: 3, failures: 1 });
   t.strictSame(
@@ -56,7 +56,7 @@ t.test("recorded text stays inert in a terminal and in Markdown", async (t) => {
   const outsideCode = markdown.replace(/(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)/g, "");
   t.notMatch(outsideCode, /[<>[\]`]|\.example/);
   const tables = markdown.split("\n\n").filter((block) => block.startsWith("|"));
-  t.equal(tables.length, 7);
+  t.equal(tables.length, 8);
   for (const table of tables) {
     t.equal(
       new Set(

@@ -1,6 +1,7 @@
 import { keyFromPem, whyNoKey } from "../../../receipt/public-key.ts";
 import { counted, printable } from "../../../receipt/text.ts";
 import { parseWitnessKey } from "../../../receipt/witnesses.ts";
+import { hideSessions, showSessions } from "./sessions.tsx";
 import { HEADINGS, type Verdict, verdictOn } from "./verdict.ts";
 import type { Job, WorkerMessage } from "./worker.ts";
 
@@ -17,6 +18,7 @@ const picker = part("evidence", HTMLInputElement);
 const keyField = part("key", HTMLTextAreaElement);
 const witnessField = part("witnesses", HTMLTextAreaElement);
 const output = part("verdict", HTMLOutputElement);
+const sessions = part("sessions", HTMLDivElement).attachShadow({ mode: "open" });
 let file: File | undefined;
 let worker: Worker | undefined;
 
@@ -38,7 +40,7 @@ function show({ state, lines, notChecked = [] }: Verdict): void {
   if (state !== "working") output.scrollIntoView({ block: "nearest" });
 }
 
-function verdictIn(message: WorkerMessage): Verdict {
+function verdictIn(message: Exclude<WorkerMessage, { shown: unknown }>): Verdict {
   if ("result" in message) return verdictOn(message.result);
   if ("done" in message) return { state: "working", lines: [`${counted(message.done, "receipt")} so far.`] };
   return { state: "unreadable", lines: [message.failure] };
@@ -51,6 +53,7 @@ function refuse(reason: string): void {
 function verify(): void {
   worker?.terminate();
   worker = undefined;
+  hideSessions(sessions);
   const key = keyFromPem(keyField.value);
   if (!key && keyField.value.trim() !== "") {
     // Evidence in the key's place is meant to follow the earlier file, which must not be verified in its stead.
@@ -68,7 +71,9 @@ function verify(): void {
   show({ state: "working", lines: [] });
   const started = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
   const receive = (message: WorkerMessage): void => {
-    if (worker === started) show(verdictIn(message));
+    if (worker !== started || "shown" in message) return;
+    show(verdictIn(message));
+    if ("result" in message && message.result.valid) showSessions(sessions, started);
   };
   started.addEventListener("message", ({ data }: MessageEvent<WorkerMessage>) => receive(data));
   started.addEventListener("error", () => receive({ failure: "The verifier could not be loaded. Reload the page." }));

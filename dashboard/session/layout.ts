@@ -1,5 +1,5 @@
 // Lays a session's calls out in rows: subagents nested, and lanes for the lines from tainted calls to their sources.
-import type { CallRow } from "./call-row.ts";
+import type { CallRow } from "../call-row.ts";
 
 /** How a line meets a row: it begins there, passes by, passes and touches it, or ends there. */
 export type Stroke = "top-end" | "pass" | "touch" | "bottom-end";

@@ -1,12 +1,11 @@
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { printable } from "../../../receipt/text.ts";
-import type { ReceiptView } from "../../receipt.ts";
-import { useAnswer } from "../data.ts";
-import { Alert, Await } from "../parts/basics.tsx";
-import { CallBadges } from "../parts/call-line.tsx";
-import { DetailsTab, ProofTab, RawTab } from "../parts/receipt-tabs.tsx";
-import { go, here } from "../route.ts";
+import type { ReceiptView } from "../../receipt-view.ts";
+import { here } from "../route.ts";
+import { Alert, Await, type Loaded } from "./basics.tsx";
+import { CallBadges } from "./call-line.tsx";
+import { DetailsTab, ProofTab, RawTab } from "./receipt-tabs.tsx";
 
 const TABS = [
   { id: undefined, label: "Details", Tab: DetailsTab },
@@ -19,7 +18,7 @@ function Receipt({ view, tab }: { view: ReceiptView; tab: string | undefined }):
   const { Tab = DetailsTab } = TABS.find(({ id }) => id === tab) ?? {};
   return (
     <>
-      <div class="what">
+      <div class="heading">
         <h3>{printable(call.name)}</h3>
         <CallBadges call={call} />
       </div>
@@ -37,15 +36,24 @@ function Receipt({ view, tab }: { view: ReceiptView; tab: string | undefined }):
 }
 
 /** A modal dialog, so that the browser keeps the focus inside, closes it on Escape, and gives the focus back. */
-export function ReceiptDrawer({ sequence, tab }: { sequence: string; tab: string | undefined }): VNode {
+export function ReceiptDrawer({
+  sequence,
+  tab,
+  loaded,
+  onClose,
+}: {
+  sequence: string;
+  tab: string | undefined;
+  loaded: Loaded<ReceiptView>;
+  onClose: () => void;
+}): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
-  const loaded = useAnswer("receipt", { sequence });
   useEffect(() => dialog.current?.showModal(), []);
   return (
     <dialog
       ref={dialog}
       aria-labelledby="receipt-title"
-      onClose={() => go(here({ receipt: undefined, tab: undefined }))}
+      onClose={onClose}
       onMouseDown={({ target }) => target === dialog.current && dialog.current?.close()}
     >
       <div class="drawer">

@@ -1,0 +1,78 @@
+// What a whole session comes to. Each file and commit leads to the call that made it.
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { counted, printable } from "../../../receipt/text.ts";
+import type { SessionPage } from "../../session/page.ts";
+import { number } from "../format.ts";
+import { Card } from "../parts/basics.tsx";
+import { here } from "../route.ts";
+import { FileStatus } from "./changes.tsx";
+
+const FIRST_ROWS = 12;
+
+function Links({ rows }: { rows: { at: number; label: VNode }[] }): VNode {
+  const [showsAll, setShowsAll] = useState(false);
+  return (
+    <ul class="panel-rows">
+      {rows.slice(0, showsAll ? undefined : FIRST_ROWS).map(({ at, label }, place) => (
+        <li key={place}>
+          <a href={here({ at, page: undefined })}>{label}</a>
+        </li>
+      ))}
+      {!showsAll && rows.length > FIRST_ROWS && (
+        <li class="rest">
+          <button
+            type="button"
+            class="button"
+            onClick={() => setShowsAll(true)}
+          >{`Show all ${number(rows.length)}`}</button>
+        </li>
+      )}
+    </ul>
+  );
+}
+
+export function Outcome({ session: { files, commits, root, summary } }: { session: SessionPage }): VNode {
+  const base = `${root ?? summary.folder}/`;
+  const named = files
+    .filter(({ path }) => path !== null)
+    .sort((one, other) => (`${one.path}` < `${other.path}` ? -1 : 1));
+  const fileRows = named.map(({ path, status, last_sequence: at }) => ({
+    at,
+    label: (
+      <>
+        <FileStatus status={status} />
+        <span class="name">{printable(path?.startsWith(base) ? path.slice(base.length) : `${path}`)}</span>
+      </>
+    ),
+  }));
+  const commitRows = commits.map(({ sha, subject, sequence: at }) => ({
+    at,
+    label: (
+      <>
+        <code class="sha">{printable(sha.slice(0, 8))}</code>
+        <span class="subject">{printable(subject)}</span>
+      </>
+    ),
+  }));
+  return (
+    <aside class="outcome">
+      <Card title={`${counted(named.length, "file")} changed`}>
+        <Links rows={fileRows} />
+        {named.length < files.length && (
+          <p class="advice">More changed, but the details are erased, sealed or left out.</p>
+        )}
+        {!summary.was_watched && (
+          <p class="advice">
+            As editing tools reported. No repository was looked at, so what commands changed or committed is not known.
+          </p>
+        )}
+      </Card>
+      {commits.length > 0 && (
+        <Card title={counted(commits.length, "commit")}>
+          <Links rows={commitRows} />
+        </Card>
+      )}
+    </aside>
+  );
+}

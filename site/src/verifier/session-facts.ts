@@ -1,0 +1,71 @@
+// What a store works out of a whole session in SQL, from receipts in memory.
+import type { PageSource } from "../../../dashboard/session/page.ts";
+import { lookIn } from "../../../features/sessions/looks.ts";
+import { type Contents, tellSession } from "../../../features/sessions/story.ts";
+import type { PlacedEntry } from "../../../hosts/recorded.ts";
+import { sequenceOf } from "../../../receipt/types.ts";
+import { titleOf } from "../../../store/views/describe.ts";
+
+const stories = new WeakMap<PlacedEntry[], ReturnType<typeof tellSession>>();
+
+function storyOf(entries: PlacedEntry[]): ReturnType<typeof tellSession> {
+  const story = stories.get(entries) ?? tellSession(entries);
+  stories.set(entries, story);
+  return story;
+}
+
+const promptsIn = (entries: PlacedEntry[]): number[] =>
+  storyOf(entries).turns.flatMap(({ sequence }) => sequence ?? []);
+
+/** `undefined` for a session with no prompt, call or gap. */
+export function summaryOf(id: string, entries: PlacedEntry[], contents: Contents): PageSource["summary"] | undefined {
+  const { agent = null, folder = null, turns } = storyOf(entries);
+  if (turns.length === 0) return undefined;
+  const calls = turns.flatMap((turn) => turn.calls);
+  const times = entries
+    .map(({ receipt }) => Date.parse(receipt.credentialSubject.action.timestamp))
+    .sort((a, b) => a - b);
+  const [prompt = null] = promptsIn(entries);
+  return {
+    id,
+    agent,
+    folder,
+    prompt,
+    title: titleOf(contents.get(prompt ?? 0)?.prompt),
+    first: times[0] ?? 0,
+    last: times.at(-1) ?? 0,
+    was_watched: entries.some(lookIn),
+    calls: calls.length,
+    failures: calls.filter(({ status }) => status === "failure").length,
+    egress: calls.filter(({ egress }) => egress).length,
+    warnings: calls.filter(({ verdict }) => verdict && verdict.decision !== "pass").length,
+  };
+}
+
+export function factsOfSession(
+  entries: PlacedEntry[],
+): Pick<PageSource, "files" | "commits" | "prompts" | "recoveries" | "failedChecks"> {
+  const { changes, turns } = storyOf(entries);
+  const commits = turns.flatMap((turn) => turn.commits).filter(({ calls }) => calls.length > 0);
+  const files = changes.map(({ repository, path, status, calls }) => ({
+    path: repository === undefined ? path : `${repository}/${path}`,
+    status,
+    changes: calls.length,
+    last_sequence: calls.at(-1) ?? 0,
+  }));
+  const hidden = turns
+    .flatMap((turn) => turn.hidden)
+    .slice(-1)
+    .map((look) => ({ path: null, changes: 1, last_sequence: look }));
+  return {
+    files: [...files, ...hidden],
+    commits: commits.map(({ sha, subject, calls }) => ({ sha, subject, sequence: calls[0] ?? 0 })),
+    prompts: promptsIn(entries),
+    recoveries: new Map(
+      entries.flatMap(({ receipt, call }) =>
+        (receipt.issuer.runtime.recovers ?? []).map((gap) => [gap, call ?? sequenceOf(receipt)]),
+      ),
+    ),
+    failedChecks: new Map(commits.map((commit) => [commit.sha, commit.after_failed_check])),
+  };
+}

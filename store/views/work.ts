@@ -1,0 +1,131 @@
+// What the calls of a filter changed, committed and ran, reduced in SQL to what has to be read.
+import { FORMAT_1_PATHS } from "../../hosts/claude-code/format-1.ts";
+import type { Action } from "../../hosts/model.ts";
+import type { WorkspaceDetails } from "../../receipt/types.ts";
+import type { Database } from "../database.ts";
+import { KEPT_DETAILS } from "../entries.ts";
+import { RARE } from "./fields.ts";
+import type { Filter } from "./filter.ts";
+import { conditionOf, receiptsWith, type Selection, select, selectionOf } from "./selection.ts";
+
+/** The looks `e`, with their details `d`, that found something which one of the filter's calls `f` may have made. */
+function looksOf(filter: Filter): Selection {
+  const { from, where } = receiptsWith(RARE.look, filter);
+  const first = "(SELECT min(+sequence) FROM facts INDEXED BY facts_by_time WHERE time >= $since)";
+  // Sessions that worked side by side each get the look, and its first call is of only one of them.
+  const conditions = [
+    where,
+    filter.since !== undefined && `e.sequence >= ${first}`,
+    filter.session !== undefined && "e.session IN (SELECT value FROM json_each($session))",
+    conditionOf({ ...filter, session: undefined }),
+  ];
+  return {
+    from: `${from} CROSS JOIN facts f NOT INDEXED ON f.sequence = e.made_by LEFT JOIN details d ON d.sequence = e.sequence`,
+    where: conditions.filter(Boolean).join(" AND "),
+  };
+}
+
+/** How often something happened, and its first and its last receipt. */
+export interface Occurrences {
+  count: number;
+  first: number;
+  last: number;
+}
+
+/** By whole path, which is `null` where the details are gone. `renames` are the looks that found it moved there. */
+export async function changesFoundBy(
+  database: Database,
+  filter: Filter,
+): Promise<(Occurrences & { path: string | null; renames: number[] })[]> {
+  const { from, where } = looksOf(filter);
+  const sql = `SELECT (${KEPT_DETAILS} ->> '$.workspace.root') || '/' || (c.value ->> 'path') AS path, count(*) AS count,
+      min(e.sequence) AS first, max(e.sequence) AS last,
+      json_group_array(e.sequence) FILTER (WHERE instr(c.value, '"status":"renamed"')) AS renames
+    FROM ${from} CROSS JOIN json_each(ifnull(${KEPT_DETAILS} -> '$.workspace.changes', '[{}]')) c WHERE ${where} GROUP BY 1`;
+  const rows = await select<Occurrences & { path: string | null; renames: string }>(database, sql, filter);
+  return rows.map((row) => ({ ...row, renames: JSON.parse(row.renames) }));
+}
+
+/** What these looks found, by sequence. */
+export async function findingsAt(database: Database, looks: number[]): Promise<Map<number, WorkspaceDetails>> {
+  const sql = `SELECT sequence, ${KEPT_DETAILS} -> 'workspace' AS found FROM details d
+    WHERE sequence IN (SELECT value FROM json_each(?)) AND found NOTNULL`;
+  const rows = await database.all<{ sequence: number; found: string }>(sql, [JSON.stringify(looks)]);
+  return new Map(rows.map(({ sequence, found }) => [sequence, JSON.parse(found)]));
+}
+
+export interface Edits extends Occurrences {
+  cwd: string | undefined;
+  /** None where the details are gone. */
+  actions: Action[];
+  /** The recorder was at work in their sessions. */
+  wereWatched: boolean;
+}
+
+/** What editing tools reported with success, in calls that no look names. Only an ending knows whether a file was new. */
+export async function editsReportedBy(database: Database, filter: Filter): Promise<Edits[]> {
+  const succeeded: Filter = { ...filter, status: "success" };
+  const [{ from, where }, looks] = [selectionOf(succeeded), receiptsWith(RARE.look, filter)];
+  const members = ["$.cwd", "$.actions", ...FORMAT_1_PATHS].map((path) => `'${path}'`).join();
+  const sql = `WITH looks AS MATERIALIZED (SELECT e.made_by, e.session FROM ${looks.from} WHERE ${looks.where})
+    SELECT (SELECT json_extract(${KEPT_DETAILS}, ${members}) FROM facts e INDEXED BY facts_by_call
+        CROSS JOIN details d USING (sequence) WHERE e.call = f.call AND instr(e.kinds, 'write') ORDER BY e.sequence DESC) AS kept,
+      f.channel != 'transcript' AND f.session IN (SELECT session FROM looks) AS watched,
+      count(*) AS count, min(f.sequence) AS first, max(f.sequence) AS last
+    FROM ${from} WHERE instr(f.kinds, 'write') AND f.sequence NOT IN (SELECT made_by FROM looks) AND ${where} GROUP BY 1, 2`;
+  const rows = await select<Occurrences & { kept: string | null; watched: number | null }>(database, sql, succeeded);
+  return rows.map(({ kept, watched, ...occurrences }) => {
+    const [cwd, actions, ...paths] = JSON.parse(kept ?? "[]");
+    const inFormat1 = paths.filter(Boolean).map((path: string) => ({ kind: "write", path, effect: "edit" }));
+    return { ...occurrences, cwd: cwd ?? undefined, actions: actions ?? inFormat1, wereWatched: watched === 1 };
+  });
+}
+
+export interface CommitFound {
+  sha: string;
+  subject: string;
+  repository: string;
+  session: string;
+  /** Of the look that found it, and of the first call that may have made it. */
+  sequence: number;
+  call: number;
+  time: number;
+}
+
+/** Newest first. One that two sessions saw counts once. */
+export function commitsFoundBy(
+  database: Database,
+  filter: Filter,
+  limit = -1,
+): Promise<(CommitFound & { total: number })[]> {
+  const { from, where } = looksOf(filter);
+  const sql = `SELECT c.value ->> 'sha' AS sha, c.value ->> 'subject' AS subject, d.body ->> '$.workspace.root' AS repository,
+      e.session, max(e.sequence) AS sequence, e.made_by AS call, e.time, count(*) OVER () AS total
+    FROM ${from} CROSS JOIN json_each(iif(instr(d.body, '"commits":[{'), d.body, NULL), '$.workspace.commits') c
+    WHERE ${where} GROUP BY 1 ORDER BY e.time DESC, c.key DESC LIMIT $limit`;
+  return select(database, sql, filter, { limit });
+}
+
+/** A session's shell calls up to one, from its first that failed. Before that, no check can stand as failed. */
+export async function commandsSinceFailure(database: Database, session: string, last: number): Promise<number[]> {
+  const inSession = "FROM facts INDEXED BY facts_by_session WHERE session = ?1 AND instr(kinds, 'shell')";
+  const sql = `SELECT sequence ${inSession} AND opens AND sequence <= ?2
+    AND sequence >= (SELECT min(call) ${inSession} AND status = 'failure')`;
+  return (await database.all<{ sequence: number }>(sql, [session, last])).map((row) => row.sequence);
+}
+
+/** The different commands, in calls that succeeded, whose details have one of these pieces of text. */
+export function commandsWith(
+  database: Database,
+  filter: Filter,
+  pieces: readonly string[],
+): Promise<(Occurrences & { command: string })[]> {
+  const succeeded: Filter = { ...filter, status: "success" };
+  const { from, where } = selectionOf(succeeded);
+  const hasPiece = pieces.map((_, at) => `d.body GLOB $piece${at}`).join(" OR ");
+  const sql = `SELECT (SELECT ifnull(body ->> '$.actions[0].command', body ->> '$.input.command') FROM details
+        WHERE sequence = f.sequence) AS command, count(*) AS count, min(f.sequence) AS first, max(f.sequence) AS last
+    FROM ${from} WHERE instr(f.kinds, 'shell') AND (SELECT ${hasPiece} FROM details d WHERE d.sequence = f.sequence)
+      AND ${where} GROUP BY 1 HAVING typeof(command) = 'text'`;
+  return select(database, sql, succeeded, Object.fromEntries(pieces.map((piece, at) => [`piece${at}`, `*${piece}*`])));
+}
