@@ -47,8 +47,8 @@ t.test("the report's figures are the lengths of lists", async (t) => {
 
 t.test("secrets names the variable and the command, and says when it no longer can", async (t) => {
   const [secret] = jsonLines((await home.cli("secrets", "--json")).stdout);
-  t.has(secret, { calls: 2, variables: ["TOKEN", "API_KEY"], commands: ["cat .env"] });
-  t.match((await home.cli("secrets")).stdout, /github-token .* TOKEN, API_KEY in cat \.env; API_KEY=/);
+  t.has(secret, { calls: 2, variables: ["TOKEN", "API_KEY"], commands: ["cat .env.example"] });
+  t.match((await home.cli("secrets")).stdout, /github-token .* TOKEN, API_KEY in cat \.env\.example; API_KEY=/);
   t.equal((await home.list("--secret", secret.fingerprint.slice(0, 11))).length, 2);
   for (const session of ["s1", "s3"]) await home.cli("forget", "--session", session);
   for (const command of ["secrets", "report"])

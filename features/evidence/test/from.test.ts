@@ -22,9 +22,9 @@ t.test("an export is listed, searched and reported as its store is", async (t) =
   const listed = await reader.cli("list", "--json", "--from", "all.jsonl");
   t.strictSame(jsonLines(listed.stdout), await sender.list());
   t.match(listed.stderr, /^Intact, but the signer is unconfirmed\. The chain holds.*--key/);
-  t.match(await reader.list("--from", "all.jsonl", "--path", ".env"), {
+  t.match(await reader.list("--from", "all.jsonl", "--path", ".env.example"), {
     length: 1,
-    0: { input: { command: "cat .env" } },
+    0: { input: { command: "cat .env.example" } },
   });
 
   const figuresOf = ({ stdout }: { stdout: string }) => ({ ...JSON.parse(stdout), chain: 0, notes: 0, from: 0 });
