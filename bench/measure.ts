@@ -53,7 +53,7 @@ export async function interleave<Name extends string>(
 }
 
 /** An agent's calls are at least this far apart. By then the processor's caches have gone cold. */
-const PAUSE_MS = 50;
+export const PAUSE_MS = 50;
 
 /** `interleave` as an agent meets us: with a pause before each call, and no call left out as warm-up. */
 export function withPauses<Name extends string>(

@@ -12,7 +12,7 @@ export function defineCommand<Arguments>(command: CommandModule<object, Argument
 }
 
 export function nothingRecorded(paths: Paths): string {
-  return `Nothing is recorded in ${paths.home} yet. Start with \`receipts setup claude-code\`.`;
+  return `Nothing is recorded in ${paths.home} yet. Start with \`receipts setup\`.`;
 }
 
 /** Opens the store for reading. Where there is none, says so and calls `otherwise`, which by default fails. */

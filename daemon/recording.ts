@@ -1,9 +1,9 @@
 // The requests by which agents' hooks and the library have their events recorded, and what they are answered.
 
 import { logFault } from "../common/log.ts";
+import { checkEvent } from "../hosts/check.ts";
 import { HOSTS } from "../hosts/index.ts";
 import type { Answer, Host } from "../hosts/model.ts";
-import { parsePayload } from "../hosts/payload.ts";
 import type { Json } from "../receipt/json.ts";
 import { sequenceOf } from "../receipt/types.ts";
 import type { Daemon, Feature } from "./feature.ts";
@@ -12,16 +12,6 @@ import { type Arrival, type Recorded, Unstored } from "./pipeline.ts";
 import type { Handler, Request } from "./server/request.ts";
 
 type Parts = Pick<Daemon, "config" | "pipeline"> & { features: readonly Pick<Feature, "answer" | "refused">[] };
-
-/** What setup and `doctor` send through a hook. It is no agent's work, and so in no session. */
-const CHECK = "ReceiptsCheck";
-const CHECK_BYTES = 128;
-
-function arrivalOf(host: Host, { kind, payload }: Request): Arrival {
-  const values = payload.length < CHECK_BYTES && payload.includes(CHECK) ? Object.values(parsePayload(payload)) : [];
-  const isCheck = values.length === 2 && values.includes(CHECK);
-  return isCheck ? { role: "other", channel: host.id, name: CHECK, status: "success" } : { kind, payload };
-}
 
 export class Recording {
   /** Whether anything but a command of ours has sent an event. */
@@ -62,7 +52,7 @@ export class Recording {
 
   /** Records a hook's event, and returns what the hook prints for its host: usually nothing. */
   async answer(host: Host, request: Request): Promise<Json | undefined> {
-    const all = await this.record(request, arrivalOf(host, request));
+    const all = await this.record(request, checkEvent(host.id, request.payload));
     // The endings of the calls that an event closes come before it.
     const recorded = all.find(({ event }) => event.role !== "end") ?? all[0];
     if (!recorded) return undefined;

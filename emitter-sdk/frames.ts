@@ -60,7 +60,7 @@ function decodeFrame(body: Buffer): Frame {
   if (typeof version === "number" && version !== PROTOCOL_VERSION) {
     throw new FrameError(
       "bad-frame",
-      `the frame has protocol version ${version}, not ${PROTOCOL_VERSION}; run \`receipts setup claude-code\` again`,
+      `the frame has protocol version ${version}, not ${PROTOCOL_VERSION}; run \`receipts setup\` again`,
     );
   }
   if (version !== PROTOCOL_VERSION || !isName(kind) || !isName(id) || !Buffer.isBuffer(payload)) throw notAnEnvelope();

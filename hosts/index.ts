@@ -8,6 +8,9 @@ export { HOSTS };
 /** The one agent that can post its events, in place of running the hook. The library knows its tools by their names. */
 export const DEFAULT_HOST: Host = claudeCode;
 
+/** What that agent calls its shell. Most of users' own rules are written for it. */
+export const DEFAULT_SHELL = "Bash";
+
 export function hostNamed(id: string | undefined): Host | undefined {
   return HOSTS.find((host) => host.id === id);
 }

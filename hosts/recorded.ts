@@ -6,6 +6,8 @@ import { textAt } from "./arguments.ts";
 import { actionsInFormat1, FORMAT_1_AGENT, roleInFormat1 } from "./claude-code/format-1.ts";
 import type { Action } from "./model.ts";
 
+export { FORMAT_1_PATHS } from "./claude-code/format-1.ts";
+
 /** The channels that are no agent's. */
 export const OWN_CHANNELS: readonly string[] = ["mcp", "sdk", "transcript", "workspace", "daemon"];
 

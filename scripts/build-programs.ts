@@ -11,7 +11,7 @@ const PROGRAMS = [
   "hook/main.ts",
   "emitter-sdk/index.ts",
   "emitter-sdk/connection.ts",
-  "daemon/prepare/worker.ts",
+  "daemon/worker.ts",
   "store/audit/signature-worker.ts",
   "mcp-proxy/write-killed-gap.ts",
   "dashboard/checker.ts",

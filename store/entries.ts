@@ -1,5 +1,4 @@
-import { FORMAT_1_PATHS } from "../hosts/claude-code/format-1.ts";
-import type { PlacedEntry, Position } from "../hosts/recorded.ts";
+import { FORMAT_1_PATHS, type PlacedEntry, type Position } from "../hosts/recorded.ts";
 import { canonical } from "../receipt/canonical.ts";
 import { checkLayers } from "../receipt/layers.ts";
 import { type Details, type Entry, type Receipt, sequenceOf } from "../receipt/types.ts";

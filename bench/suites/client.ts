@@ -3,16 +3,21 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { CLIENTS, type ClientName, obstacleToRealClient, runRealClient } from "../../test-support/real-client.ts";
 import type { Bench } from "../harness.ts";
-import { figure, report, timingOf } from "../measure.ts";
+import { figure, PAUSE_MS, report, timingOf } from "../measure.ts";
 
 const CALLS = 40;
-/** The step from one printed time to the next is one whole turn of the client, and the pause. */
-const COMMAND = "sleep 0.05; date +%s%N";
+/** The step from one printed time to the next is one whole turn of the client, with the model's pause. */
+const COMMAND = "date +%s%N";
 
 /** The milliseconds from each call to the next. */
 async function stepsOf(agent: ClientName, home: string, project: string): Promise<number[]> {
   const turns = Array.from({ length: CALLS }, (_, call) => CLIENTS[agent].shell(`${COMMAND} # ${call}`));
-  const { exitCode, calls, stderr } = await runRealClient({ agent, home, project, script: { turns } });
+  const { exitCode, calls, stderr } = await runRealClient({
+    agent,
+    home,
+    project,
+    script: { turns, pauseMs: PAUSE_MS },
+  });
   const times = calls.map(({ result }) => Number(/\d{19}/.exec(JSON.stringify(result))?.[0]) / 1e6);
   if (exitCode !== 0 || times.length !== CALLS || times.some(Number.isNaN)) {
     throw new Error(`The client did not run its calls: ${stderr}`);

@@ -24,7 +24,7 @@ export interface Resumed {
 function refuse(paths: Paths, finding: string): Error {
   return new Error(
     `The store in ${paths.home} can't be continued: ${finding}. It is left as it is. Restore the whole folder from a ` +
-      "backup, or move it aside and run `receipts setup claude-code` to start a new chain.",
+      "backup, or move it aside and run `receipts setup` to start a new chain.",
   );
 }
 

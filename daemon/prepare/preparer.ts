@@ -22,7 +22,7 @@ export interface WorkerAnswer {
 type PoolName = "slow" | "batches" | "background";
 type Pool = WorkerPool<Job[], WorkerAnswer>;
 
-const WORKER_SCRIPT = builtFile("daemon/prepare/worker.js");
+const WORKER_SCRIPT = builtFile("daemon/worker.js");
 
 function eventsOf(result: JobResult = []): Prepared[] {
   if (Array.isArray(result)) return result;

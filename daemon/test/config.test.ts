@@ -17,7 +17,7 @@ t.test("an edit counts from the next event, and a broken file leaves the last go
   const emitter = await home.connect();
   for (let round = 0; round < 30; round += 1) {
     await Promise.all(
-      Array.from({ length: 64 }, () => emitter.emit({ tool: "t", sessionId: "crowd", input: "ACME-555" })),
+      Array.from({ length: 64 }, () => emitter.emit({ tool: "t", sessionId: "many", input: "ACME-555" })),
     );
   }
   home.configure("[redaction]\npaterns = []");

@@ -69,18 +69,18 @@ t.test("a daemon that is absent, hung or restarted", async (t) => {
   const home = new Home(t);
   t.match(await failureOf(home.connect()), /^unreachable: .*daemon start/);
   await home.start();
-  const [patient, hasty] = [await home.connect(), await home.connect({ timeoutMs: 100 })];
+  const [waiting, hasty] = [await home.connect(), await home.connect({ timeoutMs: 100 })];
   home.daemon!.kill("SIGSTOP");
   t.match(await failureOf(hasty.emit(call)), /^timeout/);
 
   const output = "x".repeat(60 * 1024 * 1024);
-  const flood = Array.from({ length: 5 }, () => failureOf(patient.emit({ ...call, output })));
+  const flood = Array.from({ length: 5 }, () => failureOf(waiting.emit({ ...call, output })));
   t.match(await flood[4], /^overloaded/, "memory is bounded");
   await home.stop("SIGKILL");
   t.match(await flood[0], /^unreachable/);
-  t.match(await failureOf(patient.emit(call)), /^unreachable/);
+  t.match(await failureOf(waiting.emit(call)), /^unreachable/);
   await home.start();
-  t.ok((await patient.emit(call)).sequence > 1);
+  t.ok((await waiting.emit(call)).sequence > 1);
 });
 
 t.test("a program imports it by the package's name, loads no SQLite, and ends without closing", async (t) => {

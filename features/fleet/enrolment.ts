@@ -2,7 +2,7 @@ import { parse } from "node:path";
 import { InputError } from "../../common/errors.ts";
 import { counted, print, printable } from "../../common/terminal.ts";
 import { didOf } from "../../receipt/public-key.ts";
-import { readKey } from "../keys/public-key.ts";
+import { readKey } from "../keys/index.ts";
 import { openFindingsOf } from "./findings.ts";
 import { enrol, newMachine } from "./machine.ts";
 import { machineIdOf } from "./message.ts";

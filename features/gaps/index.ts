@@ -1,2 +1,3 @@
 export { gapEvent } from "./event.ts";
 export { unsignedNotes } from "./journal.ts";
+export { readGapNote } from "./notes.ts";

@@ -7,9 +7,7 @@ import { LIMITS } from "../../daemon/policy/limits.ts";
 import { Memory } from "../../daemon/policy/memory.ts";
 import type { Repository, Surroundings } from "../../daemon/policy/surroundings.ts";
 import { Workspace } from "../../daemon/policy/workspace.ts";
-
-/** The name that the user's rules know a shell by, in the agent that most of them are written for. */
-const TOOL = "Bash";
+import { DEFAULT_SHELL } from "../../hosts/index.ts";
 
 export interface Explanation {
   call: Call;
@@ -28,7 +26,7 @@ function judgeAsCopied(summary: CallSummary, surroundings: Surroundings): Judgem
 export async function explainCommand(command: string, surroundings: Surroundings): Promise<Explanation> {
   const classifyWith = (repositoryOf: (path: string) => Repository): Call =>
     classifyCall(
-      { tool: TOOL, actions: [{ kind: "shell", command }] },
+      { tool: DEFAULT_SHELL, actions: [{ kind: "shell", command }] },
       new Workspace(surroundings, { repositoryOf, branchOf: (folder) => repositoryOf(folder).branch }),
     );
   const paths = new Set<string>();

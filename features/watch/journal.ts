@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { NOTE_SUFFIX } from "../../emitter-sdk/gap-journal.ts";
-import { readGapNote } from "../gaps/notes.ts";
+import { readGapNote } from "../gaps/index.ts";
 import { type Alert, alertOf, WATCHING } from "./alert.ts";
 
 /** Notices the gaps that no daemon is signing. */

@@ -102,5 +102,5 @@ t.test("a call that both the hook and the proxy saw counts once", async (t) => {
 });
 
 t.test("with nothing recorded, it says how to begin", async (t) => {
-  t.match(await new Home(t).cli("report"), { stderr: /receipts setup claude-code/ });
+  t.match(await new Home(t).cli("report"), { stderr: /receipts setup/ });
 });

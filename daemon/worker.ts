@@ -1,10 +1,11 @@
+// A thread that prepares events, so that a large one does not hold up the others.
 import { parentPort, workerData } from "node:worker_threads";
-import { refusalFor } from "../../common/errors.ts";
-import { LIMITS } from "../../emitter-sdk/limits.ts";
-import { prepare } from "../pipeline.ts";
-import type { Job } from "./job.ts";
-import type { JobResult, WorkerAnswer } from "./preparer.ts";
-import { settingsOf } from "./settings.ts";
+import { refusalFor } from "../common/errors.ts";
+import { LIMITS } from "../emitter-sdk/limits.ts";
+import { prepare } from "./pipeline.ts";
+import type { Job } from "./prepare/job.ts";
+import type { JobResult, WorkerAnswer } from "./prepare/preparer.ts";
+import { settingsOf } from "./prepare/settings.ts";
 
 const settings = settingsOf(workerData);
 
