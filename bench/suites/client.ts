@@ -6,7 +6,7 @@ import type { Bench } from "../harness.ts";
 import { figure, PAUSE_MS, report, timingOf } from "../measure.ts";
 
 const CALLS = 40;
-/** The step from one printed time to the next is one whole turn of the client, with the model's pause. */
+/** The step from one printed time to the next is one whole turn of the client. Only Claude Code's is so quick as to need a pause. */
 const COMMAND = "date +%s%N";
 
 /** The milliseconds from each call to the next. */
