@@ -1,7 +1,8 @@
 // A scratch home with the built daemon, hook and command in it. `npm run build` comes first.
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -51,7 +52,8 @@ export class Home {
   constructor(t: Test) {
     t.teardown(async () => {
       await this.stop("SIGKILL");
-      rmSync(this.folder, { recursive: true, force: true });
+      // What a hook started in the background may still be writing there.
+      await rm(this.folder, { recursive: true, force: true, maxRetries: 10 });
     });
   }
 
