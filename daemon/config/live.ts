@@ -16,7 +16,7 @@ interface ConfigEvents {
 
 /**
  * The configuration in force. A broken file leaves the last good one in force, across restarts too.
- * `refresh` runs before each request, so an edit counts from the very next event, and an idle daemon never wakes.
+ * `refresh` runs before each request, so an edit counts from the very next event.
  */
 export class LiveConfig extends EventEmitter<ConfigEvents> {
   current: Config;

@@ -66,6 +66,8 @@ export function summaryOf({
   mcp,
   workspace,
   found,
+  coverage,
+  job,
 }: Call): string {
   if (missed) {
     const what = [missed.event, missed.tool_name, ...missed.call_ids].filter((part) => part !== undefined).join(" ");
@@ -77,6 +79,11 @@ export function summaryOf({
   if (damage !== undefined) return `the store was tampered with or damaged (${damage})`;
   if (witness) return `the witness ${witness.name} refused a checkpoint (${witness.cause})`;
   if (workspace) return summaryOfLook(workspace, found);
+  if (coverage)
+    return [coverage.agent, `recording ${coverage.agents.join(", ") || "no agent"} in ${coverage.mode} mode`]
+      .filter(Boolean)
+      .join(": now ");
+  if (job) return [job.id, job.signal ?? job.exit_code].filter((part) => part !== undefined).join(" ended with ");
   if (mcp?.accepted) return `accepted the tool changes of ${mcp.accepted.join(", ")}`;
   if (mcp?.tools) return `${mcp.name}: ${mcp.tools.map(({ name }) => name).join(", ")} ${mcp.change ?? ""}`.trimEnd();
   if (channels[0] === "daemon" && typeof context?.summary === "string") return context.summary;
