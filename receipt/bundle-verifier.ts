@@ -23,6 +23,8 @@ export class BundleVerifier {
   readonly #tally = new Tally();
   /** Each key, with the sequence after which it signs. */
   readonly #keys: { after: number; key: Uint8Array }[] = [];
+  /** By session, how many of its receipts have come, and the sequence of the last. */
+  readonly #read = new Map<string, { count: number; last: number }>();
   #signer: ChainSigner | undefined;
   #count = 0;
   #firstSequence = 0;
@@ -39,12 +41,13 @@ export class BundleVerifier {
     const { parsed, entry } = this.#checkInclusion(parseProvedReceipt(item));
     const { sequence } = entry;
     if (this.#count === 0) this.#checkHead(parsed);
-    const { session, receipts } = this.#head.statement.claims;
+    const session = typeof parsed.issuer.session_id === "string" ? parsed.issuer.session_id : "";
+    const [receipts, count] = [this.#head.statement.counts.get(session), this.#read.get(session)?.count ?? 0];
     const runtime = isObject(parsed.issuer.runtime) ? parsed.issuer.runtime : {};
     const number = Number(runtime.session_count);
-    if (parsed.issuer.session_id !== session) throw new Flaw("session-count", "it is of another session", sequence);
-    if (number > this.#count + 1) throw this.#missing("missing or out of place", number, sequence);
-    if (number !== this.#count + 1 || number > receipts) {
+    if (receipts === undefined) throw new Flaw("session-count", "it is of another session", sequence);
+    if (number > count + 1) throw this.#missing(session, "missing or out of place", number, sequence);
+    if (number !== count + 1 || number > receipts || sequence <= this.#lastSequence) {
       throw new Flaw("session-count", "it is repeated or out of place", sequence);
     }
     const { key } = this.#keys.reduce((inForce, next) => (next.after < sequence ? next : inForce));
@@ -56,7 +59,8 @@ export class BundleVerifier {
     });
     this.#tally.addRuntime(runtime, sequence);
     if (runtime.details_hash !== undefined && !entry.details) this.#withoutDetails += 1;
-    this.#count = number;
+    this.#read.set(session, { count: number, last: sequence });
+    this.#count += 1;
     this.#firstSequence ||= sequence;
     this.#lastSequence = sequence;
     return entry;
@@ -65,8 +69,9 @@ export class BundleVerifier {
   finish(): void {
     const { statement, checkpoint } = this.#head;
     if (this.#count === 0) throw new Flaw("session-count", "All of the session's receipts were left out.");
-    if (this.#count < statement.claims.receipts) {
-      throw this.#missing("left out at the end", statement.claims.receipts + 1, checkpoint.size + 1);
+    for (const [session, receipts] of statement.counts) {
+      if (this.#read.get(session)?.count !== receipts)
+        throw this.#missing(session, "left out at the end", receipts + 1, checkpoint.size + 1);
     }
     this.#checkWitnesses();
   }
@@ -74,9 +79,10 @@ export class BundleVerifier {
   result(flaw?: Flaw): Verification {
     const confirmed = this.#options.key !== undefined;
     const { size } = this.#head.checkpoint;
+    const [session = "", ...others] = this.#head.statement.counts.keys();
     const notChecked = [
       !confirmed && "Who signed: the signer is unconfirmed, since the key was taken from the bundle itself. Pin it.",
-      `What the session did after the bundle was made, at receipt ${size} of its chain.`,
+      `What the ${others.length > 0 ? "sessions" : "session"} did after the bundle was made, at receipt ${size} of its chain.`,
       this.#head.witnessed.length > 0 && !this.#witnessed && "Its witnesses' cosignatures: that takes a witness's key.",
       this.#withoutDetails > 0 && `Details: those of ${this.#withoutDetails} of its receipts were withheld or erased.`,
     ];
@@ -87,7 +93,7 @@ export class BundleVerifier {
       recovered: this.#tally.recovered,
       erased: 0,
       uncleanStops: 0,
-      part: { session: this.#head.statement.claims.session },
+      part: others.length > 0 ? { sessions: [session, ...others] } : { session },
       signer: this.#signer?.report,
       witnessed: this.#witnessed,
       notes: (this.#witnessed ?? []).map((one) => describeWitnessed(one, this.#lastSequence)),
@@ -100,9 +106,10 @@ export class BundleVerifier {
    * For the session's next receipt, where the one that follows the hole has this number in the session and this sequence.
    * Other sessions' receipts may lie between, and then the bundle can't tell the missing one's sequence.
    */
-  #missing(how: string, nextNumber: number, nextSequence: number): Flaw {
-    const number = `number ${this.#count + 1} of the session's ${this.#head.statement.claims.receipts}`;
-    const [earliest, latest] = [this.#lastSequence + 1, nextSequence - (nextNumber - this.#count - 1)];
+  #missing(session: string, how: string, nextNumber: number, nextSequence: number): Flaw {
+    const [{ counts }, { count = 0, last = 0 } = {}] = [this.#head.statement, this.#read.get(session)];
+    const number = `number ${count + 1} of ${counts.size > 1 ? `session ${session}` : "the session"}'s ${counts.get(session)}`;
+    const [earliest, latest] = [last + 1, nextSequence - (nextNumber - count - 1)];
     if (earliest === latest) return new Flaw("session-count", `it is ${how} (${number})`, earliest);
     const place = `In the chain it is one of receipts ${earliest} to ${latest}.`;
     return new Flaw("session-count", `A receipt is ${how}: ${number}. ${place}`);
@@ -125,7 +132,7 @@ export class BundleVerifier {
     if (!isCheckpointSignedBy(checkpoint, key)) {
       throw new Flaw("checkpoint", "The chain's key did not sign the checkpoint, or a key rotation was left out.");
     }
-    if (!isSignedBy(statement.note, checkpoint.origin, key) || statement.claims.root !== checkpoint.root) {
+    if (!isSignedBy(statement.note, checkpoint.origin, key) || statement.root !== checkpoint.root) {
       throw new Flaw("session-count", "The statement was edited, or belongs to another checkpoint.");
     }
     this.#checkSavedCheckpoints();

@@ -1,9 +1,10 @@
-// The file that shows one session to a stranger, and how it is read. `bundle-verifier.ts` checks it.
+// The file that shows whole sessions to a stranger, and how it is read. `bundle-verifier.ts` checks it.
 import { type Checkpoint, parseCheckpoint } from "./checkpoint.ts";
 import type { LayerValues } from "./entry.ts";
 import { Flaw } from "./flaw.ts";
 import { isObject, type Json, type JsonObject } from "./json.ts";
-import { MAX_NOTE_LENGTH, parseStatement, type Statement } from "./statement.ts";
+import type { SignedNote } from "./signed-note.ts";
+import { MAX_NOTE_LENGTH, parseStatement } from "./statement.ts";
 
 const FORMAT_FAMILY = "tool-receipts/bundle/";
 export const BUNDLE_FORMAT = `${FORMAT_FAMILY}v1`;
@@ -16,9 +17,16 @@ export interface ProvedReceipt extends LayerValues {
   inclusion: string[];
 }
 
+/** How many receipts each session has among those that the checkpoint with this root covers. */
+export interface SessionCounts {
+  note: SignedNote;
+  root: string;
+  counts: ReadonlyMap<string, number>;
+}
+
 export interface BundleHead {
   checkpoint: Checkpoint;
-  statement: Statement<"session">;
+  statement: SessionCounts;
   /** Every key rotation that the checkpoint covers, oldest first. */
   rotations: ProvedReceipt[];
   /** The receipts that carry a team's statement about the chain's first key. */
@@ -75,6 +83,19 @@ function parseWitnessed(item: Json): BundleHead["witnessed"][number] {
   return { checkpoint, consistency };
 }
 
+function parseCounts(text: string): SessionCounts | undefined {
+  const statement = parseStatement("session", text) ?? parseStatement("sessions", text);
+  if (!statement) return undefined;
+  const { claims, note } = statement;
+  const items = "sessions" in claims ? claims.sessions : [claims];
+  const counts = new Map<string, number>();
+  for (const item of Array.isArray(items) ? items : []) {
+    if (!isObject(item) || typeof item.session !== "string" || typeof item.receipts !== "number") return undefined;
+    counts.set(item.session, item.receipts);
+  }
+  return { note, root: claims.root, counts };
+}
+
 export function parseBundleHead(head: JsonObject): BundleHead {
   const {
     format,
@@ -93,7 +114,7 @@ export function parseBundleHead(head: JsonObject): BundleHead {
   refuseOthers(others);
   const checkpoint = parseCheckpoint(noteIn(checkpointText));
   if (!checkpoint) throw malformed("its signed checkpoint is missing or unreadable");
-  const statement = parseStatement("session", noteIn(statementText));
+  const statement = parseCounts(noteIn(statementText));
   if (!statement) throw malformed("its signed statement is missing or unreadable");
   if (!Array.isArray(rotations)) throw malformed("its list of rotations is missing");
   if (!Array.isArray(vouches)) throw malformed("its vouches are not a list");

@@ -1,5 +1,6 @@
 // Signed notes that are not checkpoints. The same key signs all of them, so each kind must be unmistakable:
 // a receipt begins with `{`, a checkpoint's second line is a number, and a statement's first line names its kind.
+import type { Json } from "./json.ts";
 import type { Signer } from "./public-key.ts";
 import { parseNote, type SignedNote, signNote } from "./signed-note.ts";
 
@@ -7,6 +8,8 @@ import { parseNote, type SignedNote, signNote } from "./signed-note.ts";
 const KINDS = {
   /** How many receipts a session has among those that the checkpoint with this root covers. */
   session: { root: "", session: "", receipts: 0 },
+  /** The same for several sessions, each as `{session, receipts}`. */
+  sessions: { root: "", sessions: [] as Json[] },
   /** That a chain ended with the receipt of this hash at this time. */
   heartbeat: { last: "", time: "" },
   /** By a team's key: that the chain with this first key is that of its machine or job of this name. */

@@ -51,8 +51,8 @@ export interface Verification {
   /** Receipts whose details were forgotten. */
   erased: number;
   uncleanStops: number;
-  /** What was verified, where it is not a chain from its start: a bundle's session, or one receipt. */
-  part?: { session: string } | { sequence: number };
+  /** What was verified, where it is not a chain from its start: a bundle's sessions, or one receipt. */
+  part?: { session: string } | { sessions: string[] } | { sequence: number };
   signer?: SignerReport;
   /** What the `job-end` receipt says, where the chain ends with one. */
   job?: JsonObject;

@@ -7,7 +7,8 @@ export function whatHolds({ receipts, part }: Verification): string {
   const count = counted(receipts, "receipt");
   if (!part) return `The chain holds: ${count}.`;
   if ("sequence" in part) return `The signature of receipt ${part.sequence} holds, taken alone.`;
-  return `The bundle holds: ${count} of session ${part.session}, and none is left out.`;
+  const whose = "session" in part ? `session ${part.session}` : counted(part.sessions.length, "session");
+  return `The bundle holds: ${count} of ${whose}, and none is left out.`;
 }
 
 /** Who signed, who vouches for that, and how a job ended. The lines quote names, which are untrusted. */

@@ -3,6 +3,7 @@ import { counted, jsonLine, Progress, print } from "../../common/terminal.ts";
 import { homePaths } from "../../emitter-sdk/paths.ts";
 import { unsignedNotes } from "../../features/gaps/journal.ts";
 import { readKey } from "../../features/keys/index.ts";
+import type { CommitVerification } from "../../features/review/index.ts";
 import { auditHome, describeVerification, readCheckpoint, verifyFile } from "../../features/verify/index.ts";
 import { cosignedCheckpoints } from "../../features/witnesses/cosigned.ts";
 import { Flaw } from "../../receipt/flaw.ts";
@@ -16,6 +17,18 @@ function readWitnessKey(text: string): WitnessKey {
   const key = parseWitnessKey(text);
   if (!key) throw new InputError("--witness takes a witness's key as its operator publishes it: NAME+ID+KEY.");
   return key;
+}
+
+const WITH_COMMITS = { type: "boolean", implies: "commits" } as const;
+
+async function describe(
+  result: CommitVerification,
+  { commits, markdown }: { commits?: string; markdown?: boolean },
+): Promise<string[]> {
+  if (commits === undefined) return describeVerification(result);
+  const { outlineOfReview } = await import("../../features/review/index.ts");
+  const { inMarkdown, inTerminal } = await import("../../features/report/index.ts");
+  return (markdown ? inMarkdown : inTerminal)(outlineOfReview(result));
 }
 
 export const group: Group = "prove";
@@ -43,12 +56,17 @@ export default defineCommand({
         },
         full: { type: "boolean", describe: "Also check every signature and link, and the tables that views filter by" },
         gaps: { type: "boolean", default: true, describe: "Accept gaps. With --no-gaps, a missed event fails it" },
+        commits: textOption("In a clone: say whether the file accounts for this range, such as main..HEAD"),
+        "require-recorded": { ...WITH_COMMITS, describe: "Fail unless each changed file is exactly as recorded" },
+        "require-check": { ...WITH_COMMITS, describe: "Fail unless a check passed on exactly the last tree" },
+        markdown: { ...WITH_COMMITS, conflicts: "json", describe: "Print Markdown, for a pull request" },
         json: JSON_OPTION,
       })
       .example("$0 verify", "Notice any changed byte in the store")
       .example("$0 verify --checkpoint monday.txt", "Also notice a rollback")
-      .example("$0 verify receipts.jsonl --key signer.pem", "Check an export"),
-  async handler({ file, key: keyFile, checkpoint = [], witness, full, gaps, json }) {
+      .example("$0 verify receipts.jsonl --key signer.pem", "Check an export")
+      .example("$0 verify job.jsonl --key team.pem --commits main..HEAD --require-recorded", "A merge gate"),
+  async handler({ file, key: keyFile, checkpoint = [], witness, full, gaps, json, ...review }) {
     const progress = new Progress();
     const paths = homePaths();
     const cosigned = witness && file === undefined ? cosignedCheckpoints(paths) : [];
@@ -59,8 +77,16 @@ export default defineCommand({
       onProgress: (done: number, total?: number): void =>
         progress.show(`Verifying: ${counted(done, "receipt")}${total ? `, ${Math.floor((100 * done) / total)}%` : ""}`),
     };
-    const verification = file === undefined ? auditHome(paths, { ...options, full }) : verifyFile(file, options);
-    let result = await verification.finally(() => progress.clear());
+    async function verify({ commits: range, requireRecorded, requireCheck } = review): Promise<CommitVerification> {
+      if (range === undefined)
+        return file === undefined ? auditHome(paths, { ...options, full }) : verifyFile(file, options);
+      if (file === undefined)
+        throw new InputError("--commits needs a file. Make one with `receipts bundle --commits`.");
+      const { verifyCommits } = await import("../../features/review/index.ts");
+      const required = { recorded: requireRecorded, check: requireCheck };
+      return verifyCommits({ file, folder: process.cwd(), range, required, paths }, options);
+    }
+    let result: CommitVerification = await verify().finally(() => progress.clear());
 
     const unsigned = file === undefined ? unsignedNotes(paths) : 0;
     if (unsigned > 0)
@@ -69,6 +95,6 @@ export default defineCommand({
       result = withFlaw(result, new Flaw("gaps", "The chain holds, but events were missed, and --no-gaps was given."));
     }
     if (!result.valid) process.exitCode = 1;
-    await print(...(json ? [jsonLine(result)] : describeVerification(result)));
+    await print(...(json ? [jsonLine(result)] : await describe(result, review)));
   },
 });

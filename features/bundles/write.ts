@@ -13,7 +13,7 @@ import { sequenceOf } from "../../receipt/types.ts";
 import { withContent } from "../../store/content.ts";
 import type { Database } from "../../store/database.ts";
 import { entriesOfEvents } from "../../store/entries.ts";
-import { provedRows, sequencesOfRotations, sequencesOfSession } from "../../store/queries/bundles.ts";
+import { provedRows, sequencesOfRotations, sequencesOfSessions } from "../../store/queries/bundles.ts";
 import { verifyFile } from "../verify/index.ts";
 import { catchUpWitnesses, cosignedCheckpoints, witnessedFor } from "../witnesses/index.ts";
 import type { SignedCount } from "./statements.ts";
@@ -22,7 +22,7 @@ import type { SignedCount } from "./statements.ts";
 const STATEMENT_TIMEOUT_MS = 30 * 60_000;
 
 export interface BundleRequest {
-  session: string;
+  sessions: string[];
   layers: readonly Layer[];
   output: string;
 }
@@ -35,7 +35,7 @@ async function sequencesOfVouches(database: Database, size: number): Promise<num
 /** The bundle's text, with one receipt on each line. The receipts come last, so that a reader need not hold them. */
 async function* textOf(
   database: Database,
-  { session, layers }: BundleRequest,
+  { sessions, layers }: BundleRequest,
   { size, checkpoint, statement }: SignedCount,
   cosigned: ReturnType<typeof cosignedCheckpoints>,
 ): AsyncGenerator<string> {
@@ -59,7 +59,7 @@ async function* textOf(
     yield* listOf(vouches, []);
   }
   yield '\n  ],\n  "receipts": [';
-  yield* listOf(await sequencesOfSession(database, session, size), layers);
+  yield* listOf(await sequencesOfSessions(database, sessions, size), layers);
   yield "\n  ]\n}\n";
 }
 
@@ -73,13 +73,14 @@ function checkOutput(path: string): void {
 
 /** The file appears only once it has been verified, as its reader will verify it. Returns how many receipts it has. */
 export async function writeBundle(database: Database, paths: Paths, request: BundleRequest): Promise<number> {
-  const { session, output } = request;
+  const { sessions, output } = request;
   checkOutput(output);
   const { count, cosigned } = await withDaemon(paths, async () => {
     await catchUpWitnesses(paths);
     // Read first, so that none is newer than the count.
     const cosigned = cosignedCheckpoints(paths);
     const options = { timeoutMs: STATEMENT_TIMEOUT_MS };
+    const session = sessions.length === 1 ? sessions[0] : sessions;
     return { cosigned, count: await callOnce<SignedCount>(paths.emitSocket, "statement", { session }, options) };
   });
   let written = 0;

@@ -67,7 +67,7 @@ function calls({ calls: count, failures, unobserved, sessions: sessionCount, age
   };
 }
 
-function egress({ egress: { calls: count, classes } }: Report): Section {
+function egress({ egress: { calls: count, classes } }: Pick<Report, "egress">): Section {
   if (count === 0) return { title: "No egress", lines: [] };
   const hostRows = ({ hosts }: EgressCounts): Cell[][] =>
     hosts.map((row) => ["", row.host === null ? "(not known)" : recorded(row.host), row.calls, row.failures]);
@@ -82,7 +82,7 @@ function egress({ egress: { calls: count, classes } }: Report): Section {
   };
 }
 
-function warnings({ warnings: all }: Report): Section {
+function warnings({ warnings: all }: Pick<Report, "warnings">): Section {
   if (all.length === 0) return { title: "No policy warnings", lines: [] };
   const [count, enforced] = [sum(all, (row) => row.calls), sum(all, (row) => row.enforced)];
   const rows = all.map((row) => [
@@ -99,6 +99,11 @@ function warnings({ warnings: all }: Report): Section {
     table: { heading: ["Rule", "Verdict", "Calls", "Enforced", "Last receipt"], rows: capped(rows, "warnings") },
     remarks: enforced < count ? [["A verdict that was not enforced was only recorded: it held nothing up."]] : [],
   };
+}
+
+/** For other accounts of the same calls. */
+export function findingSections(findings: Pick<Report, "egress" | "warnings" | "gaps">): Section[] {
+  return [egress(findings), warnings(findings), gaps(findings)];
 }
 
 function notable({ notable: all }: Report): Section | undefined {
@@ -140,7 +145,7 @@ function secrets({ secrets: all, erased_secrets: erased }: Report): Section {
   };
 }
 
-function gaps({ gaps: { missed, recovered, unsigned, causes } }: Report): Section {
+function gaps({ gaps: { missed, recovered, unsigned, causes } }: Pick<Report, "gaps">): Section {
   const waiting = unsigned > 0 ? [[`${counted(unsigned, "missed event")} in the journal, not signed yet.`]] : [];
   const tone = missed + unsigned > recovered ? "warning" : undefined;
   if (missed === 0) return { title: unsigned > 0 ? "No signed gaps" : "No gaps", tone, lines: waiting };

@@ -10,9 +10,9 @@ export interface ProvedRow extends StoredRow {
   inclusion: string[];
 }
 
-export interface SessionCount {
-  receipts: number;
-  /** Whether its receipts are numbered from 1 with none missing, and no later receipt tells of tampering with them. */
+export interface SessionCounts {
+  counts: { session: string; receipts: number }[];
+  /** Whether each one's receipts are numbered from 1 with none missing, and no later receipt tells of tampering with them. */
   isWhole: boolean;
   /** Of the tree that the rows make. The count can be trusted only if this is the signed root. */
   root: string;
@@ -28,8 +28,8 @@ async function sequencesWhere(database: Database, condition: string, value: stri
   return JSON.parse((await database.first<{ list: string }>(sql, [value, size]))?.list ?? "[]");
 }
 
-export function sequencesOfSession(database: Database, session: string, size: number): Promise<number[]> {
-  return sequencesWhere(database, "session = ?", session, size);
+export function sequencesOfSessions(database: Database, sessions: string[], size: number): Promise<number[]> {
+  return sequencesWhere(database, "session IN (SELECT value FROM json_each(?))", JSON.stringify(sessions), size);
 }
 
 export function sequencesOfRotations(database: Database, size: number): Promise<number[]> {
@@ -37,28 +37,31 @@ export function sequencesOfRotations(database: Database, size: number): Promise<
   return sequencesWhere(database, condition, "key-rotation", size);
 }
 
-/** Hashes every receipt from the session's first to `size`, since an edit of `facts` could hide its last ones. */
-export async function countSession(database: Database, session: string, size: number): Promise<SessionCount> {
-  const [first = size] = await sequencesOfSession(database, session, size);
+/** Hashes every receipt from the sessions' first to `size`, since an edit of `facts` could hide their last ones. */
+export async function countSessions(database: Database, sessions: string[], size: number): Promise<SessionCounts> {
+  const [first = size] = await sequencesOfSessions(database, sessions, size);
   const blocks = await storedBlocks(database);
   const tree = new MerkleTree();
   while (tree.size < blockStart(first)) tree.append(blocks.get(tree.size + BLOCK_LEAVES) ?? "", BLOCK_LEAVES);
 
-  const member = `"session_id":${JSON.stringify(session)}`;
+  const signs = [...sessions.map((id) => `"session_id":${JSON.stringify(id)}`), 'event":"break"', '"tampered":'];
+  const counts = new Map(sessions.map((session) => [session, { session, receipts: 0 }]));
   const sequences: number[] = [];
   let isWhole = true;
   for await (const page of pagesOf(database, tree.size + 1, size)) {
     for (const row of page) {
       tree.append(leafHash(row.body));
-      if (![member, 'event":"break"', '"tampered":'].some((text) => row.body.includes(text))) continue;
+      if (!signs.some((text) => row.body.includes(text))) continue;
       const { session_id: id, runtime } = parseRow({ ...row, details: null }).receipt.issuer;
-      if (id === session && runtime.session_count !== sequences.push(row.sequence)) isWhole = false;
+      const count = counts.get(id ?? "");
+      if (count) sequences.push(row.sequence);
+      if (count && runtime.session_count !== ++count.receipts) isWhole = false;
       if (runtime.channel !== "daemon") continue;
       const { event, tampered = [] } = runtime;
       if (sequences.some((sequence) => event === "break" || rangesInclude(tampered, sequence))) isWhole = false;
     }
   }
-  return { receipts: sequences.length, isWhole, root: tree.root() };
+  return { counts: [...counts.values()], isWhole, root: tree.root() };
 }
 
 async function readBlock(database: Database, start: number, size: number): Promise<StoredRow[]> {
