@@ -2,6 +2,7 @@
 import { isUtf8 } from "node:buffer";
 import type { FileVersion } from "../../../receipt/types.ts";
 import { alignLines } from "../line-diff.ts";
+import { maskedLines } from "./masked-lines.ts";
 
 const CONTEXT_LINES = 3;
 
@@ -21,13 +22,16 @@ function quoted(path: string): string {
 
 /** Every line of both versions in order, each with its sign. */
 function signedLines(before: string[], after: string[]): string[] {
+  // The diff of a file that is new or gone has all of it.
+  const isPartial = before.length > 0 && after.length > 0;
+  const [was, is] = isPartial ? [maskedLines(before), maskedLines(after)] : [before, after];
   const lines: string[] = [];
   let [oldAt, newAt] = [0, 0];
   for (const [at, old] of [...alignLines(before, after), before.length].entries()) {
     if (old < 0) continue;
-    while (oldAt < old) lines.push(`-${before[oldAt++]}`);
-    while (newAt < at) lines.push(`+${after[newAt++]}`);
-    if (at < after.length) lines.push(` ${after[at]}`);
+    while (oldAt < old) lines.push(`-${was[oldAt++]}`);
+    while (newAt < at) lines.push(`+${is[newAt++]}`);
+    if (at < after.length) lines.push(` ${is[at] === after[at] ? was[old] : is[at]}`);
     [oldAt, newAt] = [old + 1, at + 1];
   }
   return lines;
