@@ -32,6 +32,11 @@ export function entriesOfSession(database: Database, session: string): Promise<P
   return entriesIn(database, "SELECT sequence FROM facts WHERE session = ?", [session]);
 }
 
+export function looksOfSession(database: Database, session: string): Promise<PlacedEntry[]> {
+  const selection = `SELECT sequence FROM facts INDEXED BY facts_by_session WHERE session = ? AND ${IS_LOOK}`;
+  return entriesIn(database, selection, [session]);
+}
+
 /** The session with the latest prompt or call. What the daemon or the recorder signs later does not count. */
 export async function latestSession(database: Database): Promise<string | undefined> {
   const latest = (condition: string): string =>

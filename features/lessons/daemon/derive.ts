@@ -21,14 +21,16 @@ export interface PassedRun {
 
 export interface Derivation {
   teaching: Teaching;
-  /** The receipts of the calls that it tells of. */
+  /** The receipts of the calls and the changes that it tells of. */
   cites: number[];
 }
 
 type Command = Step & { command: string };
 
 const hasPassed = ({ call }: Step): boolean => call.status === "success";
-const receiptsOf = (steps: Step[]): number[] => steps.flatMap(({ call }) => call.sequences);
+const receiptsOf = (steps: Step[]): number[] => steps.flatMap(({ call, looks = [] }) => [...call.sequences, ...looks]);
+/** A command that failed may have written files first. */
+const hasActed = (step: Step): boolean => step.changes && (hasPassed(step) || Boolean(step.looks?.length));
 
 /** Not what came from an untrusted source, what the gate would stop, or what no hook saw. */
 function isTeachable({ call: { verdict, reconstructed, details } }: Step): boolean {
@@ -42,7 +44,7 @@ function isShortCommand(step: Step): step is Command {
 /** The project's files that these steps wrote, with the first step that wrote each. */
 function changesIn(steps: Step[], root: string): { files: string[]; by: Step[] } {
   const writers = new Map<string, Step>();
-  for (const step of steps.filter(hasPassed)) {
+  for (const step of steps) {
     for (const path of step.written) {
       const isPlain =
         isWithin(path, root) && path !== root && !path.includes("$") && path.length <= LIMITS.commandLength;
@@ -86,7 +88,7 @@ function fixOf(failed: Command, { root, steps, verifier }: PassedRun): Fix | und
   const isMisspelt = correction !== undefined && isMisspellingOf({ command: failed.command, error }, correction);
   if (!passed) return isMisspelt && cwd === root ? { correction, before: [] } : undefined;
 
-  const before = later.slice(0, later.indexOf(passed)).filter((step) => step.changes && hasPassed(step));
+  const before = later.slice(0, later.indexOf(passed)).filter((step) => hasActed(step) && !step.onlyChecks);
   // Where an untrusted call may be what fixed it, leaving that call out would teach something false.
   return [passed, ...before].every(isTeachable) ? { correction, passed, before: isMisspelt ? [] : before } : undefined;
 }
@@ -95,7 +97,7 @@ function lessonOfFailure(failed: Command, run: PassedRun): Derivation | undefine
   const fix = fixOf(failed, run);
   if (!fix) return undefined;
   const { files, by } = changesIn(fix.before, run.root);
-  const commands = fix.before.filter(isShortCommand).slice(-LIMITS.stepsInLesson);
+  const commands = fix.before.filter(hasPassed).filter(isShortCommand).slice(-LIMITS.stepsInLesson);
   if (fix.correction === undefined && files.length + commands.length === 0) return undefined;
 
   const { error = "", tool_name: tool = "" } = failed.call;

@@ -1,6 +1,7 @@
-// What a recorded call did to the project, as far as its kept details tell.
+// What a recorded call did to the project, as far as its kept details and the workspace recorder tell.
 
-import { resolvePath } from "../../../daemon/policy/places.ts";
+import { kindOfCheck } from "../../../daemon/checks/kinds.ts";
+import { isWithin, resolvePath } from "../../../daemon/policy/places.ts";
 import { Arguments } from "../../../daemon/policy/shell/arguments.ts";
 import type { Invocation } from "../../../daemon/policy/shell/invocation.ts";
 import { readCommand } from "../../../daemon/policy/shell/walk.ts";
@@ -8,6 +9,7 @@ import { byName, wordSet } from "../../../daemon/policy/text.ts";
 import { isNamedIn, wasCut } from "../../../daemon/prepare/keep.ts";
 import type { ActionKind } from "../../../receipt/types.ts";
 import type { Call } from "../../../store/views/fold.ts";
+import type { Look } from "../../sessions/index.ts";
 import type { ReadOnly } from "../protocol.ts";
 
 export interface Step {
@@ -23,6 +25,10 @@ export interface Step {
   /** Absolute paths, where they are known. */
   written: string[];
   deleted: string[];
+  /** It only tests or lints, and so has repaired nothing. */
+  onlyChecks?: boolean;
+  /** The receipts of the looks that found what it wrote. */
+  looks?: number[];
 }
 
 /** An empty `written` means that it writes files which its arguments don't name. */
@@ -81,17 +87,26 @@ function isReadOnly({ program, args, line, code }: Invocation, prefixes: string[
   );
 }
 
+/** With one of these a check repairs what it finds. */
+const REPAIRING = /^(?:-u|--(?:fix|write|apply|update|snapshot-update|auto-?correct)\S*)$/;
+
+function isTestOrLint({ program, args }: Invocation): boolean {
+  const kind = kindOfCheck(program, args);
+  return (kind === "test" || kind === "lint") && !args.some((word) => REPAIRING.test(word));
+}
+
 function shellStep(call: Call, command: string, prefixes: string[]): Step {
   const { invocations, problem } = readCommand(command, call.cwd ?? "$PWD");
   const effects = invocations.map(effectOf);
-  const acting = invocations.find((invocation) => !isReadOnly(invocation, prefixes));
+  const acting = invocations.filter((invocation) => !isReadOnly(invocation, prefixes));
   const writes = problem !== undefined || wasCut(command) || effects.some(({ written }) => written);
   return {
     call,
     command,
-    program: (acting ?? invocations.find(({ program }) => program !== "cd"))?.program ?? "",
-    changes: writes || acting !== undefined || effects.some(({ deleted }) => deleted),
+    program: (acting[0] ?? invocations.find(({ program }) => program !== "cd"))?.program ?? "",
+    changes: writes || acting.length > 0 || effects.some(({ deleted }) => deleted),
     writes,
+    onlyChecks: !writes && acting.length > 0 && acting.every(isTestOrLint),
     written: effects.flatMap(({ written = [] }) => written),
     deleted: effects.flatMap(({ deleted = [] }) => deleted),
   };
@@ -112,4 +127,25 @@ export function stepOf(call: Call, readOnly: ReadOnly): Step {
       action.kind === "write" && (action.effect === "delete") === isDeleted ? resolvePath(cwd, action.path) : [],
     );
   return { ...nothing, changes: true, writes: true, written: pathsOf(false), deleted: pathsOf(true) };
+}
+
+/** Where the recorder has looked, what it found takes the place of what a command's words suggest. */
+export function withChangesFound(steps: Step[], looks: Look[]): Step[] {
+  const roots = [...new Set(looks.flatMap(({ found }) => found?.root ?? []))];
+  const isUnwatched = (path: string): boolean => !roots.some((root) => isWithin(path, root));
+  const byCall = new Map<number, Step>(
+    steps.map((step) => {
+      // An editing tool's word also covers the files that git ignores.
+      const written = step.written.filter((path) => step.command === undefined || isUnwatched(path));
+      return [step.call.sequence, { ...step, written, looks: [] }];
+    }),
+  );
+  for (const { sequence, calls, found } of looks) {
+    const paths = found?.changes.flatMap(({ path, restored }) => (restored ? [] : `${found.root}/${path}`)) ?? [];
+    for (const step of paths.length > 0 ? calls.flatMap((call) => byCall.get(call) ?? []) : []) {
+      step.written.push(...paths);
+      step.looks?.push(sequence);
+    }
+  }
+  return [...byCall.values()];
 }

@@ -4,7 +4,9 @@ import type { Origin } from "../../../daemon/chain/draft.ts";
 import { isWithin } from "../../../daemon/policy/places.ts";
 import { isNamedIn } from "../../../daemon/prepare/keep.ts";
 import { entryAt } from "../../../store/entries.ts";
+import { looksOfSession } from "../../../store/queries/workspace.ts";
 import type { Call } from "../../../store/views/fold.ts";
+import { lookIn } from "../../sessions/index.ts";
 import type { Asked, Replies } from "../protocol.ts";
 import { recordsOf, wordsOfRun } from "../read-records.ts";
 import { CHEATS, DOUBTS, type Doubt } from "../records.ts";
@@ -13,7 +15,7 @@ import { sentenceOf } from "../wording.ts";
 import type { LessonsContext } from "./context.ts";
 import { derive, keyOf } from "./derive.ts";
 import { callsBetween, changedAfter, stepsOf, verifiedThrough } from "./runs.ts";
-import type { Step } from "./steps.ts";
+import { type Step, withChangesFound } from "./steps.ts";
 
 type Report = Asked<"lessons-verification">;
 
@@ -43,7 +45,7 @@ function doubtIn(calls: Call[], steps: Step[], root: string, guarded: string[]):
 async function learn(
   context: LessonsContext,
   report: Report,
-  steps: Step[],
+  reported: Step[],
   opening: number,
   verification: number,
 ): Promise<[learned: number, confirmed: number]> {
@@ -52,6 +54,9 @@ async function learn(
     project,
     ticket: { session: sessionId, run },
   } = report;
+  await daemon.catchUp();
+  const looks = (await looksOfSession(daemon.store, sessionId)).flatMap((entry) => lookIn(entry) ?? []);
+  const steps = withChangesFound(reported, looks);
   const words = await wordsOfRun(daemon.store, opening);
   const mayQuote = (tool: string): boolean => isNamedIn(daemon.config.current.details.keep_content, tool);
   let [learned, confirmed] = [0, 0];

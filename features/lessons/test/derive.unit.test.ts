@@ -96,6 +96,14 @@ t.test("a command that passes later is a lesson about what came between", async 
   t.same(taught(edits), [], "changes alone are no lesson");
 });
 
+t.test("tests and lints that ran on the way are no steps of a fix", async (t) => {
+  const after = (...commands: string[]) =>
+    taught([failing("npm test"), ...commands.map((command) => bash(command)), bash("npm test")]);
+  t.same(after("npx jest cart", "cd web && npm run lint 2>&1 | tail", "timeout 60 python -m pytest -x"), []);
+  for (const step of ["npm run build", "npx eslint --fix .", "npx jest -u", "./generate && npx jest cart"])
+    t.same(after("npx jest cart", step), [`\`npm test\` failed. It passed after running \`${step}\`.`]);
+});
+
 t.test("a misspelt command is a lesson, whatever came between", async (t) => {
   const typo = failing("npm run tests", 'npm error Missing script: "tests"\nnpm error Did you mean this?');
   const lesson = "`npm run tests` failed. `npm test` worked.";
