@@ -6,7 +6,7 @@ export const group: Group = "start";
 
 export default defineCommand({
   command: "demo",
-  describe: "Record, redact, verify and catch an edit, in a temporary home",
+  describe: "See why, what changed and which commit, on a scripted session in a temporary folder",
   builder: (yargs) => yargs.example("$0 demo", "It runs no agent, and leaves nothing behind"),
   handler: runDemo,
 });

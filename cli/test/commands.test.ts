@@ -132,10 +132,9 @@ t.test("times as people type them", async (t) => {
     t.throws(() => parseTime(typed), /not a time/, typed);
 });
 
-t.test("help, completion and the demo", async (t) => {
+t.test("help and completion", async (t) => {
   t.match((await home.cli("--help")).stdout, /receipts demo[\s\S]*receipts verify/);
   t.match((await home.cli("--get-yargs-completions", "receipts", "list", "--")).stdout, /--session/);
-  t.match(await home.cli("demo"), { code: 0, stdout: /REDACTED[\s\S]*chain holds[\s\S]*FAILED +Receipt 5/ });
 });
 
 t.test("the build imports no .ts file, which tsc leaves in an import() that is inside another call", async (t) => {

@@ -1,6 +1,6 @@
 import { Database } from "../../store/database.ts";
 
-/** For `receipts demo`, on its own copy of a store: what someone with a SQLite shell might do to hide a failure. */
+/** For `receipts demo`, on its own store: what someone with a SQLite shell might do to hide a failure. */
 export async function turnFailureIntoSuccess(path: string): Promise<string> {
   const sql = `UPDATE receipts SET body = replace(body, '"status":"failure"', '"status":"success"')`;
   const database = await Database.open(path, "write");

@@ -26,11 +26,13 @@ const linesOfText = (text: string): string[] =>
     .split(/\r?\n/)
     .map((line) => printable(line.replaceAll("\t", "  ")));
 
-function lineOfCall(call: Call): string {
+function lineOfCall(call: Call, { folder }: Story): string {
+  const summary = summaryOf(call);
+  const isInFolder = folder !== undefined && summary.startsWith(`${folder}/`);
   const standing =
     call.status === "success" ? "" : styled(call.status === "failure" ? "red" : "yellow", `  ${standingOf(call)}`);
   const remarks = remarksOn(call).map(printable);
-  return `${call.sequence}  ${printable(nameOf(call))}  ${oneLine(summaryOf(call))}${standing}  ${noted(remarks)}`;
+  return `${call.sequence}  ${printable(nameOf(call))}  ${oneLine(isInFolder ? summary.slice(folder.length + 1) : summary)}${standing}  ${noted(remarks)}`;
 }
 
 /** A path in a submodule or another repository is shown with the way there. */
@@ -62,7 +64,7 @@ function linesOfTurn(turn: Turn, story: Story, shown: typeof SHOWN): string[] {
   const open = turn.gaps.filter((gap) => !turn.recovered.includes(gap));
   const sections: Record<string, string[]> = {
     Prompt: turn.prompt === null && turn.sequence !== null ? [styled("dim", "(not kept)")] : text(turn.prompt),
-    Calls: turn.calls.map(lineOfCall),
+    Calls: turn.calls.map((call) => lineOfCall(call, story)),
     Changes: upTo(
       shown.changes,
       turn.changes.map((change) => lineOfChange(change, story)),
