@@ -1,11 +1,11 @@
 import { classify } from "../daemon/gate/classify.ts";
-import { surroundingsOf } from "../daemon/gate/surroundings.ts";
 import { type Judgement, judge } from "../daemon/policy/judge.ts";
 import { Memory, type Note } from "../daemon/policy/memory.ts";
 import { noteOf } from "../daemon/policy/notes.ts";
 import type { Repository } from "../daemon/policy/surroundings.ts";
 import { type Redacted, redact } from "../daemon/prepare/redact.ts";
 import type { Settings } from "../daemon/prepare/settings.ts";
+import { surroundingsOf } from "../daemon/prepare/surroundings.ts";
 import { claudeCode } from "../hosts/claude-code/adapter.ts";
 import { isTaskNotification } from "../hosts/claude-code/outcomes.ts";
 import type { Event } from "../hosts/model.ts";
@@ -60,7 +60,7 @@ export class SimulatedSession {
   judge(event: Event, redacted: Redacted): Simulated {
     const settings = this.#settings;
     const sequence = ++this.#sequence;
-    const { unknownFolders: paths } = classify(event, redacted, settings, {});
+    const paths = classify(event, redacted, settings, {}).questions?.paths;
     if (paths)
       classify(event, redacted, settings, {
         repositories: Object.fromEntries(paths.map((path) => [path, this.repositoryOf(path)])),

@@ -8,6 +8,7 @@ import type { Chain } from "./chain/chain.ts";
 import type { LiveConfig } from "./config/live.ts";
 import type { Watchdog } from "./lifecycle/watchdog.ts";
 import type { Pipeline, Recorded } from "./pipeline.ts";
+import type { Questions, Repository } from "./policy/surroundings.ts";
 import type { Prepared } from "./prepare/job.ts";
 import type { Preparer } from "./prepare/preparer.ts";
 import type { Recording } from "./recording.ts";
@@ -42,6 +43,8 @@ export interface Feature {
   ready?: () => Promise<void> | void;
   /** Before an event's session is looked up. May change its `sessionId` and `call`. */
   route?: (event: Prepared) => void;
+  /** Where the gate has questions about the user's files. With `undefined`, the daemon finds out what it can itself. */
+  lookAt?: (questions: Questions) => Promise<Record<string, Repository> | undefined>;
   /** Before an event is judged. May add to its facts. Must not throw. */
   annotate?: (event: Prepared) => void;
   /** An event is signed, and on its way to the disk. Must not throw. */

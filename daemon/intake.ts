@@ -4,6 +4,7 @@ import type { Payload } from "../hosts/sources.ts";
 import type { Feature } from "./feature.ts";
 import type { Repositories } from "./gate/repositories.ts";
 import type { Arrival } from "./pipeline.ts";
+import type { Questions, Repository } from "./policy/surroundings.ts";
 import type { Prepared } from "./prepare/job.ts";
 import type { Preparer } from "./prepare/preparer.ts";
 import { redact } from "./prepare/redact.ts";
@@ -14,7 +15,7 @@ interface Parts {
   preparer: Preparer;
   sessions: Sessions;
   repositories: Repositories;
-  features: readonly Pick<Feature, "route" | "annotate">[];
+  features: readonly Pick<Feature, "route" | "lookAt" | "annotate">[];
 }
 
 export class Intake {
@@ -58,18 +59,23 @@ export class Intake {
 
   /** Prepares an event again, with what it could not know by itself. */
   async #complete(payload: Payload, index: number, event: Prepared): Promise<Prepared> {
-    const { preparer, sessions, repositories } = this.#parts;
-    const { sessionId, call, details, unknownFolders } = event;
+    const { preparer, sessions } = this.#parts;
+    const { sessionId, call, details, questions } = event;
     const secrets =
       mayEcho(event) && sessionId !== undefined ? (await sessions.load(sessionId)).secretsOf(event) : undefined;
     // A restart has lost the secrets that this result may repeat, so it is only digested.
     if (secrets === "lost")
       return { ...event, content: undefined, details: details && { ...details, error: undefined, output: undefined } };
-    if (!secrets && !unknownFolders) return event;
-    const job = { ...payload, secrets, repositories: await repositories.lookAt(unknownFolders ?? []) };
+    if (!secrets && !questions) return event;
+    const job = { ...payload, secrets, repositories: questions ? await this.#lookAt(questions) : {} };
     const again = (await preparer.run(job))[index];
     payload.payload = job.payload;
     return again ? Object.assign(again, { sessionId, call }) : event;
+  }
+
+  async #lookAt(questions: Questions): Promise<Record<string, Repository>> {
+    const { features, repositories } = this.#parts;
+    return (await features.find(({ lookAt }) => lookAt)?.lookAt?.(questions)) ?? repositories.lookAt(questions.paths);
   }
 }
 
@@ -79,5 +85,5 @@ function mayEcho({ role, inputKey, details, content }: Prepared): boolean {
 }
 
 function mayNeedLookups(event: Prepared): boolean {
-  return event.unknownFolders !== undefined || mayEcho(event);
+  return event.questions !== undefined || mayEcho(event);
 }

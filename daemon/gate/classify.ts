@@ -18,7 +18,7 @@ import { type Lookups, Workspace } from "../policy/workspace.ts";
 import type { Job, Prepared } from "../prepare/job.ts";
 import type { Redacted } from "../prepare/redact.ts";
 import type { Settings } from "../prepare/settings.ts";
-import { surroundingsOf } from "./surroundings.ts";
+import { noteQuestion } from "./repositories.ts";
 
 type Known = Omit<Job, keyof Payload>;
 
@@ -38,10 +38,8 @@ function redactedHosts(hosts: string[], redactedInput: string, { redactor }: Set
 
 /** What the job does not know yet is noted, so that the event is prepared again once it has been looked up. */
 function lookupsFor(event: Event, { prepared, inputText = "" }: Redacted, settings: Settings, known: Known): Lookups {
-  const repositoryOf = (path: string): Repository => {
-    const unknown = (prepared.unknownFolders ??= known.repositories ? undefined : []);
-    const isWanted = unknown && unknown.length < LIMITS.folders && path.length <= LIMITS.pathLength;
-    if (isWanted && !unknown.includes(path)) unknown.push(path);
+  const repositoryOf = (path: string, withUnsaved?: boolean): Repository => {
+    if (!known.repositories) noteQuestion((prepared.questions ??= { paths: [], unsaved: [] }), path, withUnsaved);
     return known.repositories?.[path] ?? {};
   };
   const branches: (string | null)[] = [];
@@ -67,11 +65,10 @@ function classifyToolEvent(
   redacted: Redacted,
   settings: Settings,
   known: Known,
-  around: Surroundings,
 ): Omit<Classification, "cwd"> {
   const { facts, details } = redacted.prepared;
-  const workspace = new Workspace(around, lookupsFor(event, redacted, settings, known));
-  const call = classifyCall(event, workspace, known.deadline);
+  const workspace = new Workspace(redacted.commands.surroundings, lookupsFor(event, redacted, settings, known));
+  const call = classifyCall(event, workspace, redacted.commands);
   const { egress, hosts } = egressOf(call.flow);
   if (egress.length > 0) facts.egress = egress;
   if (hosts.length > 0 && details) details.hosts = redactedHosts(hosts, redacted.inputText ?? "", settings);
@@ -107,11 +104,10 @@ export function classify(event: Event, redacted: Redacted, settings: Settings, k
   if (event.channel === "daemon" || (role !== "prompt" && tool === undefined)) return prepared;
   prepared.classification = { cwd: cwd?.slice(0, LIMITS.pathLength + 1), note: {} };
   try {
-    const around = surroundingsOf(settings, cwd);
     const found =
       role === "prompt"
-        ? classifyPrompt(event, prepared, around)
-        : classifyToolEvent(event, redacted, settings, known, around);
+        ? classifyPrompt(event, prepared, redacted.commands.surroundings)
+        : classifyToolEvent(event, redacted, settings, known);
     Object.assign(prepared.classification, found);
   } catch (error) {
     if (error instanceof TooSlow) throw error;

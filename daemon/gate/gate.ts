@@ -10,10 +10,10 @@ import type { Policy } from "../policy/settings.ts";
 import type { Prepared } from "../prepare/job.ts";
 import type { Preparer } from "../prepare/preparer.ts";
 import { newSalt } from "../prepare/redact.ts";
+import { surroundingsOf } from "../prepare/surroundings.ts";
 import type { Session } from "../sessions/session.ts";
 import type { Approvals } from "./approvals.ts";
 import { firstFolderOf, isEnforced } from "./first-folder.ts";
-import { surroundingsOf } from "./surroundings.ts";
 
 /** Judges each call that is about to run, and remembers what its session has read. */
 export class Gate {

@@ -2,10 +2,10 @@
 import { constants } from "node:fs";
 import { lstat, open } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { SerialQueue } from "../../common/serial-queue.ts";
+import { within } from "../../common/within.ts";
 import { LIMITS } from "../policy/limits.ts";
-import type { Repository } from "../policy/surroundings.ts";
+import type { Questions, Repository } from "../policy/surroundings.ts";
 
 const SHORT_FILE_BYTES = 4096;
 
@@ -36,7 +36,7 @@ function exists(path: string): Promise<boolean | undefined> {
 }
 
 /** `known` has the folders that were looked at for the same call, since its paths mostly share theirs. */
-export async function repositoryAround(folder: string, known = new Map<string, Repository>()): Promise<Repository> {
+async function repositoryAround(folder: string, known: Map<string, Repository>): Promise<Repository> {
   if (!folder.startsWith("/") || folder === "/") return {};
   const found =
     known.get(folder) ??
@@ -45,6 +45,12 @@ export async function repositoryAround(folder: string, known = new Map<string, R
       : await repositoryAround(dirname(folder), known));
   known.set(folder, found);
   return found;
+}
+
+export function noteQuestion({ paths, unsaved }: Questions, path: string, withUnsaved = false): void {
+  if (paths.length >= LIMITS.folders || path.length > LIMITS.pathLength) return;
+  if (!paths.includes(path)) paths.push(path);
+  if (withUnsaved && !unsaved.includes(path)) unsaved.push(path);
 }
 
 export class Repositories {
@@ -60,7 +66,7 @@ export class Repositories {
       for (const path of folders.filter((folder) => folder.startsWith("/")))
         found[path] = { ...(await repositoryAround(path, known)), exists: await exists(path) };
     });
-    await Promise.race([looking, sleep(LIMITS.lookMs, undefined, { ref: false })]);
+    await within(LIMITS.lookMs, looking);
     return { ...found };
   }
 }

@@ -13,6 +13,12 @@ export interface Repository {
   exists?: boolean;
 }
 
+/** What a call's verdict depends on: these paths, and the unsaved work in the repositories of some of them. */
+export interface Questions {
+  paths: string[];
+  unsaved: string[];
+}
+
 /** What is the same for every call that is made in one folder. */
 export interface Surroundings {
   policy: Policy;

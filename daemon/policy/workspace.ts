@@ -9,7 +9,7 @@ export type UnsavedKind = keyof NonNullable<Repository["unsaved"]>;
 
 /** Whatever is left out is unknown. */
 export interface Lookups {
-  repositoryOf?: (path: string) => Repository;
+  repositoryOf?: (path: string, withUnsaved?: boolean) => Repository;
   branchOf?: (folder: string) => string | undefined;
   /** The `answers` of an earlier time, which then stand in for `repositoryOf`. */
   recorded?: Record<string, boolean>;
@@ -89,19 +89,21 @@ export class Workspace {
     const atRisk = kinds.filter((kind) => !this.saved.get(folder)?.includes(kind));
     if (atRisk.length === 0) return false;
     return this.answer(`unsaved ${atRisk.join()} ${path ?? folder}`, () => {
-      const { root, unsaved } = this.#repositoryOf(folder);
+      const { root, unsaved } = this.#repositoryOf(folder, true);
       if (root === undefined || !unsaved) return undefined;
-      const pattern = path?.replace(/\$\{[^}]*\}/g, "*") ?? root;
+      const pattern = path?.startsWith("/") ? path.replace(/\$(?:\{[^}]*\}|\w+)/g, "*") : root;
       return atRisk.some((kind) =>
         unsaved[kind].some(
-          (entry) => overlaps(pattern, `${root}/${entry}`) && (kind === "changed" || !DISPOSABLE.test(`/${entry}`)),
+          (entry) =>
+            overlaps(pattern.toLowerCase(), `${root}/${entry}`.toLowerCase()) &&
+            (kind === "changed" || !DISPOSABLE.test(`/${entry}`)),
         ),
       );
     });
   }
 
-  #repositoryOf(path: string): Repository {
-    const found = this.#lookups.repositoryOf?.(path) ?? {};
+  #repositoryOf(path: string, withUnsaved = false): Repository {
+    const found = this.#lookups.repositoryOf?.(path, withUnsaved) ?? {};
     return { ...found, root: found.root && usualSpelling(found.root) };
   }
 }

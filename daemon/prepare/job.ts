@@ -3,7 +3,7 @@ import type { Payload } from "../../hosts/sources.ts";
 import type { ActionType } from "../../receipt/taxonomy.ts";
 import type { Content, Details, Runtime } from "../../receipt/types.ts";
 import type { Classification } from "../policy/classification.ts";
-import type { Repository } from "../policy/surroundings.ts";
+import type { Questions, Repository } from "../policy/surroundings.ts";
 import type { WriteScope } from "./write-scope.ts";
 
 /** A secret in a call's arguments. It is only ever in memory, and only until the call ends. */
@@ -50,6 +50,6 @@ export interface Prepared extends EventHead {
   writes?: WriteScope;
   /** What the gate needs in order to judge it. */
   classification?: Classification;
-  /** The folders whose repositories it has to know, and does not. */
-  unknownFolders?: string[];
+  /** What it has to know of the user's files, and does not. */
+  questions?: Questions;
 }

@@ -10,11 +10,13 @@ import { saltedDigest } from "../../receipt/digest.ts";
 import type { Json } from "../../receipt/json.ts";
 import type { Content, McpFacts } from "../../receipt/types.ts";
 import type { Config } from "../config/schema.ts";
+import { ShellActions } from "../policy/shell/actions.ts";
 import { actionTypeOf } from "./action-type.ts";
 import { EventSecrets } from "./event-secrets.ts";
 import type { Job, Prepared } from "./job.ts";
 import { cut, cutText, isNamedIn, keptActions, keptError, keptInput, keptOutput } from "./keep.ts";
 import type { Settings } from "./settings.ts";
+import { surroundingsOf } from "./surroundings.ts";
 import { writeScopeOf } from "./write-scope.ts";
 
 const SALT_BYTES = 16;
@@ -70,6 +72,8 @@ export interface Redacted {
   prepared: Prepared;
   /** The whole redacted input, in canonical form. */
   inputText: string | undefined;
+  /** Not redacted. */
+  commands: ShellActions;
 }
 
 export function redact(
@@ -89,7 +93,8 @@ export function redact(
     Object.entries(members).map(([key, value = null]) => [key, cut(secrets.removeFrom(key, value))]),
   );
 
-  const writes = writeScopeOf(event, deadline);
+  const commands = new ShellActions(surroundingsOf(settings, event.cwd), deadline);
+  const writes = writeScopeOf(event, commands);
   const printed = writes?.check && keptOutput(secrets.withoutEchoes([output ?? null, error ?? null]));
   const texts = { prompt: event.role === "prompt" ? prompt : undefined, output: printed };
   const content = contentOf(event, texts, secrets, config.content);
@@ -154,5 +159,5 @@ export function redact(
         }
       : undefined,
   };
-  return { prepared, inputText };
+  return { prepared, inputText, commands };
 }

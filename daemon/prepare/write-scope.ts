@@ -3,10 +3,10 @@
 import { LIMITS } from "../../emitter-sdk/limits.ts";
 import type { Event } from "../../hosts/model.ts";
 import { kindOfCheck } from "../checks/kinds.ts";
-import { resolvePath } from "../policy/places.ts";
-import { Budget } from "../policy/shell/budget.ts";
+import { absolutePath, isWithin, resolvePath } from "../policy/places.ts";
+import type { ShellActions } from "../policy/shell/actions.ts";
 import type { Invocation } from "../policy/shell/invocation.ts";
-import { readCommand } from "../policy/shell/walk.ts";
+import type { Surroundings } from "../policy/surroundings.ts";
 import { gitCallOf, onlyReads, restoresFiles } from "./writing-programs.ts";
 
 /** A path is absolute, or starts with `~/`, since only the user's own process knows where that is. */
@@ -21,12 +21,14 @@ export interface WriteScope {
   check?: { folder?: string; position?: "first" | "last" };
 }
 
-const HOME = "/~";
 const LONGEST_PATH = 1024;
 
-function usable(paths: string[]): string[] {
+/** The home is only a guess unless the call is made in it. */
+function usable(paths: string[], { cwd, home }: Surroundings): string[] {
   const known = paths.filter((path) => path.length <= LONGEST_PATH && /^\/[^\0]*$/.test(path));
-  return [...new Set(known)].slice(0, LIMITS.namedPaths).map((path) => path.replace(/^\/~(?=\/|$)/, "~"));
+  const inHome = (path: string): string =>
+    isWithin(path, home) && !isWithin(cwd, home) ? `~${path.slice(home.length)}` : path;
+  return [...new Set(known)].slice(0, LIMITS.namedPaths).map(inHome);
 }
 
 function folderOf(invocation: Invocation): string {
@@ -41,38 +43,37 @@ function pathsOf(invocation: Invocation): string[] {
   return [...writes.map(({ path }) => path), ...operands.map((word) => resolvePath(cwd, word))];
 }
 
-function checkAmong(writers: Invocation[]): WriteScope["check"] {
+function checkAmong(writers: Invocation[], surroundings: Surroundings): WriteScope["check"] {
   const isCheck = writers.map(({ program, args }) => kindOfCheck(program, args) !== undefined);
   const [first, last] = [isCheck.indexOf(true), isCheck.lastIndexOf(true)];
   const check = writers[last];
   if (!check) return undefined;
   const position = last === 0 ? "first" : isCheck.slice(first).every(Boolean) ? "last" : undefined;
-  return { folder: check.cwd.includes("$") ? undefined : usable([check.cwd])[0], position };
+  return { folder: check.cwd.includes("$") ? undefined : usable([check.cwd], surroundings)[0], position };
 }
 
-/** `undefined` for a call that can't write, and for an event that is no call. Throws `TooSlow` past `deadline`. */
-export function writeScopeOf({ actions, onlyIf, cwd = "$PWD" }: Event, deadline?: number): WriteScope | undefined {
+/** `undefined` for a call that can't write, and for an event that is no call. */
+export function writeScopeOf({ actions, onlyIf }: Event, commands: ShellActions): WriteScope | undefined {
   // An ending at second hand mostly repeats one that has come, and says nothing of when its call ran.
   if (!actions || onlyIf) return undefined;
   const [folders, edited]: [string[], string[]] = [[], []];
   let writers: Invocation[] = [];
-  const budget = new Budget(deadline);
+  const { surroundings } = commands;
+  const { cwd, home } = surroundings;
   for (const action of actions) {
-    if (action.kind === "write")
-      edited.push(resolvePath(cwd, action.path.replace(/^~(?=\/)/, HOME).replace(/^\$/, "./$")));
+    if (action.kind === "write") edited.push(absolutePath(cwd, action.path.replace(/^\$/, "./$"), home));
     if (action.kind === "mcp") folders.push(cwd);
     if (action.kind !== "shell") continue;
-    const folder = resolvePath(cwd, action.cwd ?? ".");
-    const reading = action.language ? undefined : readCommand(action.command ?? "$1", folder, { HOME }, budget);
-    const found = reading?.invocations.filter((one) => one.writes.length > 0 || !onlyReads(one)) ?? [];
-    if (!reading || reading.problem || found.length > 0) folders.push(folder, ...found.map(folderOf));
+    const { invocations, problem } = commands.read(action);
+    const found = invocations.filter((one) => one.writes.length > 0 || !onlyReads(one));
+    if (problem || found.length > 0) folders.push(commands.folderOf(action), ...found.map(folderOf));
     writers = writers.concat(found);
   }
   if (folders.length + edited.length === 0) return undefined;
   return {
-    folders: usable(edited.length > LIMITS.namedPaths ? [cwd, ...folders] : folders),
-    paths: usable([...edited, ...writers.flatMap(pathsOf)]),
+    folders: usable(edited.length > LIMITS.namedPaths ? [cwd, ...folders] : folders, surroundings),
+    paths: usable([...edited, ...writers.flatMap(pathsOf)], surroundings),
     restores: writers.some(restoresFiles) || undefined,
-    check: checkAmong(writers),
+    check: checkAmong(writers, surroundings),
   };
 }

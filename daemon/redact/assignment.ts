@@ -1,7 +1,8 @@
+import { asciiTable } from "../../common/ascii-table.ts";
 import { LIMITS } from "./limits.ts";
 import { startsQuoted } from "./literals.ts";
 import { PASSWORD, type SecretName, secretName, TOLD_KEY } from "./names.ts";
-import { asciiTable, COLOUR, type Scan, sticky } from "./scan.ts";
+import { COLOUR, type Scan, sticky } from "./scan.ts";
 import { readSeparator, type Separator } from "./separators.ts";
 
 /** A secret name in a text. */

@@ -1,12 +1,14 @@
 // A record in which one member says what another holds: `{name: "DB_PASSWORD", value: …}`, a Terraform variable, an
 // XML setting, a parameter in a secret store, or the field that a browser tool types into.
+
+import { asciiTable } from "../../common/ascii-table.ts";
 import type { JsonObject } from "../../receipt/json.ts";
 import { readNumber } from "./collections.ts";
 import { LIMITS } from "./limits.ts";
 import { readLiteral } from "./literals.ts";
 import { type SecretName, secretName } from "./names.ts";
 import { looksGenerated } from "./randomness.ts";
-import { asciiTable, QUOTE, type Rule, type Scan, sticky } from "./scan.ts";
+import { QUOTE, type Rule, type Scan, sticky } from "./scan.ts";
 import { isSecret, isSecretData } from "./secret-values.ts";
 import { isCode } from "./source-code.ts";
 

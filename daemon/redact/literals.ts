@@ -1,6 +1,7 @@
+import { asciiTable } from "../../common/ascii-table.ts";
 import { LIMITS } from "./limits.ts";
 import { looksOpaque } from "./randomness.ts";
-import { asciiTable, BACKSLASH, ESCAPES, type Scan, sticky } from "./scan.ts";
+import { BACKSLASH, ESCAPES, type Scan, sticky } from "./scan.ts";
 import { lengthBeforeCommand, lengthBeforeSubstitution, surelyOpensString } from "./shell.ts";
 import { withWrappedLines } from "./wrapped-lines.ts";
 

@@ -1,8 +1,10 @@
 // A long generated word counts as a secret anywhere near a secret name, whatever the words between them are.
+
+import { asciiTable } from "../../common/ascii-table.ts";
 import { LIMITS } from "./limits.ts";
 import { isDescriptive, type SecretName } from "./names.ts";
 import { looksGenerated } from "./randomness.ts";
-import { asciiTable, type Rule, type Scan } from "./scan.ts";
+import { type Rule, type Scan } from "./scan.ts";
 import { isPlaceholder } from "./secret-values.ts";
 
 const SHORTEST = 20;

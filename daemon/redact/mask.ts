@@ -1,4 +1,5 @@
-import { asciiTable, BACKSLASH, type Span } from "./scan.ts";
+import { asciiTable } from "../../common/ascii-table.ts";
+import { BACKSLASH, type Span } from "./scan.ts";
 
 export const MASK_OPENING = "[REDACTED:";
 export const MASKS = /\[REDACTED:[a-z\d-]{1,40}\]/g;

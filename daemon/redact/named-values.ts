@@ -1,3 +1,4 @@
+import { asciiTable } from "../../common/ascii-table.ts";
 import { isAssignedSecret } from "./assigned-secret.ts";
 import {
   type Assignment,
@@ -17,7 +18,7 @@ import { readBare, readQuoted, startsQuoted } from "./literals.ts";
 import { readLongWords } from "./long-words.ts";
 import { NAME_ANCHORS, type SecretName } from "./names.ts";
 import { readNearby } from "./nearby.ts";
-import { asciiTable, type Rule, type Scan } from "./scan.ts";
+import { type Rule, type Scan } from "./scan.ts";
 import { isSecret } from "./secret-values.ts";
 import { lengthBeforeCommand } from "./shell.ts";
 import { readPhrase } from "./source-code.ts";

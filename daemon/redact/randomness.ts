@@ -1,5 +1,5 @@
+import { asciiTable } from "../../common/ascii-table.ts";
 import { LIMITS } from "./limits.ts";
-import { asciiTable } from "./scan.ts";
 
 const UNPRONOUNCEABLE = /[a-z]{24}|[b-df-hj-np-tv-xz]{6}|[B-DF-HJ-NP-TV-XZ]{6}/;
 /** Pairs of letters that words hardly have. */

@@ -82,16 +82,6 @@ export const BACKSLASH = 0x5c;
 /** Set, it makes an ASCII letter lower case, and leaves a digit as it is. */
 export const CASE_BIT = 0x20;
 
-const ASCII = String.fromCharCode(...new Uint8Array(128).keys());
-
-/** By character code, 1 where the pattern matches that character. */
-export function asciiTable(characters: RegExp): Uint8Array {
-  const table = new Uint8Array(ASCII.length);
-  for (const character of ASCII.match(new RegExp(characters, `${characters.flags}g`)) ?? [])
-    table[character.charCodeAt(0)] = 1;
-  return table;
-}
-
 /** Regex source: a backslash run, as JSON puts before a quote at up to six levels of nesting. */
 export const ESCAPES = String.raw`\\{0,63}`;
 

@@ -1,8 +1,9 @@
+import { asciiTable } from "../../common/ascii-table.ts";
 import { LIMITS } from "./limits.ts";
 import { MASK_OPENING } from "./mask.ts";
 import type { Confidence, SecretName } from "./names.ts";
 import { looksOpaque, looksRandom } from "./randomness.ts";
-import { asciiTable, CASE_BIT, COLOUR } from "./scan.ts";
+import { CASE_BIT, COLOUR } from "./scan.ts";
 
 /** Values that stand for a secret kept elsewhere, or for none. */
 const PLACEHOLDERS = new RegExp(

@@ -1,5 +1,6 @@
+import { asciiTable } from "../../common/ascii-table.ts";
 import { looksRandom } from "./randomness.ts";
-import { asciiTable, type Rule, type Scan, WORD_START } from "./scan.ts";
+import { type Rule, type Scan, WORD_START } from "./scan.ts";
 import { TOKEN_SHAPES, type TokenShape } from "./token-shapes.ts";
 
 /** Providers lengthen their tokens: whatever is joined on is masked too. */

@@ -12,7 +12,7 @@ import { parsePayload, requiredName } from "../../hosts/payload.ts";
 import type { Role } from "../../receipt/types.ts";
 import { CHANGES } from "./limits.ts";
 import { Looks } from "./looks.ts";
-import { ABANDONED, ATTACH, IS_NEEDED } from "./protocol.ts";
+import { ABANDONED, ATTACH, INSPECT, IS_NEEDED } from "./protocol.ts";
 import { RecorderLink } from "./recorder-link.ts";
 import type { Ask, WatchedSession } from "./watched-session.ts";
 
@@ -26,6 +26,19 @@ const WAIT_MS: Partial<Record<Role, number>> = {
   "turn-end": CHANGES.endWaitMs,
   "session-end": CHANGES.endWaitMs,
 };
+
+const names = z.array(z.string());
+const inspected = z.record(
+  z.string(),
+  z
+    .object({
+      root: z.string(),
+      branch: z.string(),
+      exists: z.boolean(),
+      unsaved: z.object({ changed: names, untracked: names, ignored: names }),
+    })
+    .partial(),
+);
 
 function waitsFor({ role, facts }: Prepared, ask: Ask): boolean {
   if (role === "start") return ask.kind === "before" && ask.request.call === facts.call;
@@ -82,6 +95,10 @@ export function changes(parts: Pick<Daemon, "paths" | "pipeline" | "preparer" | 
         await waitFor(session, WAIT_MS[session.lastRole]);
         return undefined;
       },
+    },
+    async lookAt(questions) {
+      if (!link.isAttached || (questions.unsaved.length === 0 && !isSystemHome(paths))) return undefined;
+      return inspected.safeParse(await link.ask(INSPECT, questions, CHANGES.inspectWaitMs).catch(() => {})).data;
     },
     signed(recorded) {
       const { channel, role, sessionId } = recorded.event;

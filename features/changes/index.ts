@@ -10,4 +10,5 @@ export {
 export { alignLines, isBinary, linesOf } from "./line-diff.ts";
 export { runGit } from "./recorder/git.ts";
 export { rootOf } from "./recorder/locate.ts";
+export { answerGate } from "./recorder/unsaved.ts";
 export { awaitLooks, startRecorder } from "./start.ts";

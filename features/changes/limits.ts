@@ -7,6 +7,9 @@ export const CHANGES = {
   callWaitMs: 300,
   /** How long the start of a session waits for its first look. Less than a hook waits for its answer. */
   startWaitMs: 2000,
+  /** How long a call waits to learn what it would discard. Of a repository with more such files, that stays unknown. */
+  inspectWaitMs: 1000,
+  unsavedFiles: 10_000,
   /** How long the end of a turn or a session waits for its last look. */
   endWaitMs: 1000,
   /** How long a command that needs the whole chain, or the daemon's stop, waits for the looks under way. */

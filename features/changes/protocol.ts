@@ -64,5 +64,8 @@ export interface Reply {
   missed?: { cause: MissCause; fault: string };
 }
 
+/** The gate's `Questions`, answered with a `Repository` for each path. */
+export const INSPECT = "inspect";
+
 /** A standing request, answered with `{ sessions }` once some are over without having said so. */
 export const ABANDONED = "abandoned";

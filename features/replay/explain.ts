@@ -1,13 +1,14 @@
-import { Repositories } from "../../daemon/gate/repositories.ts";
+import { tmpdir } from "node:os";
+import { noteQuestion } from "../../daemon/gate/repositories.ts";
 import type { CallSummary } from "../../daemon/policy/classification.ts";
 import { type Call, classifyCall } from "../../daemon/policy/classify/actions.ts";
 import { summarise } from "../../daemon/policy/classify/summary.ts";
 import { type Judgement, judge } from "../../daemon/policy/judge.ts";
-import { LIMITS } from "../../daemon/policy/limits.ts";
 import { Memory } from "../../daemon/policy/memory.ts";
-import type { Repository, Surroundings } from "../../daemon/policy/surroundings.ts";
+import type { Questions, Repository, Surroundings } from "../../daemon/policy/surroundings.ts";
 import { Workspace } from "../../daemon/policy/workspace.ts";
 import { DEFAULT_SHELL } from "../../hosts/index.ts";
+import { answerGate } from "../changes/index.ts";
 
 export interface Explanation {
   call: Call;
@@ -24,17 +25,17 @@ function judgeAsCopied(summary: CallSummary, surroundings: Surroundings): Judgem
 
 /** What a shell command would do in a new session, with the repositories that it asks about as they are now. */
 export async function explainCommand(command: string, surroundings: Surroundings): Promise<Explanation> {
-  const classifyWith = (repositoryOf: (path: string) => Repository): Call =>
+  const classifyWith = (repositoryOf: (path: string, withUnsaved?: boolean) => Repository): Call =>
     classifyCall(
       { tool: DEFAULT_SHELL, actions: [{ kind: "shell", command }] },
       new Workspace(surroundings, { repositoryOf, branchOf: (folder) => repositoryOf(folder).branch }),
     );
-  const paths = new Set<string>();
-  classifyWith((path) => {
-    paths.add(path);
+  const questions: Questions = { paths: [], unsaved: [] };
+  classifyWith((path, withUnsaved) => {
+    noteQuestion(questions, path, withUnsaved);
     return {};
   });
-  const known = await new Repositories().lookAt([...paths].slice(0, LIMITS.folders));
+  const known = await answerGate(questions, tmpdir());
   const call = classifyWith((path) => known[path] ?? {});
   const summary = summarise(call);
   return {

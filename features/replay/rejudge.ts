@@ -1,5 +1,5 @@
 // Judges one recorded call again, from its details and its session's memory.
-import { surroundingsOf } from "../../daemon/gate/surroundings.ts";
+
 import { type Call, classifyCall } from "../../daemon/policy/classify/actions.ts";
 import { summarise } from "../../daemon/policy/classify/summary.ts";
 import { hitsOfFacts, type Judgement, judge } from "../../daemon/policy/judge.ts";
@@ -9,6 +9,7 @@ import { RULE_NAMES } from "../../daemon/policy/rules.ts";
 import { Workspace } from "../../daemon/policy/workspace.ts";
 import { wasCut } from "../../daemon/prepare/keep.ts";
 import type { Settings } from "../../daemon/prepare/settings.ts";
+import { surroundingsOf } from "../../daemon/prepare/surroundings.ts";
 import { MASK_OPENING, MASKS } from "../../daemon/redact/mask.ts";
 import { actionsOf } from "../../hosts/recorded.ts";
 import { isObject, type Json } from "../../receipt/json.ts";

@@ -1,8 +1,8 @@
 import { firstFolderOf } from "../../daemon/gate/first-folder.ts";
-import { surroundingsOf } from "../../daemon/gate/surroundings.ts";
 import type { Judgement } from "../../daemon/policy/judge.ts";
 import { Memory, noteIn } from "../../daemon/policy/memory.ts";
 import type { Settings } from "../../daemon/prepare/settings.ts";
+import { surroundingsOf } from "../../daemon/prepare/surroundings.ts";
 import { sequenceOf, type Verdict } from "../../receipt/types.ts";
 import type { Database } from "../../store/database.ts";
 import { entriesOfSession, type LiftedRule, liftedRules, sessionsWithCalls } from "../../store/queries/gate.ts";

@@ -1,5 +1,7 @@
 import t from "tap";
-import { writeScopeOf } from "../../prepare/write-scope.ts";
+import { parseConfig } from "../../config/parse.ts";
+import { redact } from "../../prepare/redact.ts";
+import { settingsOf } from "../../prepare/settings.ts";
 import { checksIn } from "../exit-status.ts";
 
 const lines = (text: string) => text.trim().split(/\s*\n\s*/);
@@ -117,15 +119,19 @@ t.test("an exit status shows a check's result only where nothing can hide it", a
 });
 
 t.test("a call that can't write needs no look", async (t) => {
+  const settings = settingsOf({ config: parseConfig("", ""), fingerprintKey: Buffer.alloc(32), home: "/receipts" });
   const scopeOf = (command: string) =>
-    writeScopeOf({
-      role: "start",
-      channel: "a",
-      name: "b",
-      status: "pending",
-      cwd: "/p",
-      actions: [{ kind: "shell", command }],
-    });
+    redact(
+      {
+        role: "start",
+        channel: "a",
+        name: "b",
+        status: "pending",
+        cwd: "/p",
+        actions: [{ kind: "shell", command }],
+      },
+      settings,
+    ).prepared.writes;
   const readers = `ls -la | head; git status && git -C x log
     cat a 2>/dev/null | sed -n 1,5p | sort | awk '{print $1}'
     find . -name x -exec grep y {} +

@@ -10,7 +10,7 @@ import { judge } from "../../policy/judge.ts";
 import { Memory } from "../../policy/memory.ts";
 import { GITHUB_TOKEN } from "../../policy/test/support.ts";
 import { settingsOf } from "../../prepare/settings.ts";
-import { surroundingsOf } from "../surroundings.ts";
+import { surroundingsOf } from "../../prepare/surroundings.ts";
 import { agentIn, ENFORCE, INSTALL } from "./support.ts";
 
 t.test("shadow and enforce sign the same verdicts, and a pass is always silence", async (t) => {
@@ -155,7 +155,10 @@ t.test("what the recorder says is unsaved decides, and is noted for replay", asy
     const { rule } = judge(summary, { memory: new Memory(), surroundings: surroundingsOf(settings) });
     return [rule, Object.values(note.answers ?? {})];
   };
-  t.strictSame(prepare({ kind: "claude-code", payload }, settings)[0]!.unknownFolders, ["/app"]);
+  t.strictSame(prepare({ kind: "claude-code", payload }, settings)[0]!.questions, {
+    paths: ["/app"],
+    unsaved: ["/app"],
+  });
   t.strictSame(verdictWith(), ["unsaved-work", []]);
   t.strictSame(verdictWith(["a.ts"]), ["unsaved-work", [true]]);
   t.strictSame(verdictWith([]), [undefined, [false]]);

@@ -7,17 +7,18 @@ import { READERS } from "../owners.ts";
 import { absolutePath } from "../places.ts";
 import type { Behaviour } from "../programs/behaviour.ts";
 import { seeking } from "../programs/files.ts";
-import { Budget } from "../shell/budget.ts";
+import { ShellActions } from "../shell/actions.ts";
 import { invocationOf } from "../shell/invocation.ts";
 import { textOf } from "../text.ts";
 import type { Workspace } from "../workspace.ts";
-import { addCode, addCommand } from "./commands.ts";
+import { addCode, addReading } from "./commands.ts";
 import { Flow } from "./flow.ts";
 import { meaningOf } from "./mcp.ts";
 
 export interface Call {
   tool: string;
   flow: Flow;
+  commands: ShellActions;
   /** Its own text, in which copied phrases are looked for. */
   text: string;
   /** Why some of it could not be read. */
@@ -26,8 +27,9 @@ export interface Call {
 
 type Reading = Pick<Call, "text" | "problem">;
 
-/** `tool` stands for the program, where the user's rules match on a command. */
-function addAction(action: Action, flow: Flow, tool: string): Reading {
+/** The tool stands for the program, where the user's rules match on a command. */
+function addAction(action: Action, call: Call): Reading {
+  const { flow, tool, commands } = call;
   const { cwd, home } = flow.workspace.surroundings;
   const pathOf = (path: string): string => absolutePath(cwd, path.slice(0, LIMITS.pathLength), home);
   const add = (behaviour: Behaviour | undefined, text = ""): Reading => {
@@ -36,11 +38,11 @@ function addAction(action: Action, flow: Flow, tool: string): Reading {
   };
   switch (action.kind) {
     case "shell": {
-      const { command, language } = action;
-      if (language || command === undefined)
-        return { ...add(undefined), problem: language ? "PowerShell is not parsed" : "it has no command" };
-      flow.action.text = command.slice(0, LIMITS.commandLength);
-      return { text: flow.action.text, problem: addCommand(flow, command, pathOf(action.cwd ?? ".")) };
+      const reading = commands.read(action);
+      flow.action.text = action.command?.slice(0, LIMITS.commandLength) ?? "";
+      if (reading.problem && reading.invocations.length === 0) add(undefined);
+      addReading(flow, reading);
+      return { text: flow.action.text, problem: reading.problem };
     }
     case "read": {
       const { path, pattern = "", only } = action;
@@ -57,7 +59,7 @@ function addAction(action: Action, flow: Flow, tool: string): Reading {
     case "fetch": {
       const body = [action.url, action.body].filter(Boolean).join(" ").slice(0, LIMITS.contentLength);
       if (/^file:/i.test(action.url))
-        return addAction({ kind: "read", path: action.url.replace(/^file:(?:\/\/)?/i, "") }, flow, tool);
+        return addAction({ kind: "read", path: action.url.replace(/^file:(?:\/\/)?/i, "") }, call);
       return add({ hosts: [hostOf(action.url)], body, sends: action.path ? [pathOf(action.path)] : undefined }, body);
     }
     case "search":
@@ -70,7 +72,8 @@ function addAction(action: Action, flow: Flow, tool: string): Reading {
   }
 }
 
-function addMcpCall(action: Action & { kind: "mcp" }, input: Json, flow: Flow, tool: string): Reading {
+function addMcpCall(action: Action & { kind: "mcp" }, input: Json, call: Call): Reading {
+  const { flow, tool } = call;
   const { cwd } = flow.workspace.surroundings;
   const { text } = flow.action;
   const {
@@ -81,24 +84,23 @@ function addMcpCall(action: Action & { kind: "mcp" }, input: Json, flow: Flow, t
   if (code !== undefined) addCode(flow, code.slice(0, LIMITS.contentLength), cwd);
   if (behaviours.length > 0 || actions.length === 0) flow.add(invocationOf(tool, [text], cwd), behaviours);
   flow.isRemote = true;
-  return { text, problem: actions.map((meant) => addAction(meant, flow, tool).problem).find(Boolean) };
+  return { text, problem: actions.map((meant) => addAction(meant, call).problem).find(Boolean) };
 }
 
 export function classifyCall(
   { tool = "", input = {}, actions = [] }: Pick<Event, "tool" | "input" | "actions">,
   workspace: Workspace,
-  deadline?: number,
+  commands = new ShellActions(workspace.surroundings),
 ): Call {
-  const flow = new Flow(workspace, new Budget(deadline));
-  const call: Call = { tool, flow, text: "", problem: undefined };
+  const flow = new Flow(workspace, commands.budget);
+  const call: Call = { tool, flow, commands, text: "", problem: undefined };
   const whole = actions.every(({ kind }) => kind === "shell" || kind === "read")
     ? ""
     : textOf(input, LIMITS.contentLength);
   flow.budget.expectText(whole.length);
   for (const action of actions) {
     flow.action = { kind: action.kind, text: whole };
-    const { text, problem } =
-      action.kind === "mcp" ? addMcpCall(action, input, flow, tool) : addAction(action, flow, tool);
+    const { text, problem } = action.kind === "mcp" ? addMcpCall(action, input, call) : addAction(action, call);
     call.text = call.text ? `${call.text}\n${text}` : text;
     call.problem ??= problem;
   }

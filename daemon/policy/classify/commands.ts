@@ -1,26 +1,23 @@
 // Adds a command line to a flow, with the code and the commands that it has others run.
-import { KNOWN_AGENTS } from "../../../hosts/known-agents.ts";
 import type { Effect } from "../effects.ts";
 import type { Behaviour } from "../programs/behaviour.ts";
 import { behavioursOf } from "../programs/index.ts";
+import { environmentOf } from "../shell/actions.ts";
 import { type Invocation, invocationOf, literal } from "../shell/invocation.ts";
-import { readCommand } from "../shell/walk.ts";
+import { type Reading, readCommand } from "../shell/walk.ts";
 import { Workspace } from "../workspace.ts";
 import { behaviourOfCode, commandLinesIn } from "./code.ts";
 import { Flow } from "./flow.ts";
 import type { StepEffect } from "./step.ts";
 
-const PROJECT_VARIABLES = KNOWN_AGENTS.flatMap(({ projectVariable }) => projectVariable ?? []);
-
-/** Returns why some of it could not be read. `depth` counts the programs that have handed it on as text. */
-export function addCommand(flow: Flow, command: string, cwd: string, depth = 0): string | undefined {
-  const { home, receiptsHome, cwd: project } = flow.workspace.surroundings;
-  const environment: Record<string, string> = { HOME: home, IFS: " ", TMPDIR: "/tmp", RECEIPTS_HOME: receiptsHome };
-  for (const name of PROJECT_VARIABLES) environment[name] = project;
-  const { invocations, problem } = readCommand(command, cwd, environment, flow.budget);
+/** `depth` counts the programs that have handed it on as text. */
+export function addReading(flow: Flow, { invocations }: Reading, depth = 0): void {
   for (const invocation of invocations)
     addInvocation(flow, invocation, behavioursOf(invocation, flow.workspace), depth);
-  return problem;
+}
+
+export function addCommand(flow: Flow, command: string, cwd: string, depth = 0): void {
+  addReading(flow, readCommand(command, cwd, environmentOf(flow.workspace.surroundings), flow.budget), depth);
 }
 
 const DEEPEST = 2;

@@ -74,11 +74,12 @@ function effectsOfLoss({ kinds, paths }: Loss, folder: string, workspace: Worksp
   const noun: Noun = kinds.includes("changed") ? "@changes" : "@untracked";
   // Asking to remove untracked files is not asking to lose the ignored ones.
   const nouns = kinds.includes("ignored") ? [] : [noun];
-  if (paths.length === 0)
+  // With a colon, git's own patterns may name any file.
+  if (paths.length === 0 || paths.some((path) => path.startsWith(":")))
     return workspace.hasUnsaved(folder, kinds) === false ? [] : [{ effect: "lost-work", names: nouns }];
   return paths
     .slice(0, LIMITS.files)
-    .map((given) => resolvePath(folder, given.replace(/^:\/?$/, ".")))
+    .map((given) => resolvePath(folder, given))
     .filter(
       (path) => !DISPOSABLE.test(path.slice(folder.length)) && workspace.hasUnsaved(folder, kinds, path) !== false,
     )

@@ -1,7 +1,7 @@
 // The distinctive content of a text: its commands, URLs, hosts and payloads. A result and a call are read alike,
 // so that what one copies from the other gives the same phrases, whatever its quoting, options and markup.
 // Their fingerprints are a stored format: a text must go on giving every phrase that it gives now.
-import { asciiTable } from "../../redact/scan.ts";
+import { asciiTable } from "../../../common/ascii-table.ts";
 import { COMMON_HOSTS, hostOf, isLoopback, UNKNOWN_HOST } from "../hosts.ts";
 import { credentialOwnerOf, PRIVILEGE_FILE, SHELL_PROFILE, startupNounOf } from "../known-files.ts";
 import { LIMITS } from "../limits.ts";

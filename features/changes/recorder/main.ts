@@ -9,18 +9,20 @@ import { pathsOf } from "../../../emitter-sdk/paths.ts";
 import { DONE, REFUSED } from "../../../emitter-sdk/protocol.ts";
 import { Fingerprints } from "../fingerprints.ts";
 import { CHANGES } from "../limits.ts";
-import { ABANDONED, ATTACH, type Requests } from "../protocol.ts";
+import { ABANDONED, ATTACH, INSPECT, type Requests } from "../protocol.ts";
 import { realPathOf } from "./locate.ts";
 import { Recorder } from "./recorder.ts";
 import { makeScratchFolder } from "./scratch-folder.ts";
+import { answerGate } from "./unsaved.ts";
 
 const RECONNECT_EVERY_MS = 100;
 /** V8 would keep the garbage of a large look for as long as the process is idle. */
 const COLLECT_AFTER_MS = 2000;
 
 const paths = pathsOf(process.argv[2] ?? "");
+const scratch = makeScratchFolder();
 const recorder = new Recorder({
-  scratch: makeScratchFolder(),
+  scratch,
   home: realPathOf(paths.home),
   fingerprints: Fingerprints.readOrCreate(paths),
 });
@@ -49,6 +51,8 @@ async function serve(socket: Socket): Promise<void> {
       if (JSON.parse(payload.toString()).reason !== "stopping") process.exit();
     } else if (kind === ABANDONED) {
       send(DONE, id, { sessions: await recorder.sessions.nextAbandoned() });
+    } else if (kind === INSPECT) {
+      send(DONE, id, await answerGate(JSON.parse(payload.toString()), scratch));
     } else {
       const missed = await recorder.handle(kind as keyof Requests, JSON.parse(payload.toString()));
       if (socket.writable) send(DONE, id, { findings: recorder.takeFindings(), missed });

@@ -7,7 +7,7 @@ import { ownerOfKind } from "../policy/owners.ts";
 import { HOME_FOLDER, isWithin, resolvePath, usualSpelling } from "../policy/places.ts";
 import { projectSettings } from "../policy/projects.ts";
 import type { Surroundings } from "../policy/surroundings.ts";
-import type { Settings } from "../prepare/settings.ts";
+import type { Settings } from "./settings.ts";
 
 const OWN_HOME = usualSpelling(homedir());
 const PHRASE_BYTES = 1024;
