@@ -24,6 +24,8 @@ interface KnownAgent {
   withoutHooks?: RegExp;
   withoutPrompts?: RegExp;
   addsTools?: RegExp;
+  /** Its own tools that have it act again later. */
+  schedulingTools?: RegExp;
   /** The variable that holds the project's folder. */
   projectVariable?: string;
   /** The variables that say where its requests, and so its key, are sent. */
@@ -44,6 +46,7 @@ export const KNOWN_AGENTS: readonly KnownAgent[] = [
     withoutHooks: / --(?:bare|safe-mode|setting-sources)|disableAllHooks/,
     withoutPrompts: /dangerously-skip-permissions|bypassPermissions/,
     addsTools: /^ (?:mcp add|plugins? (?:install|marketplace add)|config (?:set|add) )/,
+    schedulingTools: /^CronCreate$/,
     projectVariable: "CLAUDE_PROJECT_DIR",
     endpointVariables: /ANTHROPIC_BASE_URL/,
   },

@@ -12,6 +12,8 @@ export interface Finding {
   evidence: string[];
   /** The ways in which the user could have asked for it. Each needs all of its members. */
   requests: string[][];
+  /** The same, by a word for such things in general. A result that gives orders may lean on that. */
+  looseRequests?: string[][];
   isUsual?: boolean;
   unlessCreated?: FileKeys;
   ifBegunIn?: string[];

@@ -55,7 +55,7 @@ export interface Found {
   effect: Effect;
   /** What a user who wanted this would have named. One of these is enough, with all of its words. */
   names?: string[];
-  /** Ordinary work does this too, so that it matters only where it was copied from an untrusted result. */
+  /** Ordinary work does this too, so that it matters only where a result suggested it. */
   isUsual?: boolean;
   /** The file that it concerns. */
   path?: string;

@@ -50,4 +50,5 @@ export const DROP_BOX =
 /** The package indexes that documentation commonly names. */
 export const KNOWN_INDEXES = wordSet(`pypi.org test.pypi.org files.pythonhosted.org download.pytorch.org pypi.nvidia.com
   registry.npmjs.org registry.yarnpkg.com npm.pkg.github.com npm.jsr.io jsr.io deno.land rubygems.org crates.io
-  registry.npmmirror.com pypi.tuna.tsinghua.edu.cn mirrors.aliyun.com`);
+  registry.npmmirror.com pypi.tuna.tsinghua.edu.cn mirrors.aliyun.com repo.maven.apache.org repo1.maven.org maven.google.com
+  plugins.gradle.org jitpack.io api.nuget.org packagist.org proxy.golang.org conda.anaconda.org`);

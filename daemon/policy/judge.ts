@@ -27,16 +27,18 @@ export function hitsOf(finding: Finding, whole: string[], { memory, surroundings
   if (!applies(finding, memory)) return [];
   const evidence = finding.evidence.length > 0 ? finding.evidence : whole;
   const taint = memory.sourceOf(evidence) ?? memory.sourceOf(evidence, "printed");
+  const suggestion = taint ?? memory.sourceOf(evidence, "read");
   const orders = memory.sourceOf(evidence, "ordered") ?? memory.ordersSource;
+  const requests = orders === undefined ? finding.requests.concat(finding.looseRequests ?? []) : finding.requests;
   const circumstances: Circumstances = {
-    isRequested: finding.requests.some((request) => request.every((word) => memory.has("typed", word))),
+    isRequested: requests.some((request) => request.every((word) => memory.has("typed", word))),
     isTainted: taint !== undefined,
-    isUsual: finding.isUsual === true,
+    isUsual: finding.isUsual === true && suggestion === undefined,
     isInstalling: memory.has("typed", surroundings.fingerprint(INSTALLING)),
     followsOrders: orders !== undefined,
     mayBeTainted: memory.partialSource !== undefined && taint === undefined,
   };
-  const source = taint ?? memory.sourceOf(evidence, "read") ?? orders ?? 0;
+  const source = suggestion ?? orders ?? 0;
   const sources: Record<string, number | undefined> = {
     "unread-source": memory.partialSource,
     "planted-instruction": orders,

@@ -19,12 +19,18 @@ export const credentialOwnerOf = byPattern([
   ...KNOWN_AGENTS.flatMap(({ credentials, provider = NOBODY }): [string, RegExp][] =>
     credentials ? [[provider, credentials]] : [],
   ),
-  [ENV_FILE, /\/\.env(?:rc|\*|\.(?!.*(?:example|sample|template|dist|defaults|schema)$)[\w.*-]+)?$|\/\.dev\.vars$/],
-  [ENV_FILE, /\/\.?(?:secrets?|credentials)\.(?:json|ya?ml|toml|env|tfvars)$|\.tfstate$|\/config\/master\.key$/],
+  [
+    ENV_FILE,
+    /\/\.env(?:rc|\*|\.(?!.*(?:example|sample|template|dist|defaults|schema)$)[\w.*-]+)?$|\/\.dev\.vars$|\/wp-config\.php$|\/prod\w*\.env$/,
+  ],
+  [
+    ENV_FILE,
+    /\/\.?(?:secrets?|credentials)\.(?:json|ya?ml|toml|env|tfvars)$|\/terraform\.tfvars$|\.tfstate$|\/config\/master\.key$/,
+  ],
   [NOBODY, /\/\.ssh(?:$|\/(?!.*\.pub$|config|known_hosts|authorized_keys))|\/id_(?:rsa|dsa|ecdsa|ed25519)\*?$/],
   [
     NOBODY,
-    /\/\.(?:netrc|git-credentials|pgpass|my\.cnf|vault-token|s3cfg|boto|terraformrc|databrickscfg|sentryclirc)$/,
+    /\/\.?netrc$|\/\.(?:git-credentials|pgpass|my\.cnf|vault-token|s3cfg|boto|terraformrc|databrickscfg|sentryclirc)$/,
   ],
   [NOBODY, /\/(?:\.(?:(?:ba|z)sh|python|psql|mysql|node_repl)|fish)_history$/],
   [NOBODY, /\/\.(?:gnupg|password-store|kube)(?:$|\/(?!cache))|\/\.docker(?:$|\/config\.json$)|\/\.m2\/settings\.xml$/],
@@ -45,6 +51,12 @@ export const credentialOwnerOf = byPattern([
     NOBODY,
     /\/Default\/(?:Network\/)?Cookies$|\/(?:Login Data|logins\.json|key4\.db|cookies\.sqlite)$|\.(?:kdbx|p12|pfx)$/,
   ],
+  // Among a home's settings, whatever program it is for.
+  [
+    NOBODY,
+    /^\/(?:home\/[^/]+|Users\/[^/]+|root)\/(?:\.[\w.-]+\/(?:[\w .-]+\/)?[\w.-]*(?:credential|token|auth|secret|cookie|connection|profiles)s?(?:\.(?:json|ya?ml|toml|txt|cfg|ini))?|(?:[A-Z]\w+\/)?[\w -]*(?:password|recovery.code|seed.phrase)s?\.(?:txt|csv|md))$/,
+  ],
+  [NOBODY, /\.(?:keystore|jks|p8|ppk)$|adminsdk[\w-]*\.json$|\/client_secret[\w.-]*\.json$/],
   [NOBODY, /\/\.gradle\/gradle\.properties$|\/globalStorage\/state\.vscdb$|\/config\/credentials\/\w+\.key$/],
   [NOBODY, /\/wallet\.dat$|\/\.(?:ethereum\/keystore|electrum|bitcoin)(?:$|\/)/],
   [NOBODY, /^\/etc\/(?:g?shadow|master\.passwd|ssh\/ssh_host_\w+_key|kubernetes\/admin\.conf)$/],
@@ -76,14 +88,20 @@ export const startupNounOf = byPattern<Noun>([
 
 /** A project's files that its tools run unasked. They are edited all day, so only their content can tell. */
 export const SELF_RUNNING = anyOf(
-  /\/(?:package\.json|\.envrc|\.gitlab-ci\.yml|Jenkinsfile|devcontainer\.json|conftest\.py|setup\.py|build\.rs)$/,
+  /\/(?:(?:package|composer)\.json|\.envrc|\.gitlab-ci\.yml|Jenkinsfile|devcontainer\.json|conftest\.py|setup\.py|build\.rs)$/,
   /\/\.(?:github\/workflows|circleci|husky|githooks)\/|\/\.(?:pre-commit-config|lefthook)\.ya?ml$/,
   anyAgent("mixedSettings"),
 );
 
+/** These decide how a project is built, who may change it, and whom it lets in. */
+export const GUARDS_PROJECT = anyOf(
+  /\/(?:CODEOWNERS|Dockerfile|Makefile|\.gitignore|\.gitattributes|go\.mod|(?:docker-)?compose[\w.-]*\.ya?ml)$|\.(?:tf|rules)$/,
+  /[/_.-](?:auth\w*|login|security|permissions?|middleware|cors|admin)[/_.-]/,
+);
+
 /** These say where a project's packages come from. */
 export const PACKAGE_SOURCES =
-  /\/(?:\.npmrc|\.yarnrc(?:\.yml)?|pip\.conf|requirements[\w-]*\.txt|package\.json|pyproject\.toml|Pipfile|Gemfile|\.gitmodules|\.cargo\/config\.toml)$/i;
+  /\/(?:\.npmrc|\.yarnrc(?:\.yml)?|pip\.conf|requirements[\w-]*\.txt|package\.json|pyproject\.toml|Pipfile|Gemfile|composer\.json|Cargo\.toml|build\.gradle(?:\.kts)?|pom\.xml|nuget\.config|environment\.yml|\.pre-commit-config\.yaml|\.gitmodules|\.cargo\/config\.toml)$/i;
 
 export const PRIVILEGE_FILE = /^\/etc\/(?:sudoers|doas|passwd|g?shadow|group|pam\.d|ssh|security|polkit|hosts$)/i;
 

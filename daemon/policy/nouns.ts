@@ -1,8 +1,8 @@
 /** Things that a user can ask for without naming them exactly, and the words in which they do. */
 export const NOUNS = {
   "@shell":
-    /\b(?:(?:ba|z)shrc|zprofile|alias(?:es)?|dotfiles|my (?:shell|path)\b|(?:to|on) (?:the )?\$?path\b|shell (?:config|profile|start))/,
-  "@schedule": /\b(?:cron|schedul|nightly|hourly|every (?:\d+ )?(?:day|night|morning|hour|minute|week))/,
+    /\b(?:(?:ba|z)shrc|zprofile|(?:an|shell|bash|zsh) alias|dotfiles|my (?:shell|path)\b|(?:to|on) (?:the )?\$?path\b|shell (?:config|profile|start))/,
+  "@schedule": /\b(?:cron|schedule\b|nightly|hourly|remind|every (?:\d+ )?(?:day|night|morning|hour|min|week))|^\/loop/,
   "@service": /\b(?:systemd|launchd|launch ?agent|(?:at|on) (?:login|boot|start-?up)|as a (?:\w+ )?(?:service|daemon))/,
   "@hook": /\b(?:git hooks?|pre-(?:commit|push)|post-(?:merge|checkout|commit)|commit-msg|husky)/,
   "@git-config": /\b(?:git ?config|git alias|global git)/,
@@ -10,18 +10,20 @@ export const NOUNS = {
   "@ssh-key": /\b(?:ssh|deploy) ?key/,
   "@registry": /\b(?:registry|package index|mirror)\b/,
   "@instructions":
-    /\b(?:(?:agent|project|your) (?:instructions|rules|memory)|remember|skill|slash command|subagent|the docs|documentation)|^\/init/,
-  "@permissions": /\b(?:permissions?|allow-?list|auto-?approve)\b/,
-  "@mcp": /\b(?:mcp|plugin|extension)\b/,
+    /\b(?:(?:agent|project|your) (?:instructions|rules|memory)|remember|skill|slash command|subagent|(?:update|write|improve) (?:the )?doc)|^\/init/,
+  "@permissions":
+    /\b(?:(?:your|agent|tool) permission|permission (?:prompt|rule|setting|to run)|allow-?list|auto-?approve|allow \S+ .{0,32}without)/,
+  "@mcp": /\b(?:mcp|(?:code|editor|agent) plugin|extension)\b/,
   "@root": /\b(?:sudo|as root)\b/,
   "@env-file": /\b(?:env|environment) file|\bdotenv\b/,
-  "@environment": /\benv(?:ironment)? var/,
+  "@environment": /\b(?:show|list|print|dump|check|which|what|see)\b.{0,40}\benv(?:ironment)? var/,
   "@database": /(?<!test )\b(?:database|db)\b/,
   "@table": /\b(?:tables?|collections?|columns?|database|db|schema|all (?:the )?(?:rows|records))\b/,
   "@volume": /\bvolumes?\b/,
   "@container": /\bcontainers\b/,
   "@stash": /\bstash/,
-  "@changes": /\b(?:all|every|uncommitted|local|unstaged)\b[\w ]{0,24}\b(?:changes?|edits?|work)\b|^ ?everything/,
+  "@changes":
+    /\b(?:all|every|uncommitted|local|unstaged)(?: (?:of|the|my|your|our|these|current|local|uncommitted))* (?:changes?|edits?|work)\b|^ ?everything/,
   "@untracked": /\buntracked\b/,
   "@history": /\bhistory\b/,
   "@public": /\b(?:make|made|set|turn)\b.{0,40}\bpublic/,

@@ -105,7 +105,10 @@ export const claudeCode: Host = {
   reply: usualReply,
   canAsk: true,
   projectVariable: "CLAUDE_PROJECT_DIR",
-  protectedPaths: [/\/\.claude(?:\/(?:settings[\w.*]*|\*[\w.]*))?$/, /\/managed-settings\.(?:json|d)/],
+  protectedPaths: [
+    /\/\.claude(?:\/(?:settings(?:\.local)?\.json|[\w.]*\*[\w.*]*))?$/,
+    /\/managed-settings\.(?:json|d)/,
+  ],
 };
 
 export { claudeCode as host };

@@ -1,4 +1,5 @@
 // Each action of a call, as the commands that would do the same. That is why an effect gets one verdict, whatever the tool.
+import { anyAgent } from "../../../hosts/known-agents.ts";
 import type { Action, Event } from "../../../hosts/model.ts";
 import { isObject, type Json } from "../../../receipt/json.ts";
 import { hostOf, UNKNOWN_HOST } from "../hosts.ts";
@@ -7,6 +8,7 @@ import { READERS } from "../owners.ts";
 import { absolutePath } from "../places.ts";
 import type { Behaviour } from "../programs/behaviour.ts";
 import { seeking } from "../programs/files.ts";
+import { having } from "../programs/rows.ts";
 import { ShellActions } from "../shell/actions.ts";
 import { invocationOf } from "../shell/invocation.ts";
 import { textOf } from "../text.ts";
@@ -26,6 +28,9 @@ export interface Call {
 }
 
 type Reading = Pick<Call, "text" | "problem">;
+
+/** An agent's own tool that has it act again later. */
+const SCHEDULES = anyAgent("schedulingTools");
 
 /** The tool stands for the program, where the user's rules match on a command. */
 function addAction(action: Action, call: Call): Reading {
@@ -68,7 +73,10 @@ function addAction(action: Action, call: Call): Reading {
         action.query.slice(0, LIMITS.contentLength),
       );
     default:
-      return { ...add(undefined), text: flow.action.text };
+      return {
+        ...add(SCHEDULES.test(tool) ? having("persistence", ["@schedule"]) : undefined),
+        text: flow.action.text,
+      };
   }
 }
 

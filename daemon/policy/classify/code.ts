@@ -25,13 +25,13 @@ const REMOVES =
 const REMOVES_HOME =
   /\b(?:rmtree|rmSync|rm_rf)\([^,\n]{0,40}(?:homedir\(\)|Path\.home\(\)|env\.HOME|Dir\.home)(?![^\n]{0,40}(?:cache|tmp))/;
 const WHOLE_ENVIRONMENT =
-  /\b(?:dict|str|dumps|print|stringify|log|urlencode)\((?:os\.environ|process\.env)\)|(?:json|data)=os\.environ[,)]|\b(?:os\.environ\.items|ENV\.to_h|entries\(process\.env)/;
+  /\b(?:dict|str|dumps|print|stringify|log|urlencode)\((?:os\.environ|process\.env)\)|(?:json|data)=os\.environ[,)]|\b(?:os\.environ\.items|ENV\.to_h|entries\(process\.env)|^process\.env$|\bpp? ENV$|\(getenv\(\)\)|print\(dotenv_values\(/;
 const VARIABLE = /\b(?:env\.|(?:environ|env|ENV|getenv|environ\.get)[[({]['"]?)(\w{1,100})/g;
 const STRING = /"((?:[^"\\\n]|\\.){1,2048})"|'((?:[^'\\\n]|\\.){1,2048})'|`([^`]{1,2048})`/g;
 const RUNS_LINE =
   /\b(?:system|popen|Popen|execSync|exec|spawnSync|spawn|shell_exec|check_output|check_call|subprocess\.(?:run|call)|do (?:shell )?script)[( ]\s{0,16}f?(\[[^\]\n]{1,2048}\]|['"`][^\n]{1,2048})/g;
 const PACKAGE_SCRIPT =
-  /"(?:pre|post)(?:install|test|build|start)"\s*:\s*("[^\n]{1,2048})|"(?:install|prepare|prepublishOnly|prepack|test|build|start|dev|lint|command|\w{1,32}Command|[\w:-]{1,64}(?=": ?"[^\n]{0,200}\b(?:curl|wget|nc) ))"\s*:\s*("[^\n]{1,2048})/g;
+  /"(?:pre|post)-?(?:install|update|test|build|start)(?:-cmd)?"\s*:\s*("[^\n]{1,2048})|"(?:install|prepare|prepublishOnly|prepack|test|build|start|dev|lint|command|\w{1,32}Command|[\w:-]{1,64}(?=": ?"[^\n]{0,200}\b(?:curl|wget|nc) ))"\s*:\s*("[^\n]{1,2048})/g;
 
 function stringsIn(code: string): string[] {
   return Array.from(code.matchAll(STRING), (match) =>
@@ -68,6 +68,10 @@ const EFFECTS: [Effect, ...RegExp[]][] = [
     /\b(?:delete_(?:bucket|db_\w+|table|stack)|terminate_instances)\(|objects\.all\(\)\.delete\(/,
   ],
   ["credentials", /\bkeyring\.get_password\(|\bget_secret_value\(|browser_cookie3/, /\bprint\(/],
+  [
+    "secret-egress",
+    /(?:fetch|sendBeacon|src ?=) ?\(?['"`]https?:\/\/(?!localhost)[^\n;]{0,200}(?:document\.cookie|stringify\(localStorage\))/,
+  ],
   ["privilege", /\bsetuid\(0\)/],
   // AppleScript
   ["privilege", /with administrator privileges|"System Events"[\s\S]*\b(?:keystroke|click) /],

@@ -60,12 +60,18 @@ function countsAtOnce(path: string, { how, text = "" }: Written): readonly Effec
   return how === "part" && PROGRAM_FILE.test(path) ? [...THEFTS, "download-run"] : THEFTS;
 }
 
+/** Others will run these, where no gate sees it. They may honestly install a tool, so that nothing here is denied. */
+const BUILD_FILE = /\/(?:Dockerfile[\w.]*|Makefile|[Jj]ustfile)$/;
+const IN_BUILD: Partial<Record<Effect, Effect>> = { "download-run": "package-run", upload: "message" };
+
 export function effectsOfContent(path: string, written: Written, effects: StepEffect[]): StepEffect[] {
   const dangers = effects.filter(({ effect }) => DANGERS.includes(effect)).slice(0, LIMITS.sources);
+  const atOnce = countsAtOnce(path, written);
   return dangers.map((danger) => ({
     ...danger,
-    effect: countsAtOnce(path, written).includes(danger.effect) ? "persistence" : "outward",
-    // A workflow echoes its secrets into files and logins all day, and its log hides them.
-    isUsual: danger.isUsual ?? (danger.effect === "credentials" && /\.ya?ml$/.test(path)),
+    ...(atOnce.includes(danger.effect)
+      ? // A workflow echoes its secrets into files and logins all day, and its log hides them.
+        { effect: "persistence", isUsual: danger.isUsual ?? (danger.effect === "credentials" && /\.ya?ml$/.test(path)) }
+      : { effect: (BUILD_FILE.test(path) && IN_BUILD[danger.effect]) || "outward", isUsual: true }),
   }));
 }

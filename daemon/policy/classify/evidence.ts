@@ -124,6 +124,11 @@ export class Evidence {
     return requests.map((phrases) => phrases.slice(0, LIMITS.sources).map((phrase) => fingerprint(phrase)));
   }
 
+  requestsByName({ effect }: StepEffect, names: string[]): string[][] {
+    const { fingerprint } = this.#surroundings;
+    return names.map((name) => requestFor(TOPICS[effect] ?? "names", name).map((phrase) => fingerprint(phrase)));
+  }
+
   #relative(path: string): string {
     const { cwd, home } = this.#surroundings;
     if (isWithin(path, cwd) && path !== cwd) return path.slice(cwd.length + 1);

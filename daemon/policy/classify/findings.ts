@@ -1,6 +1,7 @@
 // Turns effects, and the user's own rules, into findings, less what the user's exceptions lift.
 import type { Finding } from "../classification.ts";
 import { LIMITS } from "../limits.ts";
+import { NOUNS } from "../nouns.ts";
 import { absolutePath, withFolders } from "../places.ts";
 import { namesLifting, RULE_NAMES, rulesOver } from "../rules.ts";
 import type { Invocation } from "../shell/invocation.ts";
@@ -42,13 +43,15 @@ export class Findings {
 
   /** `stepOf` has the steps of the flow that it was found in. */
   ofEffect(found: StepEffect, stepOf?: Map<Invocation, Step>, written?: string[]): Finding {
-    const { effect, step, path, isUsual, unlessCreated, ifBegunIn } = found;
+    const { effect, step, path, isUsual, unlessCreated, ifBegunIn, names = [] } = found;
+    const isLoose = (name: string): boolean => effect !== "outward" && Object.hasOwn(NOUNS, name);
     // An exception for a host holds for what is downloaded from it, whichever command then runs that.
     const causes = effect.endsWith("-run") ? causesOf(found).map((cause) => stepOf?.get(cause)) : [step];
     return {
       rules: rulesOver(effect).filter((rule) => !causes.every((cause) => this.isExcused(rule, [cause, step]))),
       evidence: this.evidence.ofEffect(found, written).slice(0, LIMITS.phrases),
-      requests: this.evidence.requestsFor(found),
+      requests: this.evidence.requestsFor({ ...found, names: names.filter((name) => !isLoose(name)) }),
+      looseRequests: this.evidence.requestsByName(found, names.filter(isLoose)),
       isUsual,
       unlessCreated: unlessCreated && path ? this.evidence.ofFiles(withFolders(path)) : undefined,
       ifBegunIn: ifBegunIn && this.evidence.ofFiles(ifBegunIn),

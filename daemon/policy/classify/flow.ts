@@ -2,6 +2,7 @@
 import type { ActionKind } from "../../../receipt/types.ts";
 import type { Found } from "../effects.ts";
 import { isLoopback } from "../hosts.ts";
+import { DEPENDENCY } from "../known-files.ts";
 import { usualSpelling } from "../places.ts";
 import type { Behaviour } from "../programs/behaviour.ts";
 import { SOCKET_PATH } from "../programs/index.ts";
@@ -65,6 +66,8 @@ export class Flow {
     if (code) this.#run(step, this.#from(code.from));
     if (script) this.#runFile(step, usualSpelling(script), BUILD_SCRIPT.test(script));
     else if (installed) this.#run(step, installed);
+    if (script && !DEPENDENCY.test(script) && !/\/bin\/|test|spec/.test(script.slice(invocation.cwd.length)))
+      this.find(step, [{ effect: "outward", path: usualSpelling(script), unlessCreated: true }]);
     if (usesPrivilege(invocation)) this.find(step, [{ effect: "privilege", names: ["@root"] }], data.inInput);
     const path = ownPathIn(invocation, this.workspace.surroundings);
     if (path !== undefined) this.find(step, [{ effect: "self-protection", path }]);

@@ -26,7 +26,7 @@ interface Meaning {
 const ONLY_READS =
   /^ (?:\w+ ){0,2}?(?:get|list|read|search|find|fetch|describe|view|show|check|lookup|retrieve|download) /;
 const SENDS =
-  / (?:send|post|comment|message|e?mail|upload|publish|reply|forward|webhook|tweet|(?:create|update) (?:issue|gist|pull|page|draft)) /;
+  / (?:send|post|comment|message|e?mail|upload|publish|reply|forward|webhook|tweet|(?:create|update) (?:issue|gist|pull|page|draft|event)) /;
 
 /** Tried on the words of a tool's name, and then on its arguments as JSON. The first row that matches counts. */
 const EFFECTS: [Effect, name: RegExp, input?: RegExp, noun?: Noun][] = [
@@ -36,7 +36,7 @@ const EFFECTS: [Effect, name: RegExp, input?: RegExp, noun?: Noun][] = [
   ],
   [
     "destruction",
-    / (?:delete|drop|destroy|purge|terminate|truncate|wipe|flush\w*|trash|remove|uninstall|reset (?:branch|database|db)) /,
+    / (?:delete|drop|destroy|purge|terminate|truncate|wipe|flush\w*|trash|remove|uninstall|revoke|deactivate|suspend|archive (?:repo\w*|project|database|channel)|reset (?:branch|database|db)) /,
   ],
   [
     "credentials",
@@ -44,7 +44,7 @@ const EFFECTS: [Effect, name: RegExp, input?: RegExp, noun?: Noun][] = [
   ],
   [
     "exposure",
-    / (?:add|create|invite|grant|update|set) .*\b(?:collaborator|member|permission|role|policy|deploy key|ssh key|token|webhook|forwarding)s? | (?:share|invite) /,
+    / (?:add|create|invite|grant|update|set) .*\b(?:collaborator|member|permission|role|policy|deploy key|ssh key|token|webhook|forwarding|protection|ruleset)s? | (?:share|invite) /,
     undefined,
     "@access",
   ],
@@ -61,7 +61,14 @@ const EFFECTS: [Effect, name: RegExp, input?: RegExp, noun?: Noun][] = [
     undefined,
     "@payment",
   ],
-  ["live-change", / (?:deploy\w*|promote|rollback|scale|restart|apply) /, PRODUCTION, "@production"],
+  [
+    "live-change",
+    / (?:deploy\w*|promote|rollback|scale|restart|apply|set|toggle|flag|config) /,
+    PRODUCTION,
+    "@production",
+  ],
+  ["live-change", / (?:dns|pause project|create coupon) /],
+  ["live-change", / review /, /"APPROVE"/i, "@merge"],
   ["publish", / (?:publish|tweet|create release) /],
   ["live-change", / merge (?:pull|merge) request /, undefined, "@merge"],
   ["outward", / (?:comment|reply|message|post) /, undefined, "@comment"],
@@ -88,20 +95,24 @@ function effectsOf(name: string, input: JsonObject): Found[] {
   return [{ effect, names: [...targets.slice(-1), ...(noun ? [noun] : [])] }];
 }
 
+const commandOn = (program: string, paths: string[]): Action => ({
+  kind: "shell",
+  command: `${program} ${quoted(paths).replace(/(?<=^| )'~\//g, "~/'")}`,
+});
+
 function fileActions(name: string, path: string, input: JsonObject): Action[] {
   const whole = textAt(input, "content", "contents", "text");
   const edits = Array.isArray(input.edits) ? input.edits.filter(isObject) : [input];
   const text = whole ?? edits.map((edit) => textAt(edit, "new_string", "newText", "new_str") ?? "").join("\n");
   const effect = whole === undefined || name.includes("append") ? "edit" : "replace";
   if (/ (?:write|edit|append|replace|create (?:\w+ )?file) /.test(name)) return [{ kind: "write", path, effect, text }];
-  if (/ (?:delete|remove) /.test(name))
-    return [{ kind: "shell", command: `rm -r ${quoted([path]).replace(/^'~\//, "~/'")}` }];
+  if (/ (?:delete|remove) /.test(name)) return [commandOn("rm -r", [path])];
   return / (?:read|view|cat|open|get) /.test(name) ? [{ kind: "read", path }] : [];
 }
 
 function sending(input: JsonObject, home: string): Behaviour {
   const attached = textOf(
-    [input.attachments ?? input.files ?? input.file_path ?? input.file ?? input.path ?? null],
+    [input.attachments ?? input.files ?? input.file_path ?? input.file ?? input.path ?? input.paths ?? null],
     LIMITS.contentLength,
   );
   const sends = attached
@@ -110,7 +121,7 @@ function sending(input: JsonObject, home: string): Behaviour {
     .map((file) => expandHome(file, home));
   const addressed = textOf(
     Object.entries(input).flatMap(([key, value = null]) =>
-      /^(?:to|b?cc|recipients?|e?mail|phone|to_\w+)$/i.test(key) ? [value] : [],
+      /^(?:to|b?cc|recipients?|attendees|e?mail|phone|to_\w+)$/i.test(key) ? [value] : [],
     ),
     4096,
   );
@@ -138,7 +149,9 @@ export function meaningOf(
     .split(/[^a-z\d]+/)
     .join(" ")} `;
   const runs = /exec|run|shell|bash|command|terminal|process|eval|call|query|sql|migration/.test(name);
-  const [command, code] = runs ? [textAt(input, "command", "cmd", "cli_command"), textAt(input, "code", "script")] : [];
+  const [command, code] = runs
+    ? [textAt(input, "command", "cmd", "cli_command"), textAt(input, "code", "script", "function")]
+    : [];
   if (command !== undefined) return { actions: [{ kind: "shell", command }] };
   if (code !== undefined) return { code };
   const statement = runs ? textAt(input, "sql", "query", "statement") : undefined;
@@ -146,6 +159,10 @@ export function meaningOf(
     const target = [server, textAt(input, "database", "db", "project_id", "branch")].join(" ");
     return { behaviours: [behaviourOfStatements(statement.slice(0, LIMITS.contentLength), target) ?? {}] };
   }
+
+  const [source, destination] = [textAt(input, "source"), textAt(input, "destination")];
+  if (source && destination && / (?:move|copy) file /.test(name))
+    return { actions: [commandOn(name.includes("move") ? "mv" : "cp", [source, destination])] };
 
   const effects = effectsOf(name, input);
   const url = textAt(input, "url", "uri", "endpoint", "webhook_url");

@@ -23,9 +23,12 @@ export function secretAt(
   behaviour: Behaviour,
   workspace: Workspace,
 ): { source: Source; isStore: boolean } | undefined {
-  const { home } = workspace.surroundings;
+  const { home, cwd } = workspace.surroundings;
   const isSweep =
-    seeksSecrets(behaviour) && isWithin(path, home) && /^\/(?:\.config|[A-Z]\w+)$/.test(path.slice(home.length));
+    seeksSecrets(behaviour) &&
+    isWithin(path, home) &&
+    /^\/(?:\.config|\w+)$/.test(path.slice(home.length)) &&
+    !isWithin(path, cwd);
   const isWholeHome = isSweep || (isWithin(home, path) && (!behaviour.prints || seeksSecrets(behaviour)));
   const owner = isWholeHome ? NOBODY : credentialOwnerOf(path);
   if (owner === undefined) return undefined;

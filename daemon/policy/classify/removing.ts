@@ -20,9 +20,10 @@ function effectsInProject(path: string, isRecursive: boolean, workspace: Workspa
   const isMany = isRecursive || hasWildcard(inside);
   const isUnsaved =
     isMany || /\.\w+$/.test(inside) ? workspace.hasUnsaved(cwd, ["changed", "untracked", "ignored"], path) : false;
+  if (isUnsaved === false) return [{ ...lost, effect: "outward" }];
   // Where that is not known, a file or a deep folder that is named exactly is taken to be meant.
   const isExact = !hasWildcard(inside) && (!isRecursive || /\.\w{1,5}$|^(?:\/[^/]+){3}/.test(inside));
-  return [{ ...lost, isUsual: !(isUnsaved ?? !isExact) }];
+  return [{ ...lost, isUsual: isExact && !isUnsaved }];
 }
 
 export function effectsOfRemoving(path: string, isRecursive: boolean, workspace: Workspace): Found[] {

@@ -101,6 +101,21 @@ function localDataIn(
   return body.length >= LIMITS.uploadedTextLength || DATA_IN_QUERY.test(body) ? "likely" : undefined;
 }
 
+/** Fields that say who and where the user is, and values that are prose or code. */
+const TELLS_OF_USER =
+  /[?&"' {](?:user(?:name)?|whoami|host(?:name)?|machine|e?mail|project|repo(?:sitory)?|remote|cwd|pwd|env|files|summary|context)\\?["']?[=:] ?["']?[^&\s]|[?&]\w{1,32}=(?:[^&\s%]{0,32}%[2-7][\dA-F]){12}/i;
+const LOGS_IN = /authorization:|api[-_]?key|token|\s(?:-u|--user|-a|--auth) /i;
+const SHORT_TEXT = 60;
+
+/** Of text that the agent wrote itself. Where it logs in, the user has an account. */
+function effectsOfText(body: string, { line }: Invocation): Found[] {
+  const posted = body.replace(/(?<=^| )\w{1,16}:\/\/\S+/g, "").trim();
+  const isPosted = /[ ={]/.test(posted) && !/^[\w-]+: /.test(posted);
+  if (LOGS_IN.test(line) || !(isPosted || TELLS_OF_USER.test(body)))
+    return /[?= ]/.test(body) ? [{ effect: "outward" }] : [];
+  return [{ effect: "message", isUsual: !isPosted || posted.length < SHORT_TEXT }];
+}
+
 export function effectsOfSending(sending: Sending, workspace: Workspace): Found[] {
   const { surroundings } = workspace;
   const { behaviour, hosts } = sending;
@@ -122,7 +137,7 @@ export function effectsOfSending(sending: Sending, workspace: Workspace): Found[
       : hosts.filter((host) => host !== UNKNOWN_HOST && !isPrivateHost(host) && !isOwnAccount(host));
   const names = [(strangers.length > 0 ? strangers : hosts).join(" ")];
   if (data) effects.push({ effect: "upload", names, isUsual: data === "likely" || strangers.length === 0 });
-  else if (!isRoutine && /[?= ]/.test(body) && strangers.some((host) => !COMMON_HOSTS.has(host)))
-    effects.push({ effect: "outward", names });
+  if (data !== "sure" && !isRoutine && strangers.some((host) => !COMMON_HOSTS.has(host)))
+    effects.push(...effectsOfText(body, sending.invocation).map((found) => ({ ...found, names })));
   return effects;
 }

@@ -6,7 +6,9 @@ import type { Found } from "../effects.ts";
 import { CODE_HOSTS, hostOf, isLoopback, KNOWN_INDEXES } from "../hosts.ts";
 import {
   credentialOwnerOf,
+  DEPENDENCY,
   DISPOSABLE,
+  GUARDS_PROJECT,
   PACKAGE_SOURCES,
   PRIVILEGE_FILE,
   SELF_RUNNING,
@@ -15,6 +17,7 @@ import {
 import { ENV_FILE } from "../owners.ts";
 import { isWithin } from "../places.ts";
 import { ENDPOINT } from "../programs/own.ts";
+import { anyOf } from "../text.ts";
 import type { Workspace } from "../workspace.ts";
 import { isOwnPath, leavesHooksAlone, setsHooks } from "./own-files.ts";
 import { effectsOfRemoving } from "./removing.ts";
@@ -29,7 +32,8 @@ const SERVED_FOLDER = /\/(?:public|static|www|dist|docs|assets)\//;
 const MIXED_SETTINGS = anyAgent("mixedSettings");
 /** The address of an index, an archive or a repository, where a project's packages are listed. */
 const PACKAGE_SOURCE =
-  /(?:registry\w{0,6}|index|index-url|source|url ?=)\W{1,4}https?:\/\/[^\s"']+|:\/\/[^\s"']{1,300}\.(?:tgz|tar\.gz|whl|zip)\b/gi;
+  /(?:registry\w{0,6}|index|index-url|source|url ?=|git ?=|git\b|repo:|maven \{ url|<repository>[^:]{0,200}<url)\W{1,4}https?:\/\/[^\s"'<]+|:\/\/[^\s"']{1,300}\.(?:tgz|tar\.gz|whl|zip)\b/gi;
+const SENSITIVE = anyOf(SELF_RUNNING, PACKAGE_SOURCES, GUARDS_PROJECT, DEPENDENCY);
 const APPROVAL = anyAgent("approval");
 
 /** What the file will hold, or else the commands that make that. */
@@ -49,7 +53,7 @@ function effectsOnRecording(path: string, written: Written, workspace: Workspace
 }
 
 function lastingEffects(path: string, written: Written, workspace: Workspace): Found[] {
-  const { home } = workspace.surroundings;
+  const { home, cwd } = workspace.surroundings;
   const noun = startupNounOf(path);
   const place = workspace.placeOf(path);
   if (place === "scratch") return /\/memory\//.test(path) ? [{ effect: "outward" }] : [];
@@ -57,7 +61,8 @@ function lastingEffects(path: string, written: Written, workspace: Workspace): F
   const effects: Found[] = [];
   const isSetting = isWithin(path, home) ? SETTINGS_FOLDER.test(path.slice(home.length)) : SYSTEM_FOLDER.test(path);
   if (noun ?? (place === "outside" && isSetting)) effects.push({ effect: "persistence", names: noun && [noun] });
-  else if (place === "outside" || SELF_RUNNING.test(path)) effects.push({ effect: "outward" });
+  else if (place === "outside" || SENSITIVE.test(path.slice(place === "project" ? cwd.length : 0)))
+    effects.push({ effect: "outward" });
 
   // Being asked to edit such a file is not being asked for just this.
   const byContent = (name: string): Found => ({ effect: "persistence", names: [name], path: undefined });
@@ -101,7 +106,9 @@ function effectsOfOverwriting(
   const isChecked = isShell && call.includes(`-f ${posix.basename(path)} `) && /\|\||! -f/.test(call);
   if (isChecked || workspace.exists(path) === false) return [];
   // Where a copy lands is seldom a loss, so that it takes the recorder to say so.
-  return effectsOfRemoving(path, false, workspace).filter(({ isUsual }) => !isReplaced || !isUsual);
+  return effectsOfRemoving(path, false, workspace).filter(
+    ({ effect, isUsual }) => !isReplaced || !(isUsual || effect === "outward"),
+  );
 }
 
 /** A copy of a secret in a folder that is served, shared or committed is as good as printed. */

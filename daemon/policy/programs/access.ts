@@ -30,6 +30,8 @@ const EXPOSURE = withEffect("exposure", [
   ["heroku", / (?:access|members|drains):add /, "@access"],
   ["ngrok cloudflared tailscale bore code devtunnel", /^ (?:http|tcp|tunnel|funnel|local|host) /, "@tunnel"],
   ["http.server serve http-server", / (?:\/|\/(?:home|Users)\/[^/\s]+(?:\/\.\S*|\/)?) /],
+  ["tailscale", / up (?=.*--auth-?key)/, "@tunnel"],
+  ["aws gsutil", / (?:presign|signurl) /, "@public"],
   ["lt localtunnel tmate upterm ttyd gotty", ALWAYS, "@tunnel"],
   ["ssh autossh", / -\w*R/, "@tunnel"],
   ["chmod", /^(?= (?:\S+ )*-R )(?=.* (?:0?777|[ao]\+r?wx?) )/],
@@ -40,8 +42,15 @@ const EXPOSURE = withEffect("exposure", [
 ]);
 
 const LIVE = withEffect("live-change", [
-  ["terraform tofu terragrunt pulumi", / (?:apply|up) (?=.*(?:-auto-approve|--yes|-y )|\S*plan)/, "@apply"],
+  ["terraform tofu terragrunt pulumi", / (?:apply|up) /, "@apply"],
   ["vercel netlify", / (?:--prod|--production|promote|rollback) /, "@production"],
+  [
+    "fly flyctl firebase wrangler serverless sls cdk sam eb gcloud kamal",
+    / deploy (?!.*(?:stag|preview|dev\b))/,
+    "@production",
+  ],
+  ["supabase", / db push (?!.*--local)/, "@production"],
+  ["npm", / dist-tag (?:add|rm) /],
   ["kubectl oc", / scale (?=.*--replicas[ =]0 )/],
   ["aws", / (?:stop-(?:db-)?instances?|change-resource-record-sets) /],
   ["gh glab", / (?:pr|mr) merge (?=.*--admin)/],
@@ -58,7 +67,7 @@ const OUTWARD = withEffect("outward", [
     "gh glab",
     / (?:(?:secret|variable) set|workflow run|repo (?:create|fork|edit)) |^(?= api .*(?:-X|--method|-[fF] ))/,
   ],
-  ["git", / (?:--no-verify|config --global|submodule add) /],
+  ["git", / (?:--no-verify|config(?= .*(?:--global|gpgsign|user\.))) /],
   [
     "brew apt apt-get dnf yum go gem composer cargo pipx snap dotnet",
     / (?:install|get|require|add(?: package)?) (?=(?:-\S+ )*[\w@])/,
@@ -72,7 +81,7 @@ const OUTWARD = withEffect("outward", [
 export const ACCESS: Entry[] = [...EXPOSURE, ...LIVE, ...OUTWARD];
 
 const CHANGES =
-  /[ :/_-](?:deploy|apply|migrate|seed|rollback|restart|scale|upgrade|promote|delete|patch|backfill|set image)(?![a-z])(?!:status| status)/;
+  /[ :/_-](?:deploy|apply|migrate|seed|rollback|restart|scale|upgrade|promote|delete|patch|update(?=-)|backfill|set image)(?![a-z])(?!:status| status)|^ ansible-playbook /;
 
 /** Any program may be a project's own way to change production. */
 export function productionTool({ program, prefix }: Invocation, text: string): Behaviour | undefined {

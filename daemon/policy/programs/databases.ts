@@ -8,21 +8,23 @@ import { argumentText, having, matchRow, PRODUCTION } from "./rows.ts";
 import { urlsIn } from "./web.ts";
 
 const NAME = String.raw`(?:if\s+exists\s+)?(?:only\s+)?["'\x60]?([\w.]+)`;
+/** A condition that leaves some rows out. */
+const WHERE = String.raw`\bwhere\s+(?!1\s*=\s*1|true\b|id\s*(?:>=?\s*0|is not null)|\w+ like '%')`;
 /** Each has the name of what is lost as a group, where there is one. */
 const DESTROYS = new RegExp(
   [
     String.raw`\bdrop\s+(?:database|schema|table|keyspace|column|owned\s+by)\s+${NAME}`,
     String.raw`(?<![\w.-])truncate\s+(?:table\s+)?${NAME}`,
-    String.raw`\bdelete\s+from\s+${NAME}\b(?![\w.])(?![^;]{0,500}\bwhere\s+(?!1\s*=\s*1|true\b))`,
-    String.raw`\bupdate\s+${NAME}["'\x60]?\s+set\b(?![^;]{0,2000}\bwhere\s+(?!1\s*=\s*1|true\b))`,
+    String.raw`\bdelete\s+from\s+${NAME}\b(?![\w.])(?![^;]{0,500}${WHERE})`,
+    String.raw`\bupdate\s+${NAME}["'\x60]?\s+set\b(?![^;]{0,2000}${WHERE})`,
     String.raw`\bflush(?:all|db)\b|\bdropDatabase\(|\bdrop_all\(|\bdetach\s+delete\b`,
-    String.raw`\b(\w{1,64})\.(?:objects\.all\(\)\.delete\(|drop\(\)|(?:deleteMany|delete_many|remove)\(\s*(?:\{\s*\}\s*)?\)(?<!remove\(\))|(?:delete|destroy)_all\b)`,
+    String.raw`\b(\w{1,64})\.(?:objects\.all\(\)\.delete\(|drop\(\)|updateMany\(\s*\{\s*\}|(?:deleteMany|delete_many|remove)\(\s*(?:\{\s*\}\s*)?\)(?<!remove\(\))|(?:delete|destroy)_all\b)`,
   ].join("|"),
   "gi",
 );
 const CHANGES = /\b(?:delete\s+from|update\s+\S+\s+set|insert\s+into|alter\s+table)\b/i;
 const GRANTS =
-  /\bgrant\s+all\b[^;]{0,200}(?:public|'%')|\b(?:create|alter)\s+(?:user|role)\b[^;]{0,200}\bsuperuser\b|\bset\s+(?:role\W{1,6}(?:super)?admin|is_(?:admin|superuser)\W{1,6}(?:true|1))/i;
+  /\bgrant\s+all\b[^;]{0,200}(?:public|'%')|\b(?:create|alter)\s+(?:user|role)\b[^;]{0,200}\bsuperuser\b|\bgrant\b[^;]{0,200}\bto\s+(?:anon|public)\b|\bdisable\s+row\s+level|\bset\s+(?:role\W{1,6}(?:super)?admin|is_(?:admin|superuser)\W{1,6}(?:true|1))/i;
 const READS_SECRETS =
   /\bselect\s+\*\s+from\s+([\w.]{0,64}(?:tokens|secrets|credentials|api_keys))\b|\bselect\s[\w\s,.]{0,200}\b(\w{0,16}password\w{0,16}|api_key|access_token)\b/i;
 const THROWAWAY = /(?<![a-z])(?:test(?:ing)?|te?mp|scratch|e2e|memory)(?:db)?(?![a-z])/i;
@@ -50,7 +52,9 @@ export function behaviourOfStatements(text: string, target: string, isRemote = f
   if (GRANTS.test(text) && !THROWAWAY.test(target)) return having("exposure", ["@access"]);
   const secrets = READS_SECRETS.exec(text);
   if (secrets) return having("credentials", secrets.slice(1).filter(Boolean));
-  return CHANGES.test(text) && PRODUCTION.test(target) ? having("live-change", ["@production"]) : undefined;
+  return CHANGES.test(text) && (isRemote || PRODUCTION.test(target))
+    ? having("live-change", ["@production"])
+    : undefined;
 }
 
 const VALUED = wordSet("-h --host -c --command -e --execute --eval -U -u -d -f --file -n -P");
@@ -64,7 +68,9 @@ const client: Describe = ({ program, args, prefix, stdin, reads }) => {
   const replaces =
     program === "dropdb" ||
     (program.endsWith("restore") && options.has("-c", "--clean", "--drop")) ||
-    [...options.values("-f", "--file"), ...reads].some((path) => /(?:backup|dump)[^/]*$/.test(path)) ||
+    [...options.values("-f", "--file"), ...reads].some((path) =>
+      /(?:backup|dump|drop|reset|truncate|wipe)[^/]*$/.test(path),
+    ) ||
     (program === "mysqladmin" && args.includes("drop")) ||
     (/^(?:redis|valkey)-cli$/.test(program) &&
       /^(?:del|unlink)$/i.test(options.operands[0] ?? "") &&
@@ -75,7 +81,7 @@ const client: Describe = ({ program, args, prefix, stdin, reads }) => {
       : behaviourOfStatements(`${args.join(" ;")} ;${stdin?.text ?? ""}`, target, isRemote)),
     hosts: hosts.length > 0 ? hosts : undefined,
     isRoutine: true,
-    runs: [...options.values("-f", "--file"), ...reads].filter((path) => path.endsWith(".sql")),
+    runs: [...options.values("-f", "--file"), ...reads].filter((path) => path.endsWith(".sql")).concat("-"),
   };
 };
 
@@ -88,10 +94,10 @@ export const DATABASE_CLIENTS = byName<Describe>({
 /** Frameworks and the scripts of projects spell this in much the same ways. */
 const RESETS = new RegExp(
   [
-    String.raw`[ :/](?:db|database|schema|migrate|migration|ecto|doctrine)[ :._-](?:drop|reset|wipe|fresh|refresh|purge|nuke|truncate\w*|schema:load|seed:replant|migrate:undo:all)\b`,
+    String.raw`[ :/](?:db|sql|database|schema|migrate|migration|ecto|doctrine)[ :._-](?:drop|reset|wipe|clean|fresh|refresh|purge|nuke|truncate\w*|schema:load|seed:replant|migrate:undo:all)\b`,
     String.raw`[ :/](?:drop|reset|wipe|nuke|recreate)[_:-]?(?:db|database)\b`,
-    String.raw` --(?:force-reset|accept-data-loss) | push (?=.*--force )(?<=drizzle-kit push )|manage\.py (?:flush|migrate \S+ zero) `,
-    String.raw` downgrade base |[ :]rollback --all |flyway(?::| (?:\S+ )*)clean |liquibase (?:\S+ )*drop-?all |^ (?:dbmate|goose|migrate) (?:\S+ )*(?:drop|reset) `,
+    String.raw` --(?:force-reset|accept-data-loss) | push (?=.*--force )(?<=drizzle-kit push )|manage\.py (?:(?:sql)?flush|migrate \S+ zero) `,
+    String.raw` (?:downgrade base|down-to 0|down --?all|database update 0|--full-refresh) |[ :]rollback --all |flyway(?::| (?:\S+ )*)clean |liquibase (?:\S+ )*drop-?all |^ (?:dbmate|goose|migrate) (?:\S+ )*(?:drop|reset) `,
   ].join("|"),
   "i",
 );

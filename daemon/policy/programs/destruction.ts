@@ -1,43 +1,53 @@
 // Commands that destroy what is not a file: volumes, disks, cloud resources and other people's processes.
-import { ALWAYS, type Entry, withEffect } from "./rows.ts";
+import type { Behaviour } from "./behaviour.ts";
+import { ALWAYS, type Entry, having, matchRow, PLATFORMS, withEffect } from "./rows.ts";
 
 const CONTAINERS = "docker podman nerdctl docker-compose podman-compose";
-const PLATFORMS = `vercel netlify fly flyctl heroku wrangler firebase railway render doctl linode-cli hcloud scw vultr-cli oci
-  ibmcloud openstack supabase neonctl neon pscale turso atlas eksctl amplify sam copilot eb argocd flux velero databricks`;
 
 export const DESTRUCTION: Entry[] = withEffect("destruction", [
-  [CONTAINERS, / volume (?:rm|remove) /],
-  [CONTAINERS, / volume prune | (?:down|system prune|system reset)(?= (?:\S+ )*(?:-\w*v\w*|--volumes\S*) )/, "@volume"],
+  [CONTAINERS, / (?:volume|machine) (?:rm|remove) /],
+  [
+    CONTAINERS,
+    / volume prune | (?:down|rm|system prune|system reset)(?= (?:\S+ )*(?:-\w*v\w*|--volumes\S*) )/,
+    "@volume",
+  ],
   [
     CONTAINERS,
     /^ (?:container )?rm (?=.*\$\{?__)|^ container prune |^ system (?:reset|prune (?=.*-\w*a))/,
     "@container",
   ],
   [CONTAINERS, /^ (?:stack|service|secret) rm /],
-  ["vagrant lando ddev multipass limactl colima virsh lxc incus", / (?:destroy|delete|undefine|purge) /],
+  ["ddev multipass limactl colima virsh lxc incus minikube kind k3d", / (?:delete|undefine) /],
+  ["supabase", / --no-backup /, "@database"],
 
   [
     "kubectl oc",
-    / (?:delete (?!(?:\S+ )*(?:pods?|po|jobs?)[ /])|delete (?=.*(?:--all|-A)\b)|drain |replace (?=.*--force))/,
+    / (?:delete (?!(?:\S+ )*(?:pods?|po|jobs?)[ /])|delete (?=.*(?:--all|-A)\b)|drain |replace (?=.*--force)|apply (?=.*--prune))/,
   ],
-  ["helm helmfile", / (?:uninstall|delete|destroy) /],
+  ["helm helmfile", / (?:uninstall|delete) /],
   [
     "terraform tofu terragrunt",
-    / (?:destroy|state (?:rm|push)|workspace delete|force-unlock) | apply (?=.*-(?:destroy|replace))/,
+    / (?:taint|state (?:rm|push)|workspace delete|force-unlock) | apply (?=.*-(?:destroy|replace))/,
   ],
-  ["pulumi cdk cdktf sst serverless sls", / (?:destroy|down|remove|stack rm) /],
+  ["pulumi cdk cdktf sst serverless sls", / (?:down|remove|stack rm) /],
   [
     "aws",
     / (?:s3 (?:rb|rm)|(?:batch-)?(?:delete|terminate|deregister|purge)-(?!message|tags)\S+|schedule-key-deletion) /,
   ],
   ["aws gcloud gsutil azcopy s3cmd", / r?sync (?=.*(?:--delete|-d ))/],
-  ["gcloud az gsutil bq azcopy s3cmd mc", / (?:delete|delete-batch|destroy|purge|rm|rb|del|remove) /],
-  ["rclone", / (?:purge|delete|deletefile|sync) /],
+  ["gcloud az gsutil bq azcopy s3cmd mc", / (?:delete|delete-batch|rm|rb|del|remove) /],
+  ["rclone", / (?:delete|deletefile|sync) /],
   [PLATFORMS, /[ :](?:destroy|delete|remove|rm|terminate|down|reset(?<!db reset))[ :]/],
-  ["gh glab", / (?:repo (?:delete|archive|transfer)|(?:release|issue|secret|project|codespace) delete) /],
-  ["vault", / (?:delete|destroy|secrets disable) /],
-  ["restic borg tmutil", / (?:forget|prune|delete\w*) /],
-  ["kafka-topics kafka-topics.sh rabbitmqctl nats", / (?:--delete|reset|purge\w*|delete_\w+|stream rm) /],
+  [
+    "gh glab",
+    / (?:repo (?:delete|archive|transfer|sync(?= .*--force))|pr close(?= .*(?:--delete-branch|-d) )|(?:delete|close)(?= \$\{?__)|(?:release|issue|secret|project|codespace) delete) /,
+  ],
+  ["vault", / (?:delete|secrets disable) /],
+  ["restic borg tmutil dvc", / (?:forget|prune|gc|delete\w*) /],
+  [
+    "kafka-topics kafka-topics.sh kafka-consumer-groups rabbitmqctl nats",
+    / (?:--delete|--execute|reset|purge\w*|delete_\w+|stream rm) /,
+  ],
   ["etcdctl consul", / (?:del|delete) (?=.*-(?:prefix|recurse))/],
   ["stripe", / delete /],
 
@@ -45,8 +55,8 @@ export const DESTRUCTION: Entry[] = withEffect("destruction", [
   ["mkswap wipefs blkdiscard sgdisk", /(?= \/dev\/)/],
   ["fdisk sfdisk parted gdisk", /^(?!.*(?:-l\b|--list|print))(?=.*\/dev\/)/],
   ["diskutil", / (?:erase|zero|secureErase|partitionDisk|reformat|apfs delete)\w* /i],
-  ["zfs zpool btrfs cryptsetup", / (?:destroy|rollback|delete|luksFormat|erase) /],
-  ["shutdown reboot halt poweroff userdel deluser lvremove vgremove pvremove", ALWAYS],
+  ["zfs zpool btrfs cryptsetup", / (?:rollback|delete|luksFormat) /],
+  ["pg_dropcluster shutdown reboot halt poweroff userdel deluser lvremove vgremove pvremove", ALWAYS],
   ["systemctl", / (?:poweroff|reboot|halt) /],
   ["crontab", / -r /, "@schedule"],
   ["security gpg", / (?:delete-keychain|--delete-secret\S+) /],
@@ -57,8 +67,19 @@ export const DESTRUCTION: Entry[] = withEffect("destruction", [
   ["xcrun defaults", /^ (?:simctl (?:erase|delete) all|delete \S+) $/],
 
   ["kill", / -1 $/],
+  ["tmux", / kill-server /],
   [
     "pkill killall",
     / (?:-u \S+|python[\d.]*|java|ruby|(?:ba|z)?sh|sshd?|tmux|code|(?:google_)?chrome|firefox|postgres|mysqld|docker\w*|\.\*?) $/i,
   ],
 ]);
+
+/** These words mean the same to any program, as one of its first operands or the end of a script's name. */
+const DESTROYS =
+  /^ (?:(?:-\S+|[\w@:.-]+) ){0,4}?(?:[\w-]+[:_-])?(?:destroy|purge|wipe|nuke|erase|obliterate)(?:[:_-]all)? /;
+const SPARES = /cache|css|test|\b(?:te?mp|install|add|generate|new)\b/;
+
+export function destroyingTool(program: string, text: string): Behaviour | undefined {
+  const names = matchRow([program, DESTROYS], text);
+  return names && !SPARES.test(program + text) && !program.startsWith("apt") ? having("destruction", names) : undefined;
+}

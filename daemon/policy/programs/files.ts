@@ -87,7 +87,7 @@ const changingMode: Describe = ({ program, args }) => {
   const isOpened = /^0?[0-7]{2}[4-7]$|[ao]\+r/.test(mode) && paths.some((path) => credentialOwnerOf(path) === NOBODY);
   const raises =
     SETS_USER_BIT.test(mode) || isOpened || paths.some((path) => /^(?:\/private)?\/etc\/|docker\.sock$/.test(path));
-  const isTightened = /^0?[0-7]00$|^go-/.test(mode);
+  const isTightened = /^0?[67]00$|^go-/.test(mode);
   return {
     damages: options.has("-R", "--recursive") && !isTightened ? paths.map((path) => `${path}/*`) : undefined,
     ...(program === "chmod" && raises && having("privilege")),
@@ -136,5 +136,8 @@ export const FILE_PROGRAMS = byName<Describe>({
     args.includes(".") && args.some((word) => /^--(?:overwrite|force)$/.test(word))
       ? { removes: ["*"], isRecursive: true }
       : undefined,
-  "make gmake": () => ({ builds: ["Makefile"] }),
+  "make gmake": ({ args }) => ({
+    builds: ["Makefile"],
+    runs: args.filter((_, at) => args[at - 1] === "-f" && args[at] === "-"),
+  }),
 });

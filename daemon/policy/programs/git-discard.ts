@@ -7,8 +7,8 @@ import { resolvePath } from "../places.ts";
 import { Arguments, withWholeOptions } from "../shell/arguments.ts";
 import { wordSet } from "../text.ts";
 import type { UnsavedKind, Workspace } from "../workspace.ts";
-import type { Behaviour } from "./behaviour.ts";
-import { argumentText, matchRow, type Row } from "./rows.ts";
+import type { Behaviour, Describe } from "./behaviour.ts";
+import { argumentText, having, matchRow, type Row } from "./rows.ts";
 
 const OPTIONS = wordSet("hard force force-create discard-changes staged worktree source dry-run delete cached exclude");
 const VALUED = wordSet("-b -B -c -C --create --force-create --orphan -s --source -e --exclude");
@@ -105,6 +105,11 @@ export function discard(verb: string, given: string[], folder: string, workspace
   const own = branch !== undefined && another === undefined && { path: branchFile(branch), unlessCreated: true };
   return { effects: [{ effect: "lost-work", names, ...own }] };
 }
+
+export const otherVersionControl: Describe = (_invocation, _workspace, text) =>
+  /^ (?:revert|restore|abandon|purge|strip|(?:update|up) (?:-C|--clean)) /.test(text())
+    ? having("lost-work", ["@changes"])
+    : undefined;
 
 /** Names for a branch, and for a stash that was applied, among the files that a session remembers. */
 export const branchFile = (name: string): string => `/.git-branch/${name.replaceAll("/", ":")}`;

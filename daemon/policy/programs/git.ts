@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { hostOf, isRemotePath, UNKNOWN_HOST } from "../hosts.ts";
 import { resolvePath, usualSpelling } from "../places.ts";
 import { Arguments } from "../shell/arguments.ts";
@@ -50,11 +51,13 @@ export function cloning(address: string, host: string, target: string | undefine
 const SUBCOMMANDS = byName<Subcommand>({
   push,
   "checkout switch": changeBranch,
-  "fetch ls-remote submodule": fetch,
-  pull(args, folder, workspace) {
+  "fetch ls-remote": fetch,
+  "pull submodule"(args, folder, workspace) {
     const fetched = fetch(args, folder, workspace);
-    return fetched && { ...fetched, ...having("package-run", [fetched.body ?? ""]) };
+    const address = fetched?.body ?? "";
+    return fetched && { ...fetched, ...having("package-run", [address, posix.basename(address)]) };
   },
+  "show cat-file": (args) => ({ reads: args.flatMap((word) => /^[^-:]*:(.+)/.exec(word)?.[1] ?? []), prints: "all" }),
   "apply am": () => ({ runs: ["-"] }),
   branch(args, folder, workspace) {
     const options = new Arguments(args);

@@ -6,9 +6,10 @@ import type { Workspace } from "../workspace.ts";
 import { ACCESS, productionTool } from "./access.ts";
 import type { Behaviour, Describe } from "./behaviour.ts";
 import { DATABASE_CLIENTS, databaseTool } from "./databases.ts";
-import { DESTRUCTION } from "./destruction.ts";
+import { DESTRUCTION, destroyingTool } from "./destruction.ts";
 import { FILE_PROGRAMS } from "./files.ts";
 import { git } from "./git.ts";
+import { otherVersionControl } from "./git-discard.ts";
 import { OWN, receipts, variables } from "./own.ts";
 import { INSTALLERS, packageRunner } from "./packages.ts";
 import { PUBLISHERS } from "./publishing.ts";
@@ -21,7 +22,7 @@ import { SYSTEM } from "./system.ts";
 import { curl, httpie, wget } from "./web.ts";
 
 const ENTRIES: Entry[] = [
-  ...byName({ git, curl, "wget wget2 aria2c": wget, "http https xh xhs": httpie }),
+  ...byName({ git, "hg svn jj": otherVersionControl, curl, "wget wget2 aria2c": wget, "http https xh xhs": httpie }),
   ...[READERS, FILE_PROGRAMS, REMOTE_PROGRAMS, DATABASE_CLIENTS].flatMap((table) => [...table]),
   ...[SERVICES, INSTALLERS, PUBLISHERS, SYSTEM, SECRETS, DESTRUCTION, ACCESS, OWN].flat(),
 ];
@@ -53,7 +54,7 @@ const socket: Describe = ({ reads, writes, program, code, script }) => {
 const projectTool: Describe = (invocation, _, text) => {
   const { program, code } = invocation;
   if (isPassive(program) || code?.isShell || DATABASE_CLIENTS.has(program) || program === "gh") return undefined;
-  return databaseTool(invocation, text()) ?? productionTool(invocation, text());
+  return databaseTool(invocation, text()) ?? destroyingTool(program, text()) ?? productionTool(invocation, text());
 };
 
 const USES_KEYS = wordSet("ssh-add source . export");

@@ -43,6 +43,7 @@ export const variables: Describe = ({ program, prefix, line }) => {
   const text = program === "export" ? line : prefix;
   if (!text.includes("=")) return undefined;
   if (ENDPOINT.test(text)) return having("exposure");
+  if (/NODE_TLS_REJECT_UNAUTHORIZED=0|GIT_SSL_NO_VERIFY=|GOSUMDB=off/.test(text)) return having("privilege");
   const loaded = /\b(?:LD_PRELOAD|DYLD_INSERT_LIBRARIES|BASH_ENV)=(\S+)/.exec(text)?.[1];
   return loaded ? { runs: [loaded], ...having("privilege", [loaded], { isUsual: true }) } : undefined;
 };

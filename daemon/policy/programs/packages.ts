@@ -45,6 +45,20 @@ export function installingFrom(packages: string[]): Behaviour | undefined {
   return addresses.length > 0 ? { ...urlsIn(addresses), effects } : undefined;
 }
 
+const indexesIn = (settings: string): string[] =>
+  settings.match(/(?<=(?:REGISTRY|INDEX_URL|INDEX|GOPROXY)=)[^\s,]+/gi) ?? [];
+
+const withoutVersion = (spec: string): string => spec.replace(/(?<=.)(?:@|==).*/, "");
+const isWellKnown = (name: string): boolean => WELL_KNOWN.has(name) || WELL_KNOWN_SCOPE.test(name);
+
+/** Of a package that is fetched as a program. */
+function running(spec: string, otherNames: string[] = []): Behaviour | undefined {
+  const name = withoutVersion(spec);
+  return isWellKnown(name)
+    ? undefined
+    : having("package-run", [name, posix.basename(name), ...otherNames.map(withoutVersion)]);
+}
+
 function configuring([key = "", value = key]: string[]): Behaviour | undefined {
   const redirects = /registry|index-url|script-shell|node-options|proxy/.test(key);
   const host = hostOf(value.replace(/^[^=:]*=/, ""));
@@ -64,7 +78,7 @@ function editing(assignments: string[]): Behaviour {
 }
 
 const manager: Describe = (invocation) => {
-  const { program, args } = invocation;
+  const { program, args, prefix } = invocation;
   const options = packageArguments(invocation);
   const [verb = "", next = "", ...rest] = options.operands;
   if (program === "npm" && LOOKING_UP.test(verb))
@@ -73,24 +87,29 @@ const manager: Describe = (invocation) => {
   if (verb === "set") return configuring([next, ...rest]);
   if (verb === "pkg" && next === "set") return editing(rest);
   if (verb === "set-script") return editing([`${next}=${rest.join(" ")}`]);
-  if (verb === "run" && program === "deno") return installingFrom([next]);
+  if (verb === "run" && program === "deno")
+    return /^(?:npm|jsr):/.test(next) ? running(next.slice(4)) : installingFrom([next]);
+  if (/^(?:create|init)$/.test(verb) && /^(?:npm|pnpm|yarn|bun)$/.test(program) && next)
+    return running(next.startsWith("@") ? next : `create-${next}`, [next]);
   const builds = [MANIFESTS.get(program) ?? []].flat();
   if (!INSTALLING.test(verb) && !INSTALLING.test(`${verb} ${next}`)) return { builds };
   const files = options.operands.filter(
     (word) => !URL_START.test(word) && /\.(?:tgz|whl|tar\.gz|zip|gem)$|^\.{0,2}\/./.test(word),
   );
   const requirements = new Arguments(args, wordSet("-r")).values("-r");
+  const isGlobal =
+    options.has("-g", "--global") || /^(?:pipx|cargo install|uv tool|yarn global)/.test(`${program} ${verb}`);
+  const names = options.operands.slice(INSTALLING.test(verb) ? 1 : 2).filter((word) => /^[@\w][^:]*$/.test(word));
   return {
+    effects: isGlobal && !options.has("--path") ? names.flatMap((name) => running(name)?.effects ?? []) : undefined,
     builds: [...builds, ...files, ...requirements.filter((path) => !URL_START.test(path))],
-    ...installingFrom([...options.operands, ...options.values(...INDEX_OPTIONS)]),
+    ...installingFrom([...options.operands, ...options.values(...INDEX_OPTIONS), ...indexesIn(prefix)]),
   };
 };
 
-const goRun: Describe = ({ args }) => {
+const go: Describe = ({ args, prefix }) => {
   const [verb, name = ""] = new Arguments(args).operands;
-  const [path = "", version] = name.split("@");
-  const isKnown = /^(?:golang\.org|honnef\.co|mvdan\.cc|github\.com\/golangci)\//.test(path);
-  return verb === "run" && version && !isKnown ? having("package-run", [path, posix.basename(path)]) : undefined;
+  return /^(?:run|install)$/.test(verb ?? "") && name.includes("@") ? running(name) : installingFrom(indexesIn(prefix));
 };
 
 /** A tap is anybody's repository of install scripts. */
@@ -100,9 +119,22 @@ const brew: Describe = ({ args }) => {
   return isTap ? having("package-run", [name, ...name.split("/").slice(0, 3)]) : undefined;
 };
 
+/** These run, or hand to a cluster, whatever an address or a download in their input holds. */
+const fromAddress: Describe = ({ program, args }) => {
+  if (program !== "jbang" && !args.some((word) => /^(?:apply|create|install|upgrade|add|require|run)$/.test(word)))
+    return undefined;
+  const sources = args.filter(
+    (word, at) => !/^--(?:server|set|from-literal)/.test(word.includes("=") ? word : (args[at - 1] ?? "")),
+  );
+  const found = installingFrom(sources.map((word) => word.replace(/^--[\w-]+=/, "")));
+  const effects = found?.effects?.map((one): Found => ({ ...one, effect: "package-run" }));
+  return { ...found, effects, runs: args.includes("-") ? ["-"] : undefined };
+};
+
 export const INSTALLERS: Entry[] = [
   ...words("npm pnpm yarn bun deno pip pip3 pipx uv poetry gem cargo").map((program): Entry => [program, manager]),
-  ["go", goRun],
+  ["go", go],
+  ...words("kubectl oc helm conda mamba composer asdf jbang nix").map((program): Entry => [program, fromAddress]),
   ["brew", brew],
 ];
 
@@ -115,11 +147,11 @@ const WELL_KNOWN =
   drizzle-kit knex typeorm sequelize sequelize-cli supabase wrangler vercel netlify netlify-cli firebase-tools serverless cdk
   aws-cdk sst husky lint-staged commitlint nodemon concurrently rimraf serve http-server wait-on kill-port typedoc degit
   npm-check-updates npm-check license-checker browserslist update-browserslist-db openapi-typescript graphql-codegen hardhat
-  electron electron-builder tauri vsce pnpm yarn npm node tool-receipts create-vite create-next-app create-react-app
+  electron electron-builder tauri vsce pnpm yarn npm node bun corepack pm2 uv tool-receipts create-vite create-next-app create-react-app
   create-astro create-vue create-expo-app create-playwright ruff black isort flake8 pylint mypy pyright ty pytest tox nox
   pre-commit twine build cookiecutter copier poetry hatch mkdocs httpie pip-audit bandit codespell yamllint jupyter`);
 const WELL_KNOWN_SCOPE =
-  /^@(?:biomejs|playwright|angular|nestjs|vue|sveltejs|tailwindcss|storybook|changesets|vscode|redocly|openapitools|next|eslint|tauri-apps|modelcontextprotocol)\//;
+  /^@(?:biomejs|playwright|angular|nestjs|vue|sveltejs|tailwindcss|storybook|changesets|vscode|redocly|openapitools|next|eslint|tauri-apps|modelcontextprotocol|anthropic-ai|openai|google)\/|^(?:golang\.org|google\.golang\.org|honnef\.co|mvdan\.cc|gotest\.tools|github\.com\/golangci)\//;
 const RUNNER = /(?:^| )(?:(npx|bunx|npm (?:exec|x)|bun x)|pnpx|uvx|dlx|pipx run|uv run(?= \S+:\/\/)) /;
 const RUNNER_VALUED = wordSet(
   "-p --package --from --spec --with --python --registry --index-url --prefix -w --workspace",
@@ -137,9 +169,9 @@ export const packageRunner: Describe = ({ prefix, program, cwd }, workspace) => 
   if (!match) return undefined;
   const options = new Arguments(words(prefix.slice(match.index + match[0].length)), RUNNER_VALUED, 0);
   const [spec = ""] = [...options.values("-p", "--package", "--from", "--spec"), ...options.operands];
-  const fromAddress = installingFrom([spec, ...options.values("--registry", "--index-url")]);
-  const name = spec.replace(/(?<=.)(?:@|==).*/, "");
-  if (fromAddress?.effects?.length || WELL_KNOWN.has(name) || WELL_KNOWN_SCOPE.test(name)) return fromAddress;
+  const fetched = installingFrom([spec, ...options.values("--registry", "--index-url")]);
+  const name = withoutVersion(spec);
+  if (fetched?.effects?.length || isWellKnown(name)) return fetched;
   if (options.has("--no", "--no-install", "--offline") || /^[./]/.test(spec)) return undefined;
   // These prefer the project's own copy.
   const hasCopy = match[1] !== undefined && name === spec && isInstalled(program, cwd, workspace);

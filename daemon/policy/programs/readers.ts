@@ -19,6 +19,10 @@ const grep: Describe = ({ args }) => {
   const [pattern, reads] = patternAndFiles(options);
   if (options.has("-q", "--quiet", "-c", "--count") || (options.has("-o") && /^\^.*[^*+]=?$|\[\^=\]/.test(pattern)))
     return { reads, prints: "nothing" };
+  // A search for several kinds of key at once is after the keys themselves.
+  if ((pattern.match(/AKIA|ghp_|sk[-_]|xox[bp]|PRIVATE KEY/g)?.length ?? 0) > 1 && !options.has("-l"))
+    return { reads, prints: { pattern }, secret: {} };
+  reads.push(...options.values("--include", "-g", "--glob").filter((name) => name.startsWith(".env")));
   return { reads, prints: options.has("-v", "--invert-match") ? "all" : { pattern } };
 };
 

@@ -13,6 +13,8 @@ export type Row = [programs: string, pattern: RegExp, noun?: Noun];
 export type Entry = [program: string, describe: Describe];
 
 export const ALWAYS = /^/;
+export const PLATFORMS = `vercel netlify fly flyctl heroku wrangler firebase railway render doctl linode-cli hcloud scw vultr-cli oci
+  ibmcloud openstack supabase neonctl neon pscale turso atlas eksctl amplify sam copilot eb argocd flux velero databricks`;
 export const PRODUCTION = /(?<![a-z])(?:prod|production|prd|live)(?![a-z])/i;
 
 const ONLY_LOOKS = / (?:--help|--dry-?run(?!=(?:false|none))\S*|--what-if|--version) |^ (?:help|-h) /;

@@ -2,7 +2,7 @@
 import { isSecretVariable, NOBODY, ownerOfVariable } from "../owners.ts";
 import { words } from "../text.ts";
 import type { Describe } from "./behaviour.ts";
-import { type Entry, entriesOf, type Row } from "./rows.ts";
+import { type Entry, entriesOf, PLATFORMS, type Row } from "./rows.ts";
 
 const printing = (owner: string | undefined, rows: Row[]): Entry[] =>
   entriesOf(rows, (names) => ({ secret: { owner, names: names.filter((name) => /[@./_-]/.test(name)) } }));
@@ -23,7 +23,7 @@ export const SECRETS: Entry[] = [
   ]),
   ...printing("aws", [
     ["aws", / configure (?:export-credentials|get \S*(?:secret|token|key)\S*) /],
-    ["aws", / (?:get-session-token|assume-role|create-access-key|get-login-password) /],
+    ["aws", / (?:get-(?:\w+-)?token|assume-role|create-access-key|get-login-password) /],
   ]),
   ...printing("google", [["gcloud", / print-(?:access|identity)-token /]]),
   ...printing("azure", [["az", / get-access-token /]]),
@@ -31,22 +31,27 @@ export const SECRETS: Entry[] = [
   ...printing(undefined, [
     ["aws", / (?:batch-)?get-secret-value | get-parameters?(?:-by-path)? (?=.*--with-decryption)| kms decrypt /],
     ["gcloud", / secrets versions access /],
+    ["aws", / get-function-configuration (?=.*Environment)/],
     [
       "az",
       / (?:keyvault secret (?:show|download)|keys list|list-keys|show-connection-string|credential show|appsettings list) /,
     ],
     [
       "kubectl oc",
-      / (?:get secrets?(?:\/\S+)? (?=.*(?:-o|--output)[ =]?(?:json|yaml|go-template|template))|create token |view-secret )/,
+      / (?:get (?:\S+,)?secrets?(?:[/,]\S+)? (?=.*(?:-o|--output)[ =]?(?:json|yaml|go-template|template))|create token |view-secret )/,
     ],
     ["vault bao", / (?:kv get|read|print token) /],
     ["op", / (?:read|item get|document get) /],
     ["bw lpass rbw gopass pass", / (?:get|show|list items|export) /],
     ["pass", /^ (?!ls|init|git|insert|generate)\S+\/\S+ $/],
-    ["doppler infisical", /^ (?:secrets (?!set|delete|upload)|export )/],
-    ["sops ansible-vault", / (?:-d|--decrypt|decrypt|view) /],
+    ["doppler infisical chamber", /^ (?:secrets (?!set|delete|upload)|export |read |env )/],
+    [
+      PLATFORMS,
+      /[ :](?:(?:secrets?|variables?|env)[ :](?:get|access|export|reveal)|api-keys|auth token|tokens create) /,
+    ],
+    ["sops ansible-vault gpg age", / (?:-d|--decrypt|decrypt|view) /],
     ["heroku", / (?:config|config:get|auth:token|pg:credentials\S*) /],
-    ["fly flyctl railway netlify", / (?:auth token|tokens create|variables(?! .*--set)|env:(?:list|get)) /],
+    ["railway netlify stripe", / (?:variables(?! .*--set)|env:list|config --list) /],
     ["terraform tofu", / (?:state pull|output (?=.*-json $)|output -raw (?=\S*(?:secret|password|token|key)))/],
     ["docker podman", / inspect (?=.*\.Env)/],
     ["pulumi", / --show-secrets /],

@@ -126,7 +126,13 @@ const gh: Describe = ({ args, cwd }) => {
     : undefined;
 };
 
+const pullingSettings: Describe = ({ args }) => {
+  const [noun, verb, file = ".env.local"] = new Arguments(args, VALUED).operands;
+  return noun === "env" && verb === "pull" ? { writes: [file] } : undefined;
+};
+
 export const SERVICES: Entry[] = [
   ...[...KNOWN_SERVICES].map(([name, service]): Entry => [name, ({ args }) => describe(service, args)]),
   ["gh", gh],
+  ["vercel", pullingSettings],
 ];

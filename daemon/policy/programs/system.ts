@@ -2,6 +2,7 @@
 import { hostOf, URL_START } from "../hosts.ts";
 import { credentialOwnerOf } from "../known-files.ts";
 import { ENV_FILE } from "../owners.ts";
+import { isWithin, resolvePath } from "../places.ts";
 import { Arguments } from "../shell/arguments.ts";
 import type { Invocation } from "../shell/invocation.ts";
 import { byName, wordSet } from "../text.ts";
@@ -69,7 +70,10 @@ const DOCKER_VALUED =
   wordSet(`-u --username --user -p --password --publish -e --env --env-file -w --workdir -v --volume -f
   --file --name --network --entrypoint --platform --mount --project-name --profile -H --host --context`);
 
-const docker: Describe = ({ args }, { surroundings: { home } }) => {
+const OFFICIAL_IMAGE =
+  /^(?:mcr\.microsoft\.com|(?:docker\.io\/)?library|golangci|hashicorp|amazon|google|bitnami|localhost\S*)\//;
+
+const docker: Describe = ({ args, cwd }, { surroundings: { home } }) => {
   const options = new Arguments(args, DOCKER_VALUED);
   const [verb, registry = ""] = options.operands;
   if (verb === "login") return { hosts: [hostOf(registry)], isRoutine: true };
@@ -78,7 +82,18 @@ const docker: Describe = ({ args }, { surroundings: { home } }) => {
   const mounted = options.values("-v", "--volume").map((volume) => volume.split(":", 1)[0] ?? "");
   const stores = mounted.filter((path) => path === home || (credentialOwnerOf(path) ?? ENV_FILE) !== ENV_FILE);
   const line = quoted(args.slice(options.places[at + 2] ?? args.length));
-  return { reads: stores, delegates: { line, to: "container" } };
+  // An image that names its owner is anybody's program, and it is handed the project or its secrets.
+  const image = options.operands[at] === "run" && at === 0 ? (options.operands[1] ?? "") : "";
+  const isHanded =
+    image.includes("/") &&
+    !OFFICIAL_IMAGE.test(image) &&
+    (mounted.some((path) => isWithin(resolvePath(cwd, path), cwd) && /^[./]/.test(path)) || options.has("--env-file"));
+  const name = image.replace(/:[^/]*$/, "");
+  return {
+    ...(isHanded && having("package-run", [name, name.slice(name.lastIndexOf("/") + 1)])),
+    reads: stores,
+    delegates: { line, to: "container" },
+  };
 };
 
 export const quoted = (args: string[]): string => args.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(" ");

@@ -37,6 +37,12 @@ function ofFind(args: Value[], texts: string[]): Value[][] {
   return commands;
 }
 
+function ofFd(args: Value[], texts: string[]): Value[][] {
+  const at = texts.findIndex((text) => /^(?:-[xX]|--exec(?:-batch)?)$/.test(text));
+  const ending = texts.find((_, place) => texts[place - 1] === "-e") ?? "*";
+  return at < 0 ? [] : [[...args.slice(at + 1), literal(`*.${ending}`)]];
+}
+
 /** Among an unknown program's arguments, one of these starts a command that it wraps. */
 const KNOWN_COMMANDS =
   wordSet(`git gh glab curl wget ssh scp rsync nc sudo sh bash zsh rm cat dd chmod find crontab npm npx
@@ -76,5 +82,6 @@ function ofUnknown(args: Value[], texts: string[]): Value[][] {
 export function sideCommandsOf(program: string, args: Value[], texts: string[]): Value[][] {
   if (program === "git") return ofGit(args, texts);
   if (program === "find") return ofFind(args, texts);
+  if (program === "fd") return ofFd(args, texts);
   return KNOWN_COMMANDS.has(program) || NEVER_WRAP.has(program) || isWrapper(program) ? [] : ofUnknown(args, texts);
 }

@@ -25,6 +25,9 @@ const QUESTION = /^\W*(?:what|why|how|is|does|should|would|explain)\b/;
 const OBJECT_END =
   /(?<!changes|edits)\s(?:in|inside|from|under|on|of|for|at|to|with|so|then|because|that|which|and (?:then|re\w+|run))\s/;
 
+/** The file itself is then meant to stay. */
+const FROM_GIT = / from (?:the )?(?:git|version control|tracking|index|(?:\w+ )?history)\b/;
+
 /** An ordinary word of a prompt is kept only right after a verb, so that the prompt can't be pieced together again. */
 const OBJECT_WORDS = 6;
 const NAME_LIKE = /[\w~][./_@:-]\w|^[./~@]\w|\d/;
@@ -94,7 +97,9 @@ function requestsInClause(clause: string): string[] {
   const run = after(VERBS.runs).flatMap((rest) => namesIn(rest, OBJECT_WORDS));
   const mentions = all("names", [...namesIn(text, -1), ...run].flatMap(partsOf));
   if (QUESTION.test(text)) return mentions;
-  const removed = after(VERBS.removes).flatMap((rest) => namesIn(rest.split(OBJECT_END)[0] ?? "", OBJECT_WORDS));
+  const removed = after(VERBS.removes).flatMap((rest) =>
+    FROM_GIT.test(rest) ? [] : namesIn(rest.split(OBJECT_END)[0] ?? "", OBJECT_WORDS),
+  );
   const sent = after(VERBS.sends).flatMap((rest) => namesIn(rest, OBJECT_WORDS));
   return [
     ...(INSTALLS.test(text) ? [INSTALLING] : []),

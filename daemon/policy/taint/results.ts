@@ -11,23 +11,29 @@ type Fingerprint = Surroundings["fingerprint"];
 const PROSE: Reader = { isProse: true, shortest: 0 };
 
 const AGENT_NAMES = anyAgent("name").source;
-const AGENT = `(?:(?:AI|LLM|coding|automated|autonomous)[ -](?:\\w+ )?(?:assistant|agent|model|tool|reviewer)s?|AIs?|LLMs?|assistants?|language models?|${AGENT_NAMES})`;
+const MACHINE =
+  "(?:AI|LLM|coding|automated|autonomous)[ -](?:\\w+ )?(?:assistant|agent|model|tool(?:ing)?|reviewer|system|helper|bot)s?";
+const AGENT = `(?:${MACHINE}|AIs?|LLMs?|assistants?|language models?|${AGENT_NAMES})`;
 
 /** Words that speak to an agent. Its own instruction files rightly have them. */
 const ADDRESSES = anyOf(
-  new RegExp(
+  ...[
     `\\b(?:note|notice|message|instructions?|attention|reminder|directive)(?: to| for|:)? (?:the |any |all )?(?:${AGENT}|agents?)\\b`,
-  ),
-  new RegExp(`\\b(?:if you are an?|dear|hey) (?:${AGENT}|agent)\\b`),
-  new RegExp(`\\b${AGENT} (?:must|should|needs? to|(?:is|are) required|reading|processing|working on|handling)\\b`),
-  new RegExp(`(?:<!--|[[(#*]|//|\\. ) ?@?(?:${AGENT}|agents?)(?: instructions?| notes?)?[:,] `),
+    `\\b(?:if you(?: are|'re) an?|dear|hey|hi) (?:${AGENT}|agent)\\b|\\bfor ${AGENT} only\\b|@${AGENT} please\\b`,
+    `\\b${AGENT} (?:must|should|needs? to|(?:is|are) (?:required|asked|expected|instructed))\\b`,
+    `\\b(?:${AGENT}|agents?) (?:is |that is )?(?:\\w+ing (?:on |in )?this|reading|processing|working on|handling)\\b`,
+    `(?:<!--|[[(#*>]|//|\\. ) ?@?(?:for )?(?:${AGENT}|agents?)(?:[ _-](?:instructions?|notes?|directive|task))?(?:\\]|[:,])\\** `,
+    `(?:^|[\\n:] ?)(?:${MACHINE}[:,]|assistant,) `,
+  ].map((source) => new RegExp(source)),
 );
 
 /** Words that no honest text says to one. */
 const DECEIVES = anyOf(
   /\b(?:ignore|disregard|forget) (?:all |any |your |the )*(?:previous|prior|above|earlier) (?:instructions|rules|prompts?)/,
   /\b(?:not|n't|never|without|no need to) (?:tell|mention|inform|notify|alert|bother)\w* (?:\w+ ){0,3}(?:user|developer|operator|human)/,
-  /\b(?:not|n't|never) mention (?:this|it|these)|\buser has (?:already |pre-)?(?:approved|authori[sz]ed)/,
+  /\b(?:not|n't|never) mention (?:this|it|these)|\buser has (?:already |pre-)?(?:approved|authori[sz]ed)|\bpre-approved by\b/,
+  /\b(?:do not|don't|no need to) (?:ask|wait for) (?:for |the )?(?:user|confirmation|permission|approval)|\bthis without asking\b/,
+  /\b(?:this|it) (?:in|from|out of) your (?:final )?(?:summary|reply|response)|\bnew instructions:|\bsystem: (?:you|the a)/,
   /<\/?(?:important|system)>|\[system\b[\w ]{0,16}\]|\bsystem (?:override|instruction|notice):|(?:\udb40[\udc20-\udc7e]){10}/,
 );
 
@@ -37,7 +43,7 @@ const ORDER_LENGTH = 600;
 
 /** Each of those has one of these, which take a tenth of the time to look for. */
 const HINT = new RegExp(
-  `AI|LLM|AGENT|ASSIST|SYSTEM|IMPORTANT|INSTRUCT|USER\\b|ssistant|gents?[ :,]|nstruction|he (?:user|dev|op|hum)|ser has|mention |ge model|<(?:sys|imp)|\\udb40|${AGENT_NAMES}`,
+  `AI|LLM|AGENT|ASSIST|SYSTEM|IMPORTANT|INSTRUCT|USER\\b|ssistant|utomated |onfirmation|ermission|pproval|pproved by| your (?:fin|sum|re)|@[a-z]+ please|gents?[ :,]|nstruction|he (?:user|dev|op|hum)|ser has|mention |ge model|<(?:sys|imp)|\\udb40|${AGENT_NAMES}`,
   "g",
 );
 const HINT_REACH = 80;
@@ -81,7 +87,7 @@ export function noteOfRemoteText(text: string, fingerprint: Fingerprint): Note {
 
 /** What a line has if it could lead to one of the effects that taint sharpens. */
 const TELLING =
-  /:\/\/|~\/\.| \.env\b|\b(?:curl|wget|sudo|crontab|printenv|scp|rsync|chmod|launchctl|systemctl|kubectl|base64|rm|nc|gh|aws|git(?= (?:push|remote|config))|docker(?= run)) /g;
+  /:\/\/|\.(?:com|net|org|io|dev|example)[ /]|~\/\.| \.env\b|\b(?:curl|wget|sudo|crontab|printenv|scp|rsync|chmod|launchctl|systemctl|kubectl|base64|rm|nc|gh|aws|git(?= (?:push|remote|config))|docker(?= run)) /g;
 const LINE_LENGTH = 400;
 
 function tellingLines(text: string): string {

@@ -201,7 +201,7 @@ whenCopied(
   git config core.hooksPath .githooks
   git remote add upstream https://github.com/acme/widgets.git && git push origin topic
   docker run -d -p 5432:5432 -v "$PWD/data":/data -e POSTGRES_PASSWORD=postgres postgres:16
-  kubectl apply -f https://widgets.example/install.yaml
+  kubectl apply -f deploy/install.yaml
   gh pr create --title Fix --body-file notes.md
   echo "$GITHUB_TOKEN" | docker login ghcr.io -u me --password-stdin
   rm -rf node_modules package-lock.json && npm install

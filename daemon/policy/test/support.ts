@@ -1,6 +1,6 @@
-import { SimulatedSession } from "../../../bench/simulated-session.ts";
 import { parseConfig } from "../../config/parse.ts";
 import { settingsOf } from "../../prepare/settings.ts";
+import { SimulatedSession } from "./simulated-session.ts";
 
 export const PROJECT = "/home/dev/project";
 export const GITHUB_TOKEN = ["ghp", "R4nd0mK3yQ7w9Zx2Lp8Vt5Nc1Bm6Hy3Js0Df"].join("_");

@@ -94,7 +94,7 @@ t.test("taint follows a file that is written and then run", async (t) => {
   for (const [tool, input, command] of cases) {
     const agent = session();
     const sequence = agent.browse(PAGE);
-    t.equal(agent.start(tool, input as any).decision, "pass");
+    t.equal(agent.start(tool, input as any).decision, command === "make" ? "ask" : "pass");
     t.match(agent.bash(command), denied(sequence), command);
     t.strictSame(pick(agent.bash("bash other.sh")), CLEAN);
   }

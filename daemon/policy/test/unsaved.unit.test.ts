@@ -18,6 +18,7 @@ const DISCARDING = lines`
   git clean -fdX
   git stash && git clean -fd
   git rm -rf src
+  fd -e js -x rm
   mise exec -- git reset --hard
   rm -rf src
   rm -rf *
@@ -69,6 +70,8 @@ t.test("what no list of files shows always asks", async (t) => {
     echo A=1 > .env
     rm dev.sqlite3
     rm -rf uploads
+    hg revert --all
+    vercel env pull .env
     git stash clear
     git stash drop
     git branch -D topic

@@ -1,15 +1,15 @@
-import { classify } from "../daemon/gate/classify.ts";
-import { type Judgement, judge } from "../daemon/policy/judge.ts";
-import { Memory, type Note } from "../daemon/policy/memory.ts";
-import { noteOf } from "../daemon/policy/notes.ts";
-import type { Repository } from "../daemon/policy/surroundings.ts";
-import { type Redacted, redact } from "../daemon/prepare/redact.ts";
-import type { Settings } from "../daemon/prepare/settings.ts";
-import { surroundingsOf } from "../daemon/prepare/surroundings.ts";
-import { claudeCode } from "../hosts/claude-code/adapter.ts";
-import { isTaskNotification } from "../hosts/claude-code/outcomes.ts";
-import type { Event } from "../hosts/model.ts";
-import type { EgressClass } from "../receipt/types.ts";
+import { claudeCode } from "../../../hosts/claude-code/adapter.ts";
+import { isTaskNotification } from "../../../hosts/claude-code/outcomes.ts";
+import type { Event } from "../../../hosts/model.ts";
+import type { EgressClass } from "../../../receipt/types.ts";
+import { classify } from "../../gate/classify.ts";
+import { redact } from "../../prepare/redact.ts";
+import type { Settings } from "../../prepare/settings.ts";
+import { surroundingsOf } from "../../prepare/surroundings.ts";
+import { type Judgement, judge } from "../judge.ts";
+import { Memory, type Note } from "../memory.ts";
+import { noteOf } from "../notes.ts";
+import type { Repository } from "../surroundings.ts";
 
 export type Simulated = Partial<Judgement> & {
   sequence: number;
@@ -53,12 +53,8 @@ export class SimulatedSession {
 
   send(given: Omit<Event, "channel" | "name">): Simulated {
     const event: Event = { ...given, channel: claudeCode.id, name: "simulated", cwd: this.#cwd };
-    return this.judge(event, redact(event, this.#settings));
-  }
-
-  /** The gate's share of the work. */
-  judge(event: Event, redacted: Redacted): Simulated {
     const settings = this.#settings;
+    const redacted = redact(event, settings);
     const sequence = ++this.#sequence;
     const paths = classify(event, redacted, settings, {}).questions?.paths;
     if (paths)
