@@ -1,17 +1,12 @@
 import t from "tap";
-import { needsChromium, openPage } from "../../test-support/chromium.ts";
+import { needsChromium } from "../../test-support/chromium.ts";
 import { Home, until } from "../../test-support/home.ts";
 import { call, HOSTILE, MARKUP, TOKEN, workANight } from "../../test-support/night.ts";
-import { startUi } from "./support.ts";
+import { openDashboard } from "./support.ts";
 
 t.test("the page, in Chromium", needsChromium, async (t) => {
   const home = new Home(t);
-  const { url, stop } = await startUi(t, home);
-  const { page, problems, requests } = await openPage(t);
-  const region = (name: string) => page.getByRole("region", { name });
-  const texts = (selector: string) => page.locator(selector).allTextContents();
-  const shows = (selector: string, expected: string[]) =>
-    until(async () => (await texts(selector)).join() === expected.join());
+  const { url, stop, page, problems, requests, region, texts, shows } = await openDashboard(t, home);
   const drawer = page.getByRole("dialog");
 
   await t.test("it begins empty, and fills without a reload", async (t) => {

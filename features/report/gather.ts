@@ -83,7 +83,7 @@ async function notableOf(database: Database, filter: Filter): Promise<Call[]> {
   return calls.sort((one, other) => placeOf(one)[0] - placeOf(other)[0] || one.sequence - other.sequence).slice(-most);
 }
 
-type Work = "files" | "commits" | "packages";
+type Work = "files" | "commits";
 
 /** Each connection gets about half of the work. */
 function figuresOf(database: Database, filter: Filter, unsigned: number): Promise<Figures> {
@@ -94,6 +94,7 @@ function figuresOf(database: Database, filter: Filter, unsigned: number): Promis
       sessions: await countSessions(one, filter),
       latest_sessions: await titledSessions(one, await latestSessions(one, filter, REPORT_LIMITS.rows.sessions)),
       unwatched_commands: await hasUnwatchedSession(one, filter),
+      packages: await packagesOf(one, filter),
       egress: await egressOf(one, filter),
       warnings: await warningsOf(one, filter),
       notable: await notableOf(one, filter),
@@ -104,7 +105,6 @@ function figuresOf(database: Database, filter: Filter, unsigned: number): Promis
     const reading = async (): Promise<Pick<Figures, Work>> => ({
       files: await filesChangedBy(other, filter),
       commits: await commitsMadeBy(other, filter, REPORT_LIMITS.judgedCommits),
-      packages: await packagesOf(other, filter),
     });
     const [counts, work] = await Promise.all([counting(), reading()]);
     return { ...counts, ...work };

@@ -2,7 +2,7 @@
 import type { Database } from "../database.ts";
 import { FIELDS, type Field, type FieldName } from "./fields.ts";
 import type { Filter } from "./filter.ts";
-import { select, selectionOf } from "./selection.ts";
+import { select, selectionOf, unorderedSelectionOf } from "./selection.ts";
 
 /** Stops counting at `most`. */
 export async function count(database: Database, filter: Filter, most = -1): Promise<number> {
@@ -23,7 +23,7 @@ export class Breakdown<Name extends FieldName> {
   readonly #groups: Group<Name>[];
 
   static async of<Name extends FieldName>(database: Database, filter: Filter, names: Name[]): Promise<Breakdown<Name>> {
-    const { from, where } = selectionOf(filter);
+    const { from, where } = unorderedSelectionOf(filter);
     const sql = `SELECT ${names.map((name) => `${FIELDS[name].value} AS ${name}`).join()}, count(*) AS calls,
       max(f.sequence) AS last FROM ${from} WHERE ${where} GROUP BY ${names.map((_, at) => at + 1).join()}`;
     return new Breakdown(await select<Group<Name>>(database, sql, filter));

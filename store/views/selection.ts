@@ -88,6 +88,12 @@ export function selectionOf(filter: Filter): Selection {
   return { from: "facts f NOT INDEXED", where: `${found} AND ${conditionOf(filter, others)}` };
 }
 
+/** `selectionOf`, for a query that reads each call's row and needs no order. For all time, an index is only a detour. */
+export function unorderedSelectionOf(filter: Filter): Selection {
+  const isAllTime = filter.since === undefined && filter.until === undefined && !isNarrow(filter);
+  return isAllTime ? { from: "facts f NOT INDEXED", where: conditionOf(filter) } : selectionOf(filter);
+}
+
 /** Runs a query that is made of the parts above. `more` are the values of its own parameters. */
 export function select<Row>(
   database: Database,

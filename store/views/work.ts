@@ -6,7 +6,7 @@ import type { Database } from "../database.ts";
 import { KEPT_DETAILS } from "../entries.ts";
 import { RARE } from "./fields.ts";
 import type { Filter } from "./filter.ts";
-import { conditionOf, receiptsWith, type Selection, select, selectionOf } from "./selection.ts";
+import { conditionOf, receiptsWith, type Selection, select, unorderedSelectionOf } from "./selection.ts";
 
 /** The looks `e`, with their details `d`, that found something which one of the filter's calls `f` may have made. */
 function looksOf(filter: Filter): Selection {
@@ -65,7 +65,7 @@ export interface Edits extends Occurrences {
 /** What editing tools reported with success, in calls that no look names. Only an ending knows whether a file was new. */
 export async function editsReportedBy(database: Database, filter: Filter): Promise<Edits[]> {
   const succeeded: Filter = { ...filter, status: "success" };
-  const [{ from, where }, looks] = [selectionOf(succeeded), receiptsWith(RARE.look, filter)];
+  const [{ from, where }, looks] = [unorderedSelectionOf(succeeded), receiptsWith(RARE.look, filter)];
   const members = ["$.cwd", "$.actions", ...FORMAT_1_PATHS].map((path) => `'${path}'`).join();
   const sql = `WITH looks AS MATERIALIZED (SELECT e.made_by, e.session FROM ${looks.from} WHERE ${looks.where})
     SELECT (SELECT json_extract(${KEPT_DETAILS}, ${members}) FROM facts e INDEXED BY facts_by_call
@@ -121,7 +121,7 @@ export function commandsWith(
   pieces: readonly string[],
 ): Promise<(Occurrences & { command: string })[]> {
   const succeeded: Filter = { ...filter, status: "success" };
-  const { from, where } = selectionOf(succeeded);
+  const { from, where } = unorderedSelectionOf(succeeded);
   const hasPiece = pieces.map((_, at) => `d.body GLOB $piece${at}`).join(" OR ");
   const sql = `SELECT (SELECT ifnull(body ->> '$.actions[0].command', body ->> '$.input.command') FROM details
         WHERE sequence = f.sequence) AS command, count(*) AS count, min(f.sequence) AS first, max(f.sequence) AS last

@@ -65,7 +65,13 @@ export function Overview({ query, state, span }: { query: Query; state: State; s
             href: link({ warned: 1 }),
             tone: "warning",
           },
-          { label: "Secrets", count: secrets.answer?.secrets.length, href: link({ view: "secrets" }), tone: "warning" },
+          {
+            label: "Secrets",
+            count: secrets.answer?.secrets.length,
+            href: link({ view: "secrets" }),
+            tone: "warning",
+            note: secrets.answer?.erased ? "more were erased" : undefined,
+          },
           {
             label: "Gaps",
             count: gaps?.missed,
