@@ -1,6 +1,7 @@
 import { fileURLToPath } from "node:url";
 import starlight from "@astrojs/starlight";
 import { defineConfig, passthroughImageService } from "astro/config";
+import { sidebar } from "./sidebar.ts";
 
 /** `receipt/` reaches its platform through one module, which has a twin for browsers. */
 const primitives = {
@@ -9,11 +10,11 @@ const primitives = {
 };
 
 export default defineConfig({
-  // With no sidebar given, Starlight lists every page by its `sidebar.order`.
   integrations: [
     starlight({
       title: "tool-receipts",
       description: "Signed, hash-linked receipts for every tool call that a coding agent makes",
+      sidebar,
       customCss: ["./src/theme.css"],
     }),
   ],

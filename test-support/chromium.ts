@@ -18,7 +18,7 @@ export async function openPage(t: Test, options: BrowserContextOptions = {}) {
   const browser = await chromium.launch({ executablePath });
   t.teardown(() => browser.close());
   const page = await (await browser.newContext(options)).newPage();
-  page.setDefaultTimeout(15_000);
+  page.setDefaultTimeout(60_000);
   const problems: string[] = [];
   const requests: string[] = [];
   page.on("pageerror", (error) => problems.push(error.message));

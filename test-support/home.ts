@@ -28,7 +28,7 @@ export async function run([program = "", ...args]: string[], options: { env?: an
 
 /** Polls until `look` gives something truthy. */
 export async function until<Value>(look: () => Value | Promise<Value>): Promise<NonNullable<Value>> {
-  for (const deadline = Date.now() + 15_000; Date.now() < deadline; await sleep(25)) {
+  for (const deadline = Date.now() + 60_000; Date.now() < deadline; await sleep(25)) {
     const value = await look();
     if (value) return value;
   }

@@ -1,7 +1,7 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { type Browser, chromium } from "playwright-core";
-import { CLI_PATH } from "../../common/package.ts";
+import { CLI_PATH, PACKAGE_ROOT } from "../../common/package.ts";
 import type { Bench, BenchHome } from "../harness.ts";
 import { describeTiming, elapsed, interleave, report, reportRatio, timingOf } from "../measure.ts";
 
@@ -11,21 +11,38 @@ const TARGET = { atMost: 1000 };
 const TAB_SETTLES_MS = 1000;
 /** Until the frame in which every panel has its answer. Playwright's own waiting looks only twice a second. */
 const UNTIL_SHOWN = `new Promise((done) => {
-  const look = () => document.querySelector(".card") && !document.querySelector("[aria-busy=true]") && requestAnimationFrame(done);
-  new MutationObserver(look).observe(document, { subtree: true, childList: true, attributes: true });
+  const look = () => document.querySelector(".card") && !document.querySelector("[aria-busy=true]") &&
+    document.querySelector(".total")?.textContent !== "Counting…" && requestAnimationFrame(done);
+  new MutationObserver(look).observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
   look();
 })`;
 
-/** One that matches nothing reads every receipt. */
+const DAYS = 365;
+const daysAgo = (days: number): string => new Date(Date.now() - days * 86_400_000).toISOString();
+
+/** A search that matches nothing reads every receipt. */
 const PAGES = {
   "first page": "",
   "overview of all time": "period=all",
+  "overview of a period that has all": `since=${daysAgo(2 * DAYS)}&until=${daysAgo(-1)}`,
+  "all calls, with their total": "view=calls&calls=1",
+  "a filter with no match": "view=calls&status=pending",
   "search, common words": "view=calls&q=npm+test",
   "search, no match": "view=calls&q=terraform+destroy",
-  "search, failures with no match": "view=calls&q=terraform&status=failure",
   sessions: "view=sessions",
+  secrets: "view=secrets",
   "a receipt and its proof": "view=sessions&receipt=500&tab=proof",
 };
+const SEARCHES = [
+  ["--grep", "npm test"],
+  ["--grep", "terraform"],
+  ["--path", "src/module-7.ts"],
+  ["--path", "nowhere.txt"],
+  ["--host", "api.example.com"],
+  ["--project", "/home/dev/project"],
+  ["--project", "/home/dev/other"],
+  ["--agent", "codex"],
+];
 
 /** From asking for the page until all of it is shown, with a new server and a new tab. */
 async function loadOnce(browser: Browser, home: BenchHome, query: string): Promise<number> {
@@ -48,7 +65,9 @@ async function loadOnce(browser: Browser, home: BenchHome, query: string): Promi
 }
 
 async function timePages(browser: Browser, home: BenchHome, store: string): Promise<void> {
-  for (const [name, query] of Object.entries(PAGES)) {
+  const { stdout } = spawnSync(process.execPath, [CLI_PATH, "list", "--json", "--calls", "-n", "1"], { env: home.env });
+  const session = `view=sessions&id=${JSON.parse(String(stdout)).session_id}`;
+  for (const [name, query] of Object.entries({ ...PAGES, "a session": session })) {
     const samples: number[] = [];
     while (samples.length < ROUNDS) samples.push(await loadOnce(browser, home, query));
     const timing = timingOf(samples);
@@ -59,22 +78,28 @@ async function timePages(browser: Browser, home: BenchHome, store: string): Prom
 export default async function dashboardSuite(bench: Bench): Promise<void> {
   const receipts = bench.large ? 1_000_000 : 100_000;
   const size = receipts.toLocaleString("en");
-  const [year, day] = [bench.filledHome(receipts, 365), bench.filledHome(receipts, 1)];
+  const year = bench.filledHome(receipts, DAYS, PACKAGE_ROOT, "changes");
 
   await year.start();
   // A fixed period, since a cached store grows old.
   const oneDay = ["--since", "101d", "--until", "100d"];
-  const timings = await interleave(15, { list: () => year.cli("list"), report: () => year.cli("report", ...oneDay) });
+  const timings = await interleave(ROUNDS, {
+    list: () => year.cli("list"),
+    report: () => year.cli("report", ...oneDay),
+  });
   await year.stop();
   reportRatio(`report for a day, over list, ${size} in a year`, timings.report, timings.list, 3);
   report(`report for all ${size}`, await elapsed(() => year.cli("report", "--all")), "ms");
+  for (const words of SEARCHES) {
+    const { it } = await interleave(ROUNDS, { it: () => year.cli("list", ...words) });
+    report(`list ${words.join(" ")}, ${size}`, it.median, "ms", TARGET, describeTiming(it));
+  }
 
   const executablePath = spawnSync("which", ["chromium"], { encoding: "utf8" }).stdout.trim();
   if (executablePath === "") return console.log("The dashboard was skipped: there is no chromium on PATH.");
   const browser = await chromium.launch({ executablePath });
   try {
-    await timePages(browser, year, `${size} in a year`);
-    await timePages(browser, day, `${size} in a day`);
+    await timePages(browser, year, size);
   } finally {
     await browser.close();
   }

@@ -23,12 +23,13 @@ export function moment(time: Time): string {
   return `${isThisYear ? day(time) : date(time)}, ${minute(time)}`;
 }
 
+/** A number and its unit stay on one line. */
 export function duration(ms: number): string {
-  if (ms < 1000) return `${Math.max(ms, 0)} ms`;
-  if (ms < 60_000) return `${(ms / 1000).toFixed(ms < 10_000 ? 1 : 0)} s`;
+  if (ms < 1000) return `${Math.max(ms, 0)}\u00a0ms`;
+  if (ms < 60_000) return `${(ms / 1000).toFixed(ms < 10_000 ? 1 : 0)}\u00a0s`;
   const minutes = Math.round(ms / 60_000);
-  if (minutes >= 48 * 60) return `${Math.round(minutes / 60 / 24)} days`;
-  return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+  if (minutes >= 48 * 60) return `${Math.round(minutes / 60 / 24)}\u00a0days`;
+  return minutes < 60 ? `${minutes}\u00a0min` : `${Math.floor(minutes / 60)}\u00a0h ${minutes % 60}\u00a0min`;
 }
 
 /** Recorded text of several lines. Characters that would hide or reorder some of it are spelled out. */

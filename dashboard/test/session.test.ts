@@ -47,6 +47,10 @@ t.test("a session, in Chromium", needsChromium, async (t) => {
     await hits("currency.js@2");
     await page.locator(".call").click();
     await marked("Turn 2", "npm install");
+    await hits("src/tax.js");
+    await page.getByRole("link", { name: "Calls that touched this path" }).click();
+    await page.locator(".call", { hasText: "cd src && cat tax.js" }).click();
+    await marked("Turn 1", "cat tax.js");
   });
 
   await t.test("a shell call's risk fits its command", async (t) => {

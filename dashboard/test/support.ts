@@ -30,7 +30,7 @@ export async function openDashboard(t: Test, home: Home, options: BrowserContext
   const texts = (selector: string) => browser.page.locator(selector).allTextContents();
   const shows = async (selector: string, expected: string[]) => {
     await until(async () => (await texts(selector)).join() === expected.join()).catch(async () => {
-      throw new Error(`${selector} shows "${await texts(selector)}", and not "${expected}".`);
+      throw new Error(`${selector} shows "${(await texts(selector)).join()}", and not "${expected.join()}".`);
     });
   };
   return { ...ui, ...browser, region, texts, shows };

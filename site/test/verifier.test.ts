@@ -1,8 +1,12 @@
-import { mkdtempSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import t, { type Test } from "tap";
+import { startUi } from "../../dashboard/test/support.ts";
 import { pemOf } from "../../receipt/public-key.ts";
 import { recordSessions } from "../../test-support/evidence.ts";
+import { until } from "../../test-support/home.ts";
+import { recordingHome } from "../../test-support/project.ts";
+import { FIRST_PROMPT, workInShop } from "../../test-support/shop.ts";
 import { startWitness } from "../../test-support/witness.ts";
 import { type BrowserName, needsSiteAnd, openPage, PHONE, serveSite } from "./support.ts";
 
@@ -16,6 +20,16 @@ const cosigned = await bundle(HOSTILE);
 const teamPem = (await home.cli("key", "create", "team.key")).stdout;
 await home.cli("key", "vouch", "--key", "team.key", "--name", "ada");
 const vouched = [await bundle(HOSTILE), (await home.cli("export")).stdout];
+
+const shop = await recordingHome(t);
+const { session } = await workInShop(shop);
+await session.story();
+await shop.cli("bundle", "--session", session.id, "--details", "--content", "--output", "shop.json");
+const [work, shopPem] = [
+  readFileSync(join(shop.folder, "shop.json"), "utf8"),
+  readFileSync(shop.paths.publicKey, "utf8"),
+];
+const dashboard = await startUi(t, shop);
 
 async function testVerifier(t: Test, browser: BrowserName) {
   const { origin, seen } = await serveSite(t);
@@ -104,6 +118,21 @@ async function testVerifier(t: Test, browser: BrowserName) {
   );
   t.match(await fillKey(stranger.key, "witnesses"), /^invalid .*cosigned none/s);
 
+  await fillKey("", "witnesses");
+  // Puppeteer's own waiting does not notice a change inside a shadow root.
+  const partAt = (selector: string) => until(() => page.$(selector));
+  const textOf = async (selector: string) => (await partAt(selector)).evaluate((part) => part.textContent);
+  const click = async (selector: string) => (await partAt(selector)).evaluate((link: any) => link.click());
+  t.match(await drop(work, shopPem), /^valid /);
+  t.equal(await textOf("#sessions >>> h1"), FIRST_PROMPT);
+  const told = await textOf("#sessions >>> .session-body");
+  await click("#sessions >>> .outcome a");
+  t.match(await textOf("#sessions >>> .call[aria-current=true]"), "git mv", "a file leads to its call");
+  await click("#sessions >>> .call[aria-current=true]");
+  t.match(await textOf("#sessions >>> dialog pre"), "git mv docs/tax.md", "and that to its receipt");
+  t.match(await drop(work.replace("Totals are", "Totals aren't")), /^invalid /);
+  t.notOk(await page.$("#sessions >>> h1"), "nothing is shown of a file that fails");
+
   t.same(problems, []);
   t.same(
     requests.filter((url) => !url.startsWith(origin) && !url.startsWith("data:")),
@@ -115,6 +144,9 @@ async function testVerifier(t: Test, browser: BrowserName) {
     [],
     "nothing is uploaded",
   );
+
+  await page.goto(`${dashboard.url}?view=sessions&id=${session.id}`);
+  t.equal(told, await textOf(".session-body"), "the dashboard tells the session in the same words");
 }
 
 t.test("the verifier, in Chromium", needsSiteAnd("chrome"), (t) => testVerifier(t, "chrome"));

@@ -40,8 +40,9 @@ function summaryOfLook({ calls, files, commits, check }: WorkspaceFacts, found: 
     files && (change && others.length === 0 ? `${change.status} ${change.path}` : `${counted(files, "file")} changed`),
     commits && (made ? `committed ${made}` : counted(commits, "commit")),
   ].filter(Boolean);
-  if (parts.length > 0) return `${parts.join(" and ")}, by ${calls.join(" or ") || "no call"}`;
-  return check === undefined ? "the repository's state" : `the tree that ${check} checked`;
+  if (parts.length > 0)
+    return `${parts.join(" and ")}, by ${calls.length > 0 ? `call ${calls.join(" or ")}` : "no call"}`;
+  return check === undefined ? "the repository's state" : `the tree that call ${check} checked`;
 }
 
 /** A call's tool, or the name of an event that is no call. */

@@ -5,7 +5,7 @@ import type { Database, SqlValue } from "../database.ts";
 const PATTERN_LENGTH = 64;
 const NOISE_TEXTS = 4;
 
-/** The words that views make from signed facts, and the receipts `e` that they can be said of. */
+/** The words that views make from signed facts, and the receipts `e` that they can be said of. `#` is any number. */
 const OWN_WORDS: [words: string, condition: string][] = [
   ["failure denied invalid cancelled protocol-error disconnected", "e.status = 'failure'"],
   ["success", "e.status = 'success'"],
@@ -13,10 +13,10 @@ const OWN_WORDS: [words: string, condition: string][] = [
   ["committed", "e.made_by NOTNULL"],
   ["unobserved", "e.ending NOTNULL"],
   ["background", "e.role = 'end' AND e.status = 'pending'"],
-  ["would ask would deny tainted", "e.rule NOTNULL"],
-  ["redacted", "e.secrets NOTNULL"],
+  ["would ask would deny tainted by #", "e.rule NOTNULL"],
+  ["# redacted", "e.secrets NOTNULL"],
   ["reconstructed", "e.channel = 'transcript'"],
-  ["witnesses disagree changed tool", "e.channel = 'mcp'"],
+  ["2 witnesses disagree changed tool", "e.channel = 'mcp'"],
 ];
 
 /** The members of details and content that no view shows. */
@@ -61,7 +61,8 @@ export function hintFor(word: string, name: string, boilerplate: string[]): Hint
     noise.reduce((sql, _, at) => `replace(${sql}, $${name}_${at}, '')`, body);
 
   const lower = word.toLowerCase().replace(/^\[|[\]:,]+$/g, "");
-  const own = OWN_WORDS.filter(([words]) => lower.split(" ").some((part) => words.split(" ").includes(part)));
+  const typed = lower.split(" ").flatMap((part) => (/^\d+$/.test(part) ? [part, "#"] : part));
+  const own = OWN_WORDS.filter(([words]) => typed.some((part) => words.split(" ").includes(part)));
   const names = [
     `ifnull(e.tool, e.event) LIKE $${name}_name`,
     `e.session BETWEEN $${name} AND $${name} || char(1114111)`,

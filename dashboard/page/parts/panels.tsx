@@ -17,6 +17,8 @@ export type CallsLink = (filters: Changes) => string;
 interface Row {
   href: string;
   name: string;
+  /** On a line of its own. */
+  where?: string;
   note?: ComponentChildren;
   count?: number;
 }
@@ -26,7 +28,7 @@ function Rows({ rows, limit = DASHBOARD_LIMITS.panelRows }: { rows: Row[]; limit
   const most = Math.max(...shown.map(({ count = 0 }) => count));
   return (
     <ul class="panel-rows">
-      {shown.map(({ href, name, note, count }, at) => (
+      {shown.map(({ href, name, where, note, count }, at) => (
         <li key={at}>
           <a href={href} data-row>
             <span class="name">{printable(name)}</span>
@@ -37,6 +39,7 @@ function Rows({ rows, limit = DASHBOARD_LIMITS.panelRows }: { rows: Row[]; limit
                 <span class="count">{number(count)}</span>
               </>
             )}
+            {where && <span class="where">{printable(where)}</span>}
           </a>
         </li>
       ))}
@@ -109,7 +112,8 @@ export function SecretsPanel({ secrets, erased, link, limit }: Secrets & { link:
   const rows = secrets.map((secret) => ({
     href: link({ secret: secret.fingerprint }),
     name: secret.kind,
-    note: `${printable(whereSeen(secret))} · ${moment(secret.last)}`,
+    where: whereSeen(secret),
+    note: moment(secret.last),
     count: secret.calls,
   }));
   return (

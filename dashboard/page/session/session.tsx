@@ -64,9 +64,9 @@ export function Session({ session }: { session: SessionPage }): VNode {
     <>
       <header class="session-title">
         <h1>{sessionTitle(summary)}</h1>
-        <p>
+        <p title={printable(`Session ${summary.id}`)}>
           {printable(
-            [summary.agent, place, period(summary.first, summary.last), `session ${summary.id}`]
+            [summary.agent, place, period(summary.first, summary.last), summary.id.slice(0, 8)]
               .filter(Boolean)
               .join(" · "),
           )}

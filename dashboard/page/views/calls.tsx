@@ -25,6 +25,8 @@ const SWITCHES = [
 const CHIPS = ["session", "path", "tool", "event", "host", "rule", "decision", "enforced", "secret", "gap", "cause"];
 const NAMES = ["agent", ...CHIPS, ...[...CHOICES, ...SWITCHES].map(({ name }) => name)];
 
+const MAY_BE_PATH = /^[^\s":]*[./][^\s":]+$/;
+
 const filtered = (changes: Changes): string => here({ ...changes, below: undefined });
 
 function nounOf({ gap, cause, calls, status, egress, host, warned, rule }: Query): string {
@@ -72,6 +74,11 @@ function Filters({ query }: { query: Query }): VNode {
           {printable(`${name}: ${query[name]}`)}
         </a>
       ))}
+      {MAY_BE_PATH.test(query.q ?? "") && (
+        <a class="button" href={filtered({ q: undefined, path: query.q })}>
+          Calls that touched this path
+        </a>
+      )}
     </div>
   );
 }

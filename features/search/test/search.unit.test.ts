@@ -154,7 +154,16 @@ t.test("a search finds each matching call once, newest first, on whichever recei
   const someSearch = fc.tuple(
     fc.subarray(Object.entries(everything), { maxLength: 3 }),
     maybe(undefined, "success", "failure", "pending"),
-    maybe(["fish"], ["denied"], ["would", "ask:"], ["push-force"], ["s2"], ["timeout"], ["recovered"]),
+    maybe(
+      ["fish"],
+      ["denied"],
+      ["would", "ask:"],
+      ["push-force"],
+      ["s2"],
+      ["timeout"],
+      ["recovered"],
+      ["2", "redacted"],
+    ),
   );
   return fc.assert(
     fc.asyncProperty(someChain, fc.array(someSearch, { minLength: 8, maxLength: 8 }), (receipts, searches) =>

@@ -1,0 +1,36 @@
+import t from "tap";
+import { recordingHome } from "../../../test-support/project.ts";
+import { FIRST_PROMPT, workInShop } from "../../../test-support/shop.ts";
+
+const home = await recordingHome(t);
+const { project, session } = await workInShop(home);
+const report = async (...words: string[]) => JSON.parse((await home.cli("report", "--json", ...words)).stdout);
+
+t.test("it names sessions, files, commits and packages as git has them", async (t) => {
+  const { latest_sessions: sessions, files, commits, packages } = await report();
+  t.match(sessions, { length: 1, 0: { id: session.id, title: FIRST_PROMPT, calls: 12 } });
+  t.strictSame(
+    files.map(({ path }) => path.slice(project.root.length + 1)).sort(),
+    project.sh("git add -A && git diff --cached --name-only HEAD~2").split("\n"),
+  );
+  t.strictSame(
+    commits.latest.map(({ sha }) => sha),
+    project.sh("git log -2 --format=%H").split("\n"),
+  );
+  t.strictSame(
+    commits.latest.map((commit) => commit.after_failed_check?.command),
+    [undefined, "./run-tests.sh"],
+  );
+  t.match(packages, { length: 1, 0: { manager: "npm", name: "currency.js@2.0.4" } });
+  t.match(
+    (await home.cli("report")).stdout,
+    /Totals are a cent off.*5 files changed.*2 commits.*1 committed after a failed check.*1 package installed/s,
+  );
+});
+
+t.test("once details are erased, it does not say that nothing changed", async (t) => {
+  await home.cli("forget", "--session", session.id);
+  const { stdout } = await home.cli("report");
+  t.match(stdout, /\(not kept\).*At least 1 file changed/s);
+  t.notMatch(stdout, /Totals|tax|currency/);
+});
