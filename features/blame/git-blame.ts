@@ -17,10 +17,13 @@ export interface GitBlame {
   paths: string[];
 }
 
+const SETTINGS = ["-c", "core.fsmonitor=false", "-c", "core.quotePath=false"];
+/** Git fails where its settings name a file of commits to ignore, and the project has none. */
+const BLAME = ["blame", "--porcelain", "--no-textconv", "--no-ignore-revs-file"];
+
 /** Git is given the committed file, since it would pass the working tree's through the filters that the project names. */
 export async function gitBlame(root: string, path: string, lines: string[]): Promise<GitBlame> {
-  const words = ["-c", "core.fsmonitor=false", "-c", "core.quotePath=false", "blame", "--porcelain", "--no-textconv"];
-  const output = await runGit([...words, "HEAD", "--", path], { cwd: root, mayFail: true });
+  const output = await runGit([...SETTINGS, ...BLAME, "HEAD", "--", path], { cwd: root, mayFail: true });
   const [commits, paths] = [new Map<string, GitOrigin>(), new Set<string>()];
   const [committed, origins]: [string[], GitOrigin[]] = [[], []];
   let origin: GitOrigin = { commit: "", author: "", time: 0 };

@@ -77,13 +77,7 @@ export class RewoundFile {
       tokens.every(({ isWritten }) => !isWritten) || tokens.some(({ isWritten, node }) => isWritten && node);
     for (const [at, token] of isHere ? tokens.entries() : []) this.#putBack(token, tokens[at - 1]);
     const written = tokens.flatMap(({ isWritten, node }) => (isWritten && node ? [node] : []));
-    // Blank lines are all alike, so one counts only between the very lines that it was written between.
-    const claimed = tokens.filter(
-      ({ isWritten, node }, at) =>
-        isWritten &&
-        node &&
-        (node.length > 0 || (node.previous === tokens[at - 1]?.node && node.next === tokens[at + 1]?.node)),
-    );
+    const claimed = tokens.filter((token, at) => isKnownWritten(token, tokens[at - 1], tokens[at + 1]));
     for (const node of written) this.#remove(node);
     return claimed.flatMap(({ node }) => node?.at ?? []);
   }
@@ -193,6 +187,15 @@ export class RewoundFile {
     if (next) next.previous = previous;
     this.#places.get(node.print)?.delete(node);
   }
+}
+
+/** Blank lines are all alike, so one counts only between the very lines that were written with it. */
+function isKnownWritten({ isWritten, node }: Token, above: Token | undefined, below: Token | undefined): boolean {
+  if (!isWritten || !node) return false;
+  if (node.length > 0) return true;
+  return (
+    above?.isWritten === true && below?.isWritten === true && node.previous === above.node && node.next === below.node
+  );
 }
 
 /** Nearest first, up to one that is taken. */

@@ -53,5 +53,7 @@ export const CHANGES = {
   renamePairs: 400,
   /** How many written and removed lines one receipt has fingerprints of. */
   fingerprintedLines: 50_000,
+  /** How many replaced versions of files are remembered in each repository, to know one that is put back. */
+  formerVersions: 10_000,
   changesPerReceipt: 1000,
 };

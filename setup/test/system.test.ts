@@ -121,10 +121,11 @@ t.test("system mode, with real users", { skip: !isRoot && "it needs root, on Lin
     };
     await send("SessionStart", "--reconcile");
     await send("PreToolUse");
-    await as(agent, ["touch", join(cwd, "made")]);
+    await as(agent, ["sh", "-c", 'echo "a line" > "$0"', join(cwd, "made")]);
     await send("PostToolUse");
     await send("SessionEnd", "--reconcile");
     t.match(JSON.parse((await cli("session", "work", "--json")).stdout).changes, [{ path: "made", status: "added" }]);
+    t.match(JSON.parse((await cli("blame", join(cwd, "made"), "--json")).stdout), { session_id: "work" });
   });
 
   await t.test("with the daemon down, the store can be read and a gap noted", async (t) => {

@@ -23,11 +23,11 @@ async function authorsOf(project: Project, path: string) {
 }
 
 const project = Project.with(home, { "a.js": numbered("old"), "other.js": "x\n" });
-project.sh("git checkout -qb work");
+project.sh("git checkout -qb work; git config blame.ignoreRevsFile absent");
 const session = await project.session("Add the total");
 await session.write(
   "a.js",
-  project.read("a.js").replace("const old4", "function total() {\n  return sum(prices);\n}\n\n$&"),
+  project.read("a.js").replace("const old4", "function total() {\n  return sum(prices);\n\n}\n$&"),
 );
 await session.bash("echo 'export { total };' >> a.js; git commit -qam Total");
 await session.end();
@@ -71,7 +71,7 @@ t.test("it survives git's rewrites, a new name, new indentation and a clone", as
   t.equal(await authorsOf(project, "b.js"), `.${EXPECTED}`);
   t.equal(await authorsOf(project, "../clone/b.js"), `.${EXPECTED}`);
   project.sh("sed -i 's/sum(prices)/sum(costs)/; 1a export { total };' b.js");
-  t.equal(await authorsOf(project, "b.js"), "......a.aa....b", "a line that a person changes or copies is theirs");
+  t.equal(await authorsOf(project, "b.js"), "......a..a....b", "a line that a person changes or copies is theirs");
 
   const stranger = Project.with(home, { "a.js": project.sh("git show work:a.js") });
   t.notMatch(await authorsOf(stranger, "a.js"), /[a-z]/, "the same file in another project is not the agent's");
@@ -91,6 +91,24 @@ t.test("what an agent only moves, indents or checks out stays its author's", asy
   t.match(await authorsOf(project, "a.js"), /^a\.{8}/);
   t.equal(await authorsOf(project, "split.js"), "....aaa");
   t.equal(await authorsOf(project, "theirs.js"), ".");
+  await session.end();
+});
+
+t.test("what an agent takes away and puts back stays its author's", async (t) => {
+  const project = Project.with(home, { "a.js": numbered("old", 4) });
+  await aMomentLater();
+  const session = await project.session();
+  await session.write("a.js", project.read("a.js") + numbered("own", 2));
+  for (const [away, back] of [
+    ["sed -i 's/f(1)/g(1)/' a.js", "sed -i 's/g(1)/f(1)/' a.js"],
+    ["cp a.js ../backup; echo broken > a.js", "cp ../backup a.js"],
+    ["mv a.js ../backup", "mv ../backup a.js"],
+    ["git stash", "git stash pop"],
+  ] as const) {
+    await session.bash(away);
+    await session.bash(back);
+    t.equal(await authorsOf(project, "a.js"), "....aa", back);
+  }
   await session.end();
 });
 

@@ -13,6 +13,8 @@ import { SUBMODULE } from "./status.ts";
 export interface Edit extends Difference {
   from?: string;
   restored?: true;
+  /** The file is again exactly as it was at an earlier look, as after an undo or from a backup. */
+  isBack?: boolean;
   noDiff?: FileChange["no_diff"];
 }
 

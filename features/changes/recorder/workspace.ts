@@ -3,7 +3,7 @@ import { SerialQueue } from "../../../common/serial-queue.ts";
 import type { Fingerprints } from "../fingerprints.ts";
 import { CHANGES } from "../limits.ts";
 import { type Call, type Group, groupByCalls } from "./attribution.ts";
-import { editsOf } from "./edits.ts";
+import { type Edit, editsOf } from "./edits.ts";
 import { fullPath, lagOf, stampOfFile } from "./files.ts";
 import { type Found, findingsOf, type State, treeOf } from "./findings.ts";
 import { asBytes } from "./git.ts";
@@ -48,6 +48,8 @@ export class Workspace {
   readonly #fingerprints: Fingerprints;
   readonly #capturing = new SerialQueue();
   readonly #describing = new SerialQueue();
+  /** The id and path of each version that a file has had and lost, oldest first. */
+  readonly #formerVersions = new Set<string>();
   #capturesUnderWay = 0;
   #snapshot: Snapshot | undefined;
 
@@ -139,8 +141,9 @@ export class Workspace {
         groups.slice(from).flatMap(({ differences }) => differences);
       if (isCheck && ended && group.calls.includes(ended)) beforeCall = await treeOf(this.#trees, snapshot, undone(at));
       const state = { ...where, tree: await treeOf(this.#trees, snapshot, undone(at + 1)) };
-      for (const found of findingsOf(group, await editsOf(this.#git, group, hasJumped), state, this.#fingerprints))
-        findings.push([found, group.calls]);
+      const edits = await editsOf(this.#git, group, hasJumped);
+      this.#markReturns(edits);
+      for (const found of findingsOf(group, edits, state, this.#fingerprints)) findings.push([found, group.calls]);
     }
     const tree = findings.at(-1)?.[0].details.tree ?? (await treeOf(this.#trees, snapshot));
     const state = { ...where, tree };
@@ -148,6 +151,18 @@ export class Workspace {
     for (const [found, calls] of findings) report(found, calls);
     trimTexts(snapshot);
     return state;
+  }
+
+  #markReturns(edits: Edit[]): void {
+    const versions = this.#formerVersions;
+    for (const edit of edits) {
+      edit.isBack = versions.has(`${edit.after?.id} ${edit.path}`);
+      if (edit.before?.id) versions.add(`${edit.before.id} ${edit.from ?? edit.path}`);
+    }
+    for (const oldest of versions) {
+      if (versions.size <= CHANGES.formerVersions) break;
+      versions.delete(oldest);
+    }
   }
 }
 

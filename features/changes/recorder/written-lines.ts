@@ -1,4 +1,4 @@
-// The lines that calls wrote, as fingerprints in their context. A line that they only moved or indented is not theirs.
+// The lines that calls wrote, as fingerprints in their context. A line that they only moved, indented or put back is not theirs.
 import type { WrittenLines } from "../../../receipt/types.ts";
 import { countsOf, DISTINCTIVE_LENGTH, type Fingerprints, type Line, SIGNS, TRIVIAL_SIGNS } from "../fingerprints.ts";
 import { CHANGES } from "../limits.ts";
@@ -29,7 +29,7 @@ interface EditedFile {
 }
 
 function fileOf(edit: Edit, fingerprints: Fingerprints): EditedFile {
-  const hasLines = !edit.noDiff && !edit.restored && edit.before?.id !== edit.after?.id;
+  const hasLines = !edit.noDiff && !edit.restored && !edit.isBack && edit.before?.id !== edit.after?.id;
   const [before = [], after = []] = [edit.before, edit.after].map((side) =>
     fingerprints.ofLines(hasLines ? linesOf(side?.text) : []),
   );
