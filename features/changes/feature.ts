@@ -5,6 +5,7 @@ import { within } from "../../common/within.ts";
 import type { Daemon, Feature } from "../../daemon/feature.ts";
 import { Repositories } from "../../daemon/gate/repositories.ts";
 import type { Prepared } from "../../daemon/prepare/job.ts";
+import { LIMITS } from "../../emitter-sdk/limits.ts";
 import { isSystemHome } from "../../emitter-sdk/paths.ts";
 import { RECORDER_STARTING } from "../../emitter-sdk/protocol.ts";
 import { hostNamed } from "../../hosts/index.ts";
@@ -71,6 +72,12 @@ export function changes(parts: Pick<Daemon, "paths" | "pipeline" | "preparer" | 
     await within(CHANGES.catchUpMs, Promise.all(due.map((session) => session.settled())));
   }
 
+  /** Whether a look that a reader has waited for is still under way. */
+  function isBehind(): boolean {
+    const asks = [...looks.sessions.values()].flatMap(({ pending }) => [...pending.values()]);
+    return link.isAttached && asks.some(({ request }) => request.time <= Date.now() - LIMITS.statusWaitMs);
+  }
+
   async function closeAbandoned(): Promise<never> {
     const schema = z.object({ sessions: z.array(z.string()).max(CHANGES.sessions) });
     for (;;) for (const id of schema.parse(await link.ask(ABANDONED, {}, LONGEST_TIMER_MS)).sessions) looks.close(id);
@@ -117,10 +124,13 @@ export function changes(parts: Pick<Daemon, "paths" | "pipeline" | "preparer" | 
     },
     forget: (ranges) => looks.forget(ranges),
     catchUp,
-    status: () => ({ recorder: link.isAttached }),
-    drain() {
+    status: () => ({ recorder: link.isAttached, recorderIsBehind: isBehind() }),
+    async drain() {
       link.stopExpecting();
-      return catchUp();
+      await catchUp();
+      // What is still unanswered becomes a gap.
+      link.hangUp();
+      await catchUp();
     },
   };
 }

@@ -18,6 +18,7 @@ interface Expected {
 /** The daemon's end of its connection to the recorder, which may be there, on its way, or neither. */
 export class RecorderLink extends EventEmitter<{ attach: [] }> {
   readonly #paths: Paths;
+  #socket: Socket | undefined;
   #connection: Connection | undefined;
   #expected: Expected | undefined;
   #hasFailedToCome = false;
@@ -72,10 +73,16 @@ export class RecorderLink extends EventEmitter<{ attach: [] }> {
   }
 
   attach(socket: Socket): void {
+    this.#socket = socket;
     this.#connection = new Connection(socket);
     this.stopExpecting();
     this.#hasFailedToCome = false;
     this.emit("attach");
+  }
+
+  /** The requests that it has not answered fail. */
+  hangUp(): void {
+    this.#socket?.destroy();
   }
 
   /** The reply is an emitter's, and has to be checked. Rejects with an `EmitError`. */

@@ -33,5 +33,7 @@ export async function startRecorder(paths: Paths): Promise<void> {
 
 /** A running daemon signs the looks that are under way before it says how it is. */
 export async function awaitLooks(paths: Paths): Promise<void> {
-  await daemonStatus(paths).catch(() => {});
+  const status = await daemonStatus(paths).catch(() => {});
+  if (status?.recorderIsBehind)
+    process.stderr.write("The workspace recorder is still at work, so the latest changes may be missing here.\n");
 }

@@ -19,6 +19,8 @@ export interface Edit extends Difference {
 }
 
 const RENAME_SIMILARITY = 0.5;
+/** Too often harmless for the gate to count them as credentials, but a missing diff costs little. */
+const MAY_HOLD_CREDENTIALS = /\.(?:env|pem|key|p8|ppk|tfvars|htpasswd)$/i;
 
 const sidesOf = ({ before, after }: Difference): Side[] => [before, after].filter((side) => side !== undefined);
 
@@ -76,7 +78,8 @@ function pairRenames(differences: Difference[]): Edit[] {
 
 function whyNoDiff(edit: Edit): Edit["noDiff"] {
   const sides = sidesOf(edit);
-  if ([edit.path, edit.from ?? ""].some((path) => credentialOwnerOf(`/./${asText(path)}`))) return "credentials";
+  const paths = [edit.path, edit.from ?? ""].map(asText);
+  if (paths.some((path) => credentialOwnerOf(`/./${path}`) || MAY_HOLD_CREDENTIALS.test(path))) return "credentials";
   if (edit.before?.id !== undefined && edit.before.id === edit.after?.id) return undefined;
   if (sides.some(({ text }) => text && isBinary(text))) return "binary";
   return sides.find(({ noDiff }) => noDiff)?.noDiff ?? (sides.every(({ text }) => text) ? undefined : "large");

@@ -144,14 +144,16 @@ t.test("no secret of a diff or a check reaches the home, and forgetting leaves n
   const project = Project.with(home, { "test.sh": "cat config.js", ".gitignore": "ignored\n" });
   const session = await project.session();
   project.write({ "../source": plain, "../token": token });
-  await session.bash('echo "const key = $(cat ../token);" > config.js; cp ../source .env; cp ../source ignored');
+  await session.bash(
+    'echo "const key = $(cat ../token);" > config.js; tee .env < ../source > prod.env; cp ../source ignored',
+  );
   await session.bash("sh test.sh");
   await session.bash(`sh -c 'echo $2 > bare.txt' - --password ${password}`);
   await session.bash("printf 'a\\0b' | cat - ../source > blob.bin; seq 400000 > large.txt; seq 100000 > long.txt");
   await session.write("telling-name.txt", "some telling words\n");
   await session.stop();
   const diff = await session.diff();
-  for (const why of [".env: .*credentials", "blob.bin: .*binary", "large.txt: .*large"])
+  for (const why of [".env: .*credentials", "prod.env: .*credentials", "blob.bin: .*binary", "large.txt: .*large"])
     t.match(diff, new RegExp(`^# added ${why}`, "m"));
   t.match(diff, /^\+const key = \[REDACTED/m);
   t.match(diff, /…\[cut: \d+ characters in all\]$/m);

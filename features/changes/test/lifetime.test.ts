@@ -99,10 +99,24 @@ t.test("it outlasts a daemon's crash, is started again after its own, and what i
   t.match((await session.story()).changes.at(-1), { path: "unseen.txt", reported: true });
 });
 
+t.test("one that hangs holds no call up, is told of, and leaves a gap when the daemon stops", async (t) => {
+  await home.start();
+  const session = await project.session();
+  await until(async () => (await session.story()).repositories.length > 0);
+  const hanging = recorder()!;
+  process.kill(hanging, "SIGSTOP");
+  t.teardown(() => process.kill(hanging, "SIGKILL"));
+  killed = hanging;
+  await session.bash("touch while-it-hangs");
+  t.match(await project.cli("session"), { code: 0, stdout: "touch while-it-hangs", stderr: "still at work" });
+  await home.stop();
+  t.equal(gapsOf(await session.story()).length, 1);
+});
+
 t.test("it does not outlive its home", async (t) => {
   await home.start();
   await project.session();
-  t.ok(isAlive(recorder()!));
+  t.ok(isAlive(await until(recorder)));
   rmSync(home.paths.home, { recursive: true });
   await gone();
 });

@@ -29,6 +29,7 @@ t.test("the repository is not changed, and no program that it names is run", asy
   const story = await session.story();
   t.strictSame(changesOf(story.turns[0]!), ["modified a.txt [0]", "modified a.txt [0]", "added new.txt [0]"]);
   t.match(story.changes, [{ no_diff: "filtered" }]);
+  for (const path of ["a.txt", "sub/a.txt"]) t.equal((await project.cli("blame", path)).code, 0);
   t.notOk(existsSync(ran));
   t.equal(project.sh(EVERY_FILE), before);
   project.sh("git status </dev/null");
