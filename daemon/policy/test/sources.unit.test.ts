@@ -58,7 +58,7 @@ t.test("taint outlasts a clone and an unpack", async (t) => {
   }
 });
 
-t.test("reading leaves little, and marks no ordinary call", async (t) => {
+t.test("reading leaves little, and taints no ordinary call", async (t) => {
   const agent = session();
   const end = (content: string) => agent.end("Read", { file_path: "src/a.ts" }, { file: { content } }).note;
   t.equal(JSON.stringify(end("export const total = process.env.TOTAL;\n".repeat(500))), "{}");
