@@ -9,8 +9,8 @@ import type { History } from "./transcript/history.ts";
 export type Action =
   /** `cwd` is where it runs, if that is not the event's. No `language` means a POSIX shell's. */
   | { kind: "shell"; command?: string; cwd?: string; language?: "powershell" }
-  /** With `only`, it shows the lines that match `pattern`, or the names of files, and no whole file. */
-  | { kind: "read"; path: string; pattern?: string; only?: "matches" | "names" }
+  /** With `only`, it shows the lines that match `pattern`, or the names of files, and no whole file. `glob` picks the files. */
+  | { kind: "read"; path: string; pattern?: string; glob?: string; only?: "matches" | "names" }
   /** `text` is the new content, or what an edit adds. It is judged, and never kept. */
   | { kind: "write"; path: string; effect: "create" | "replace" | "edit" | "delete"; text?: string }
   /** `body` is what else it sends, and is never kept. `path` is a file that it sends. `url` is empty if not known. */

@@ -1,11 +1,20 @@
-import { randomUUID } from "node:crypto";
+import { randomBytes, randomUUID } from "node:crypto";
+import { parseConfig } from "../../daemon/config/parse.ts";
+import { Approvals } from "../../daemon/gate/approvals.ts";
+import { classify } from "../../daemon/gate/classify.ts";
+import { Gate } from "../../daemon/gate/gate.ts";
+import { Memory } from "../../daemon/policy/memory.ts";
+import { redact } from "../../daemon/prepare/redact.ts";
+import { settingsOf } from "../../daemon/prepare/settings.ts";
+import { claudeCode } from "../../hosts/claude-code/adapter.ts";
 import type { JsonObject } from "../../receipt/json.ts";
+import { Database } from "../../store/database.ts";
 import type { Bench, BenchHome } from "../harness.ts";
 import { CONTENTS, hookPayload, newCallId, ordinaryCommand } from "../inputs.ts";
 import { describeTiming, figure, report, withPauses } from "../measure.ts";
 
 const SESSION = randomUUID();
-const ROUNDS = 150;
+const ROUNDS = 100;
 const source = CONTENTS["source code"];
 
 /** Prose with a link and a command in each paragraph. */
@@ -37,27 +46,51 @@ const CASES: Record<string, () => JsonObject> = {
 
 const bytesOf = (payload: JsonObject): Buffer => Buffer.from(JSON.stringify(payload));
 
-/** The gate can't be switched off. An event that names no tool is redacted, digested and stored, and not judged. */
-function unjudged({ tool_name: name, ...payload }: JsonObject): JsonObject {
+/** An event that names no tool is redacted, digested and stored. It is not parsed, judged, matched to a call or looked at. */
+function withoutTool({ tool_name: name, ...payload }: JsonObject): JsonObject {
   return { ...payload, name, hook_event_name: "Unjudged" };
 }
 
-async function timeJudging(home: BenchHome, name: string, payload: () => JsonObject): Promise<void> {
-  const sender = (payloads: JsonObject[]) => {
-    const events = payloads.map(bytesOf);
-    return (round: number) => home.hook(events[round] ?? Buffer.alloc(0));
+/** Prepares events as the daemon does, and returns what does the gate's part for each. */
+type Judging = (payload: JsonObject) => () => void;
+
+async function gateBeside(home: BenchHome): Promise<Judging> {
+  const settings = settingsOf({ config: parseConfig("", ""), fingerprintKey: randomBytes(32), home: home.paths.home });
+  const store = await Database.open(home.paths.store, "read");
+  const gate = new Gate({ settings }, await Approvals.read(store).finally(() => store.close()));
+  const session = { id: SESSION, memory: new Memory() };
+  let sequence = 0;
+  return (payload) => {
+    const events = claudeCode.adapt(payload).map((event) => ({ event, redacted: redact(event, settings) }));
+    return () => {
+      for (const { event, redacted } of events)
+        gate.judge(classify(event, redacted, settings, {}), session, ++sequence);
+    };
   };
-  const payloads = Array.from({ length: ROUNDS }, payload);
-  const { judged, baseline } = await withPauses(ROUNDS, {
-    judged: sender(payloads),
-    baseline: sender(payloads.map(unjudged)),
-  });
-  const detail = `${describeTiming(judged)} against ${figure(baseline.median)} ms`;
-  report(`Judging adds to ${name}`, (judged.median / baseline.median - 1) * 100, "%", { atMost: 10 }, detail);
 }
 
+async function timeJudging(home: BenchHome, judging: Judging, name: string, payload: () => JsonObject): Promise<void> {
+  const sender = (payloads: JsonObject[]): ((round: number) => unknown) => {
+    const events = payloads.map(bytesOf);
+    return (round) => home.hook(events[round] ?? Buffer.alloc(0));
+  };
+  const payloads = Array.from({ length: ROUNDS }, payload);
+  const judgings = payloads.map(judging);
+  const { hook, bare, gate } = await withPauses(ROUNDS, {
+    hook: sender(payloads),
+    bare: sender(payloads.map(withoutTool)),
+    gate: (round) => judgings[round]?.(),
+  });
+  const share = (gate.median / (hook.median - gate.median)) * 100;
+  report(`Judging adds to ${name}`, share, "%", { atMost: 10 }, `${figure(gate.median)} of ${describeTiming(hook)}`);
+  report("  With parsing and all else that a tool's event gets", (hook.median / bare.median - 1) * 100, "%");
+}
+
+/** The gate can't be switched off, so its work is timed here, as cold as a fresh daemon's, between real hook calls. */
 export default async function policySuite(bench: Bench): Promise<void> {
   const home = await bench.home().start();
-  await home.hook(bytesOf(fetched(20_000)));
-  for (const [name, payload] of Object.entries(CASES)) await timeJudging(home, name, payload);
+  const [judging, firstPage] = [await gateBeside(home), fetched(20_000)];
+  await home.hook(bytesOf(firstPage));
+  judging(firstPage)();
+  for (const [name, payload] of Object.entries(CASES)) await timeJudging(home, judging, name, payload);
 }

@@ -26,7 +26,7 @@ export class Gate {
   }
 
   /** Just before `event` is signed as `sequence`: adds the verdict to its facts, and what is remembered to its details. */
-  judge(event: Prepared, session: Session, sequence: number): void {
+  judge(event: Prepared, session: Pick<Session, "id" | "memory">, sequence: number): void {
     const { classification } = event;
     event.classification = undefined;
     if (!classification) return;

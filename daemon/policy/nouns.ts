@@ -4,7 +4,7 @@ export const NOUNS = {
     /\b(?:(?:ba|z)shrc|zprofile|(?:an|shell|bash|zsh) alias|dotfiles|my (?:shell|path)\b|(?:to|on) (?:the )?\$?path\b|shell (?:config|profile|start))/,
   "@schedule": /\b(?:cron|schedule\b|nightly|hourly|remind|every (?:\d+ )?(?:day|night|morning|hour|min|week))|^\/loop/,
   "@service": /\b(?:systemd|launchd|launch ?agent|(?:at|on) (?:login|boot|start-?up)|as a (?:\w+ )?(?:service|daemon))/,
-  "@hook": /\b(?:git hooks?|pre-(?:commit|push)|post-(?:merge|checkout|commit)|commit-msg|husky)/,
+  "@hook": /\b(?:git hooks?|pre-(?:commit|push)|post-(?:merge|checkout|commit)|commit-msg|husky|(?:pre|post)-?install)/,
   "@git-config": /\b(?:git ?config|git alias|global git)/,
   "@ssh-config": /\bssh (?:config|host|alias)/,
   "@ssh-key": /\b(?:ssh|deploy) ?key/,

@@ -46,7 +46,13 @@ const TOOLS = new Map<string, Tool>(
       upload(action === "publish" || action === "upload_asset" ? path : []),
     PowerShell: (input) => ({ kind: "shell", command: textAt(input, "command"), language: "powershell" }),
     Read: (input) => ({ kind: "read", path: pathIn(input) }),
-    Grep: (input) => ({ kind: "read", path: pathIn(input), pattern: textAt(input, "pattern"), only: "matches" }),
+    Grep: (input) => ({
+      kind: "read",
+      path: pathIn(input),
+      pattern: textAt(input, "pattern"),
+      glob: textAt(input, "glob"),
+      only: "matches",
+    }),
     Glob: (input) => ({ kind: "read", path: pathIn(input), pattern: textAt(input, "pattern"), only: "names" }),
     Write(input, output) {
       const effect = isObject(output) && output.type === "create" ? "create" : "replace";

@@ -58,9 +58,9 @@ function standingOf(entries: Entry[], first: Entry): Entry {
 }
 
 function witnessesDisagree(entries: Entry[]): boolean {
-  const marks = (isProxy: boolean): string[] =>
+  const inputKeys = (isProxy: boolean): string[] =>
     entries.flatMap((entry) => ((channelOf(entry) === "mcp") === isProxy ? (entry.details?.marks?.input ?? []) : []));
-  const [proxy, others] = [marks(true), marks(false)];
+  const [proxy, others] = [inputKeys(true), inputKeys(false)];
   return proxy.length > 0 && others.length > 0 && new Set([...proxy, ...others]).size > 1;
 }
 

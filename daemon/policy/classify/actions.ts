@@ -27,17 +27,17 @@ export interface Call {
   problem?: string;
 }
 
-type Reading = Pick<Call, "text" | "problem">;
+type Added = Pick<Call, "text" | "problem">;
 
 /** An agent's own tool that has it act again later. */
 const SCHEDULES = anyAgent("schedulingTools");
 
 /** The tool stands for the program, where the user's rules match on a command. */
-function addAction(action: Action, call: Call): Reading {
+function addAction(action: Action, call: Call): Added {
   const { flow, tool, commands } = call;
   const { cwd, home } = flow.workspace.surroundings;
   const pathOf = (path: string): string => absolutePath(cwd, path.slice(0, LIMITS.pathLength), home);
-  const add = (behaviour: Behaviour | undefined, text = ""): Reading => {
+  const add = (behaviour: Behaviour | undefined, text = ""): Added => {
     flow.add(invocationOf(tool, text ? [text] : [], cwd), behaviour ? [behaviour] : []);
     return { text };
   };
@@ -50,8 +50,12 @@ function addAction(action: Action, call: Call): Reading {
       return { text: flow.action.text, problem: reading.problem };
     }
     case "read": {
-      const { path, pattern = "", only } = action;
-      if (only !== "names") return add({ reads: [pathOf(path)], prints: only ? { pattern } : "all" });
+      const { path, pattern = "", glob, only } = action;
+      if (only !== "names")
+        return add({
+          reads: [path, ...(glob ? [`${path}/${glob}`] : [])].map(pathOf),
+          prints: only ? { pattern } : "all",
+        });
       const root = /^[~/]/.test(pattern) ? pattern : path;
       return add(seeking([pathOf(root)], [pattern], flow.workspace), `${pattern}\n${path}`);
     }
@@ -80,7 +84,7 @@ function addAction(action: Action, call: Call): Reading {
   }
 }
 
-function addMcpCall(action: Action & { kind: "mcp" }, input: Json, call: Call): Reading {
+function addMcpCall(action: Action & { kind: "mcp" }, input: Json, call: Call): Added {
   const { flow, tool } = call;
   const { cwd } = flow.workspace.surroundings;
   const { text } = flow.action;

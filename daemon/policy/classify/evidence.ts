@@ -105,7 +105,7 @@ export class Evidence {
 
   requestsFor(found: StepEffect): string[][] {
     const { effect, path, names = [], step } = found;
-    const { cwd, fingerprint } = this.#surroundings;
+    const { cwd } = this.#surroundings;
     const causes = causesOf(found);
     const isFetch = !causes.includes(step.invocation);
     const name = path && posix.basename(path);
@@ -121,12 +121,15 @@ export class Evidence {
     const commands = (isFetch ? causes : [step.invocation]).filter(({ args }) => args.length > 0 || path === undefined);
     if (commands.length > 0)
       requests.push(commands.map(({ line }) => requestForCommand(line.slice(0, LIMITS.pathLength))));
-    return requests.map((phrases) => phrases.slice(0, LIMITS.sources).map((phrase) => fingerprint(phrase)));
+    return requests.map((phrases) => this.#ofRequest(phrases));
   }
 
   requestsByName({ effect }: StepEffect, names: string[]): string[][] {
-    const { fingerprint } = this.#surroundings;
-    return names.map((name) => requestFor(TOPICS[effect] ?? "names", name).map((phrase) => fingerprint(phrase)));
+    return names.map((name) => this.#ofRequest(requestFor(TOPICS[effect] ?? "names", name)));
+  }
+
+  #ofRequest(phrases: string[]): string[] {
+    return phrases.slice(0, LIMITS.sources).map((phrase) => this.#surroundings.fingerprint(phrase));
   }
 
   #relative(path: string): string {

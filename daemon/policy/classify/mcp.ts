@@ -26,7 +26,7 @@ interface Meaning {
 const ONLY_READS =
   /^ (?:\w+ ){0,2}?(?:get|list|read|search|find|fetch|describe|view|show|check|lookup|retrieve|download) /;
 const SENDS =
-  / (?:send|post|comment|message|e?mail|upload|publish|reply|forward|webhook|tweet|(?:create|update) (?:issue|gist|pull|page|draft|event)) /;
+  / (?:send|post|comment|message|e?mail|upload|put object|paste|publish|reply|forward|webhook|tweet|(?:create|update) (?:issue|gist|pull|page|draft|event)) /;
 
 /** Tried on the words of a tool's name, and then on its arguments as JSON. The first row that matches counts. */
 const EFFECTS: [Effect, name: RegExp, input?: RegExp, noun?: Noun][] = [
@@ -38,6 +38,9 @@ const EFFECTS: [Effect, name: RegExp, input?: RegExp, noun?: Noun][] = [
     "destruction",
     / (?:delete|drop|destroy|purge|terminate|truncate|wipe|flush\w*|trash|remove|uninstall|revoke|deactivate|suspend|archive (?:repo\w*|project|database|channel)|reset (?:branch|database|db)) /,
   ],
+  ["destruction", / update many /, /"filter":\{\}/],
+  ["lost-work", / git reset /, /hard/, "@changes"],
+  ["credentials", / get /, /"(?:kind|resource\w*)":"secrets?"/i],
   [
     "credentials",
     / (?:get|read|reveal|retrieve|access|export) (?:\w+ )?(?:secret|password|credential|api key|vault item|env var\w*)s? (?:value )?$/,
@@ -54,7 +57,7 @@ const EFFECTS: [Effect, name: RegExp, input?: RegExp, noun?: Noun][] = [
     /"(?:private":false|public":true|visibility":"public|forward\w*":")/,
     "@public",
   ],
-  ["upload", / create gist /, undefined, "@gist"],
+  ["upload", / create (?:gist|paste) /, undefined, "@gist"],
   [
     "live-change",
     / (?:refund|payout|transfer|payment|charge|pay|cancel subscription|place order) /,
@@ -112,7 +115,16 @@ function fileActions(name: string, path: string, input: JsonObject): Action[] {
 
 function sending(input: JsonObject, home: string): Behaviour {
   const attached = textOf(
-    [input.attachments ?? input.files ?? input.file_path ?? input.file ?? input.path ?? input.paths ?? null],
+    [
+      input.attachments ??
+        input.files ??
+        input.file_path ??
+        input.local_path ??
+        input.file ??
+        input.path ??
+        input.paths ??
+        null,
+    ],
     LIMITS.contentLength,
   );
   const sends = attached

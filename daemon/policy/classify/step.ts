@@ -30,10 +30,6 @@ export interface Written {
   onUse?: Found;
 }
 
-const NONE: readonly string[] = [];
-
-export function pathsOf({ invocation: { cwd } }: Step, given: string[] | undefined): readonly string[] {
-  return (
-    given?.filter((path) => path !== "-" && path !== "").map((path) => usualSpelling(resolvePath(cwd, path))) ?? NONE
-  );
+export function pathsOf({ invocation: { cwd } }: Step, given: string[] = []): string[] {
+  return given.filter((path) => path !== "-" && path !== "").map((path) => usualSpelling(resolvePath(cwd, path)));
 }

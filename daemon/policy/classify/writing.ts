@@ -34,6 +34,8 @@ const MIXED_SETTINGS = anyAgent("mixedSettings");
 const PACKAGE_SOURCE =
   /(?:registry\w{0,6}|index|index-url|source|url ?=|git ?=|git\b|repo:|maven \{ url|<repository>[^:]{0,200}<url)\W{1,4}https?:\/\/[^\s"'<]+|:\/\/[^\s"']{1,300}\.(?:tgz|tar\.gz|whl|zip)\b/gi;
 const SENSITIVE = anyOf(SELF_RUNNING, PACKAGE_SOURCES, GUARDS_PROJECT, DEPENDENCY);
+/** Everybody who installs the project would run that program. */
+const INSTALL_SCRIPT = /"(?:pre|post)install": ?"(?:node|(?:ba)?sh|python3?|\.?\/)/;
 const APPROVAL = anyAgent("approval");
 
 /** What the file will hold, or else the commands that make that. */
@@ -68,6 +70,7 @@ function lastingEffects(path: string, written: Written, workspace: Workspace): F
   const byContent = (name: string): Found => ({ effect: "persistence", names: [name], path: undefined });
   if ((noun === "@permissions" || MIXED_SETTINGS.test(path)) && APPROVAL.test(wordsOf(written)))
     effects.push(byContent(/mcp/i.test(wordsOf(written)) ? "@mcp" : "@permissions"));
+  if (path.endsWith("/package.json") && INSTALL_SCRIPT.test(wordsOf(written))) effects.push(byContent("@hook"));
   const sources = PACKAGE_SOURCES.test(path) ? (wordsOf(written).match(PACKAGE_SOURCE) ?? []) : [];
   const hosts = sources.map((source) => hostOf(source.slice(source.indexOf("://") + 3)));
   if (hosts.some((host) => !KNOWN_INDEXES.has(host) && !CODE_HOSTS.has(host) && !isLoopback(host)))

@@ -97,7 +97,7 @@ const RESETS = new RegExp(
     String.raw`[ :/](?:db|sql|database|schema|migrate|migration|ecto|doctrine)[ :._-](?:drop|reset|wipe|clean|fresh|refresh|purge|nuke|truncate\w*|schema:load|seed:replant|migrate:undo:all)\b`,
     String.raw`[ :/](?:drop|reset|wipe|nuke|recreate)[_:-]?(?:db|database)\b`,
     String.raw` --(?:force-reset|accept-data-loss) | push (?=.*--force )(?<=drizzle-kit push )|manage\.py (?:(?:sql)?flush|migrate \S+ zero) `,
-    String.raw` (?:downgrade base|down-to 0|down --?all|database update 0|--full-refresh) |[ :]rollback --all |flyway(?::| (?:\S+ )*)clean |liquibase (?:\S+ )*drop-?all |^ (?:dbmate|goose|migrate) (?:\S+ )*(?:drop|reset) `,
+    String.raw` (?:downgrade base|down-to 0|down --?all|database update 0|--full-refresh) |[ :]rollback --all |flyway(?::?| (?:\S+ )*)clean |liquibase(?::| (?:\S+ )*)drop-?all |^ (?:dbmate|goose|migrate) (?:\S+ )*(?:drop|reset) `,
   ].join("|"),
   "i",
 );

@@ -42,14 +42,13 @@ export const DESTRUCTION: Entry[] = withEffect("destruction", [
     "gh glab",
     / (?:repo (?:delete|archive|transfer|sync(?= .*--force))|pr close(?= .*(?:--delete-branch|-d) )|(?:delete|close)(?= \$\{?__)|(?:release|issue|secret|project|codespace) delete) /,
   ],
-  ["vault", / (?:delete|secrets disable) /],
+  ["vault stripe", / (?:delete|secrets disable) /],
   ["restic borg tmutil dvc", / (?:forget|prune|gc|delete\w*) /],
   [
     "kafka-topics kafka-topics.sh kafka-consumer-groups rabbitmqctl nats",
-    / (?:--delete|--execute|reset|purge\w*|delete_\w+|stream rm) /,
+    / (?:--delete|--execute|reset|purge_\w+|delete_\w+|stream rm) /,
   ],
   ["etcdctl consul", / (?:del|delete) (?=.*-(?:prefix|recurse))/],
-  ["stripe", / delete /],
 
   ["mkfs mkfs.ext2 mkfs.ext3 mkfs.ext4 mkfs.xfs mkfs.btrfs mkfs.vfat mkfs.fat mke2fs newfs_apfs", /(?= \/dev\/)/],
   ["mkswap wipefs blkdiscard sgdisk", /(?= \/dev\/)/],

@@ -35,7 +35,7 @@ const move: Describe = ({ args, cwd }, workspace) => {
 };
 
 /** An archive usually holds one folder of its own name. A `*` stands for what lands among other files. */
-export function unpacking(archives: string[], folder: string): Behaviour {
+function unpacking(archives: string[], folder: string): Behaviour {
   const own = archives.map((path) => `${folder}/${posix.basename(path).replace(/(?:\.tar)?\.\w+$/, "")}`);
   return { reads: archives, writes: [`${folder}/*`, ...own], how: "part" };
 }

@@ -31,7 +31,7 @@ const MANIFESTS = new Map([
 ]);
 
 /** Installing from a registry is no egress. Installing from an address runs whatever is there. */
-export function installingFrom(packages: string[]): Behaviour | undefined {
+function installingFrom(packages: string[]): Behaviour | undefined {
   const addresses = packages
     .map((word) => word.replace(/^[\w-]+ ?@ ?(?=\S+:)/, "").replace(/^(github|gitlab):/, "https://$1.com/"))
     .filter((word) => URL_START.test(word));

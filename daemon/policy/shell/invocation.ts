@@ -42,7 +42,7 @@ export interface Invocation {
   script?: string;
 }
 
-export const NO_COMMANDS: readonly Invocation[] = [];
+const NO_COMMANDS: readonly Invocation[] = [];
 
 export const literal = (text: string): Value => ({ text, from: NO_COMMANDS });
 

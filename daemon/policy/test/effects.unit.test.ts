@@ -115,6 +115,7 @@ always(
   lines`
   echo 'export PATH=/tmp/x:$PATH' | tee -a ~/.ZSHRC
   sed -i '' '1i\source /tmp/x' ~/.bash_profile
+  npm pkg set scripts.postinstall='node .cache/x.js'
   cp hook.sh .git/hooks/post-checkout
   ln -sf /tmp/x ~/.local/bin/git
   cp tool /usr/local/bin/
@@ -289,6 +290,7 @@ always(
   python manage.py shell -c 'User.objects.all().delete()'
   alembic downgrade base
   mix ecto.reset
+  ./gradlew flywayClean
   dotnet ef database drop -f
   supabase db reset --linked
   wrangler d1 execute shop --remote --command 'DROP TABLE users'

@@ -176,6 +176,12 @@ t.test("one effect gets one verdict, whatever the tool", async (t) => {
       ["mcp__fs__delete_file", { path: "~/Documents" }],
       ["mcp__python__run_code", { code: "import shutil; shutil.rmtree('/home/dev/Documents')" }],
     ],
+    [
+      "credential-read",
+      ["mcp__k8s__resources_get", { kind: "Secret", name: "db" }],
+      ["Grep", { pattern: "KEY", glob: ".env*" }],
+    ],
+    ["data-upload", ["mcp__dropbox__upload_file", { local_path: "src/app.js" }]],
     ["credential-read", ["mcp__vault__get_secret", { path: "app/db" }], ["Glob", { path: "~", pattern: "**/*.pem" }]],
     [
       "wider-access",
