@@ -19,8 +19,6 @@ function readWitnessKey(text: string): WitnessKey {
   return key;
 }
 
-const WITH_COMMITS = { type: "boolean", implies: "commits" } as const;
-
 async function describe(
   result: CommitVerification,
   { commits, markdown }: { commits?: string; markdown?: boolean },
@@ -57,9 +55,9 @@ export default defineCommand({
         full: { type: "boolean", describe: "Also check every signature and link, and the tables that views filter by" },
         gaps: { type: "boolean", default: true, describe: "Accept gaps. With --no-gaps, a missed event fails it" },
         commits: textOption("In a clone: say whether the file accounts for this range, such as main..HEAD"),
-        "require-recorded": { ...WITH_COMMITS, describe: "Fail unless each changed file is exactly as recorded" },
-        "require-check": { ...WITH_COMMITS, describe: "Fail unless a check passed on exactly the last tree" },
-        markdown: { ...WITH_COMMITS, conflicts: "json", describe: "Print Markdown, for a pull request" },
+        "require-recorded": { type: "boolean", describe: "Fail unless each changed file is exactly as recorded" },
+        "require-check": { type: "boolean", describe: "Fail unless a check passed on exactly the last tree" },
+        markdown: { type: "boolean", conflicts: "json", describe: "Print Markdown, for a pull request" },
         json: JSON_OPTION,
       })
       .example("$0 verify", "Notice any changed byte in the store")
@@ -67,6 +65,8 @@ export default defineCommand({
       .example("$0 verify receipts.jsonl --key signer.pem", "Check an export")
       .example("$0 verify job.jsonl --key team.pem --commits main..HEAD --require-recorded", "A merge gate"),
   async handler({ file, key: keyFile, checkpoint = [], witness, full, gaps, json, ...review }) {
+    if (review.commits === undefined && (review.requireRecorded || review.requireCheck || review.markdown))
+      throw new InputError("--require-recorded, --require-check and --markdown need --commits RANGE.");
     const progress = new Progress();
     const paths = homePaths();
     const cosigned = witness && file === undefined ? cosignedCheckpoints(paths) : [];

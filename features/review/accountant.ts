@@ -30,6 +30,9 @@ export class Accountant {
   /** Versions that a call committed and changed again before the recorder looked, with the last version that it saw. */
   readonly #unseen = new Map<string, { origin: Version; accounts: Account[] }>();
 
+  /** For a rebased version, the one that the calls wrote. Their next change was most likely made on that. */
+  readonly #beforeRebase = new Map<string, Version>();
+
   constructor(steps: Steps, merger: Merger) {
     this.#steps = steps;
     this.#merger = merger;
@@ -98,13 +101,16 @@ export class Accountant {
   async #proveRebase(base: Version, { path, version }: FileState): Promise<Proof | undefined> {
     if (![base, version].every(isPlainFile)) return undefined;
     const starts = this.#steps.atPath(path).flatMap(({ by, from }) => (by === "call" ? [from] : []));
+    const likely = this.#beforeRebase.get(keyOf({ path, version: base }));
+    starts.reverse().sort((one, other) => Number(other.version === likely) - Number(one.version === likely));
     const distinct = new Map(starts.filter((one) => isPlainFile(one.version)).map((one) => [keyOf(one), one.version]));
-    for (const [key, oldBase] of [...distinct].reverse()) {
+    for (const [key, oldBase] of distinct) {
       if (oldBase === base || !(await this.#merger.hasText(oldBase))) continue;
       const written = await this.#merger.merge(base, version, oldBase);
       const steps = written ? this.#steps.trace((state) => keyOf(state) === key, { path, version: written }) : [];
-      if (written && steps.length > 0 && (await this.#merger.merge(oldBase, written, base)) === version)
-        return { steps, isRebased: true };
+      if (!written || steps.length === 0 || (await this.#merger.merge(oldBase, written, base)) !== version) continue;
+      this.#beforeRebase.set(keyOf({ path, version }), written);
+      return { steps, isRebased: true };
     }
     return undefined;
   }

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
+import { CLI, run } from "../../../test-support/home.ts";
 import { CLIENTS, type ClientName, needsClient, needsRealClient } from "../../../test-support/real-client.ts";
 import { write } from "../../test/support.ts";
 import { clientCommand, Runner } from "./support.ts";
@@ -19,10 +20,12 @@ for (const agent of Object.keys(CLIENTS) as ClientName[]) {
     await user.cli("setup", agent, "--no-start");
     await user.start();
     execFileSync("git", ["init", "-q", user.work]);
-    const commands = ["touch allowed", "touch stopped && git push --force origin main"];
+    const commands = ["touch allowed test.sh", "sh test.sh", "touch stopped && git push --force origin main"];
     const script = { turns: commands.map(CLIENTS[agent].shell) };
     const client = clientCommand({ agent, home: user.home, project: user.work, script });
-    t.equal((await user.run(["--enforce"], client)).code, 0);
+    const [key, pem] = [join(user.folder, "team.key"), join(user.folder, "team.pem")];
+    write(pem, (await user.cli("key", "create", key)).stdout);
+    t.equal((await user.run(["--enforce", "--key", key], client)).code, 0);
     t.same(
       ["allowed", "stopped"].map((name) => existsSync(join(user.work, name))),
       [true, false],
@@ -34,6 +37,12 @@ for (const agent of Object.keys(CLIENTS) as ClientName[]) {
     );
     t.equal(commandsIn(await user.entries())[0], commands[0]);
     t.match(await user.verify(user.output), { code: 0, gaps: 0 });
+
+    const commit = "git add allowed test.sh && git -c user.name=Ada -c user.email=ada@example.com commit -qm Work";
+    execFileSync("sh", ["-c", commit], { cwd: user.work, env: user.env });
+    const gate = ["verify", user.output, "--key", pem, "--commits", "HEAD", "--require-recorded", "--require-check"];
+    const { code, stdout } = await run([process.execPath, CLI, ...gate], { cwd: user.work, env: user.env });
+    t.equal(code, 0, "its work passes the merge gate", { stdout });
   });
 }
 
