@@ -37,6 +37,7 @@ export const FILTER_OPTIONS = {
   egress: choiceOption("A class of egress", ["any", ...EGRESS_CLASSES]),
   warned: { type: "boolean", describe: "A rule asked about it or denied it" },
   rule: textOption("This rule asked about it or denied it"),
+  secret: textOption("Had this secret, by the start of its fingerprint, or `any`"),
   calls: { type: "boolean", describe: "Only calls, and no other events" },
   event: textOption("An event's name, as the list shows it, such as gap"),
   channel: choiceOption("Who reported it", [...AGENT_IDS, ...OWN_CHANNELS]),
@@ -70,6 +71,7 @@ export function searchIn(given: InferredOptionTypes<typeof FILTER_OPTIONS>): Sea
   return {
     ...asGiven,
     words,
+    secret: given.secret,
     path: path && pathIn(path),
     host: host && (URL.parse(host)?.hostname || host),
     warned: given.warned || undefined,

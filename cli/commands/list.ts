@@ -10,7 +10,7 @@ import { pagesOfCalls, wordsOf } from "../../store/views/calls.ts";
 import { defineCommand, withStoreOrFile } from "../command.ts";
 import { FILTER_OPTIONS, LIMIT_OPTIONS, limitIn, searchIn } from "../filters.ts";
 import type { Group } from "../help.ts";
-import { FROM_OPTIONS, resolveSession, textOption } from "../options.ts";
+import { FROM_OPTIONS, resolveSession } from "../options.ts";
 
 const FOLLOW_EVERY_MS = 200;
 
@@ -42,7 +42,6 @@ export default defineCommand({
     yargs
       .options({
         ...FILTER_OPTIONS,
-        secret: textOption("Had this secret, by the start of its fingerprint, or `any`"),
         ...FROM_OPTIONS,
         ...LIMIT_OPTIONS,
         follow: { alias: "f", type: "boolean", conflicts: "from", describe: "Go on printing as receipts come" },
@@ -51,11 +50,11 @@ export default defineCommand({
       .example("$0 list --since 8h --status failure", "What failed overnight")
       .example("$0 list --path src/tax.js", "What touched a file")
       .example("$0 list --grep 'npm install' --project .", "What was installed here"),
-  handler: ({ secret, limit, all, follow, json, ...given }) =>
+  handler: ({ limit, all, follow, json, ...given }) =>
     withStoreOrFile(
       given,
       async (database, source) => {
-        const search = { ...searchIn(given), secret };
+        const search = searchIn(given);
         if (search.session !== undefined) search.session = await resolveSession(database, search.session);
         const format = json ? "json" : "table";
         const most = limitIn({ limit, all, json });

@@ -55,7 +55,8 @@ function listed(names: string[]): string {
 
 /** What the search could not look at, so that finding nothing is not taken for an answer. */
 async function blindSpots(store: FleetStore, search: Search, machines: Map<string, Machine>): Promise<string[]> {
-  const needsDetails = needsText(search) || (search.host ?? search.project) !== undefined;
+  const fingerprint = search.secret === "any" ? undefined : search.secret;
+  const needsDetails = needsText(search) || (search.host ?? search.project ?? fingerprint) !== undefined;
   const lacks = needsDetails ? await store.lacksIn(search.since, search.until) : [];
   const notes = Object.entries(LACKS).flatMap(([lack, [what, advice]]) => {
     const rows = lacks.filter((row) => row.lack === lack);

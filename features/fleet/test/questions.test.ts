@@ -28,7 +28,8 @@ t.test("the fleet is searched, read as events, and trimmed", needsNats, async (t
   await call(ada, "a2", `TOKEN=ghp_${"aB3".repeat(12)} git push --force origin main`);
 
   await t.test("a search gives what `list` gives on the machine, and says what it could not see", async (t) => {
-    for (const filter of [["--host", "evil.example"], ["--path", "payroll.csv"], ["--grep", "PUSH"], ["--warned"]]) {
+    for (const words of ["--host evil.example", "--path payroll.csv", "--grep PUSH", "--warned", "--secret any"]) {
+      const filter = words.split(" ");
       const { found } = await search(...filter);
       const fromAda = found.flatMap(({ machine: name, machine_id: _id, ...rest }) => (name === "ada" ? rest : []));
       t.same([fromAda, fromAda.length > 0], [await ada.list(...filter), true], filter[0]);
