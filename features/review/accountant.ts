@@ -84,7 +84,7 @@ export class Accountant {
     this.accounts.push(account);
     this.#earlier.add(keyOf(start));
     if (proof) for (const earlier of unseen?.accounts ?? []) Object.assign(earlier, proof, { problem: undefined });
-    else if (isOfCall && this.#steps.endingIn(end).length === 0)
+    else if (isOfCall && !this.#steps.knows(end))
       this.#unseen.set(keyOf(end), { origin, accounts: [...(unseen?.accounts ?? []), account] });
   }
 
@@ -126,8 +126,11 @@ export class Accountant {
 
   #diagnose(start: FileState, end: FileState): Pick<Account, "steps" | "problem"> {
     const ending = this.#steps.endingIn(end);
-    const written = ending.filter(({ by }) => by === "call");
-    const begun = this.#steps.atPath(end.path).filter(({ by, from }) => by === "call" && keyOf(from) === keyOf(start));
+    const takenFrom = (state: FileState): Step[] =>
+      this.#steps.atPath(state.path).filter(({ by, from }) => by === "call" && keyOf(from) === keyOf(state));
+    const [written, begun] = [ending.filter(({ by }) => by === "call"), takenFrom(start)];
+    const found = ending.length === 0 && end.version !== ABSENT ? takenFrom(end) : [];
+    if (found.length > 0) return { steps: found, problem: "changed-before" };
     if (written.length > 0) return { steps: written, problem: "changed-before" };
     if (begun.length > 0) return { steps: begun, problem: "changed-after" };
     if (ending.length === 0) return { steps: [], problem: "no-record" };

@@ -20,7 +20,7 @@ export class Clone {
 
   /** Throws if git fails. */
   run(args: string[], input?: string): Promise<Buffer> {
-    return runGit(["-c", "core.fsmonitor=false", ...args], { cwd: this.#folder, env: TRUE_HISTORY, input });
+    return runGit(args, { cwd: this.#folder, env: TRUE_HISTORY, input });
   }
 
   /** `undefined` if git says no. */

@@ -59,6 +59,11 @@ export class Steps {
   atPath = (path: string): Step[] => this.#byPath.get(path) ?? [];
   inLook = (look: SessionLook): Step[] => this.#byLook.get(look) ?? [];
 
+  /** Whether the recorder ever saw the file so, also as it was before a session began. */
+  knows(state: FileState): boolean {
+    return this.atPath(state.path).some(({ from, to }) => [from, to].map(keyOf).includes(keyOf(state)));
+  }
+
   /** The calls' steps on every unbroken way, forward in time, from a start to `end`. None if there is no such way. */
   trace(isStart: (state: FileState) => boolean, end: FileState): Step[] {
     const leading = new Set<Step>();

@@ -1,8 +1,10 @@
 // What real pull requests have.
+import { join } from "node:path";
 import t from "tap";
+import { aMomentLater, Project } from "../../../test-support/project.ts";
 import { reviewing } from "./support.ts";
 
-const { begin, byHand, bundle, review, judge } = await reviewing(t);
+const { file, begin, byHand, bundle, review, judge } = await reviewing(t);
 const upstream = (edit: string) => `git checkout -q main && ${edit} && git commit -qam Theirs && git checkout -q work`;
 
 t.test("edits, renames, deletions, modes and links by two sessions, as committed and as squashed", async (t) => {
@@ -45,7 +47,7 @@ t.test("a commit that was amended by hand fails, whatever was done to it", async
   }
   t.match(await judge(project), [false, { "b.txt": "left-out" }], "also with a bundle that is made afterwards");
   project.sh(`git replace work ${made}`);
-  t.match(await project.cli("verify", "../evidence.json", "--commits", "main..work", "--require-recorded"), {
+  t.match(await project.cli("verify", file, "--commits", "main..work", "--require-recorded"), {
     code: 1,
   });
 });
@@ -128,6 +130,22 @@ t.test("the agent may resolve a merge, revert, stash, and commit twice in one ca
   t.match(await judge(project), [false, { "b.txt": "merged-by-hand" }], "but a person's resolution is not the agent's");
 });
 
+t.test("what was there before the session is not the agent's, even if it commits and then replaces it", async (t) => {
+  const { project, agent: earlier } = await begin();
+  await earlier.end();
+  project.sh("echo mine > b.txt && mkdir sub && echo mine > sub/c.txt");
+  await aMomentLater();
+  const agent = await project.session();
+  await agent.bash("git commit -qam Found");
+  await agent.write("b.txt", "b\n");
+  await agent.write("b.txt", "agent\n");
+  await agent.bash("git commit -qam Replaced");
+  t.same(await judge(project), [false, { "b.txt": "changed-before" }]);
+  const below = new Project(project.home, join(project.root, "sub"));
+  const { code, stdout } = await below.cli("verify", file, "--commits", "main..work", "--require-recorded");
+  t.match({ code, stdout }, { code: 1, stdout: /b\.txt +NO/ }, "also as seen from another folder of the clone");
+});
+
 t.test("a submodule's pointer counts, whatever .gitmodules says", async (t) => {
   const { project, agent } = await begin();
   await agent.write(".gitmodules", '[submodule "lib"]\npath = lib\nurl = ./lib\nignore = all\n');
@@ -135,12 +153,6 @@ t.test("a submodule's pointer counts, whatever .gitmodules says", async (t) => {
   await agent.end();
   project.sh(`git update-index --add --cacheinfo 160000,${"1".repeat(40)},lib && git commit -q --amend --no-edit`);
   await bundle(project);
-  const { code, stdout } = await project.cli(
-    "verify",
-    "../evidence.json",
-    "--commits",
-    "main..work",
-    "--require-recorded",
-  );
+  const { code, stdout } = await project.cli("verify", file, "--commits", "main..work", "--require-recorded");
   t.match({ code, stdout }, { code: 1, stdout: /lib +NO/ });
 });
