@@ -36,8 +36,10 @@ const PAGES = {
 const SEARCHES = [
   ["--grep", "npm test"],
   ["--grep", "terraform"],
+  ["--grep", "project helm"],
   ["--path", "src/module-7.ts"],
   ["--path", "nowhere.txt"],
+  ["--path", "/home/dev/project/old/src"],
   ["--host", "api.example.com"],
   ["--project", "/home/dev/project"],
   ["--project", "/home/dev/other"],

@@ -26,17 +26,14 @@ export async function filterOf(database: Database, search: Search): Promise<Filt
   return { ...filter, session: await sessionsWorkingIn(database, namesOf(project), filter) };
 }
 
-/** The part of a path that a command has to spell as it is, whatever its folder and its quotes. */
-function plainPartOf(path: string): string[] {
-  const runs = path.slice(path.lastIndexOf("/") + 1).match(/[\p{L}\p{N}_.-]+/gu) ?? [];
-  return runs.toSorted((one, other) => other.length - one.length).slice(0, 1);
-}
+/** The parts of a path that a call's folder or its command has to spell as they are, whatever its quotes. */
+const plainPartsOf = (path: string): string[] => path.match(/[\p{L}\p{N}_.-]+/gu) ?? [];
 
 /** The first receipts of the calls that match, newest first. */
 export async function find(database: Database, search: Search, { limit, below, signal }: Page = {}): Promise<number[]> {
   const filter = await filterOf(database, search);
   if (!needsText(search)) return newestOf(database, filter, limit, below);
-  const words = [...(search.words ?? []), ...plainPartOf(search.path ?? "")];
+  const words = [...(search.words ?? []), ...plainPartsOf(search.path ?? "")];
   const found: number[] = [];
   await withSecond(database, async (connections) => {
     for await (const candidates of scanFor(connections, filter, words, below)) {

@@ -11,14 +11,27 @@ import { boilerplateOf, type Hint, hintFor } from "./text-hints.ts";
 const STRETCH = 16_384;
 /** Calls whose values are looked through at a time. */
 const BATCH = 1024;
-/** The longest few words sieve as well as all. */
+/** Of the longest words, the rarest few sieve as well as all. How rare one is, the latest receipts tell. */
+const SAMPLED_WORDS = 12;
 const SIEVING_WORDS = 3;
+const SAMPLED_RECEIPTS = 1024;
 const LAYERS = ["details", "content"];
 
 function hasText({ inText, inValues, inFacts }: Hint): string {
   const inLayer = (table: string): string =>
     `EXISTS (SELECT 1 FROM ${table} t WHERE t.sequence = e.sequence AND ${inText("t.body")} AND ${inValues("t.body")})`;
   return anyReceipt(`(${[inFacts, ...LAYERS.map(inLayer)].join(" OR ")})`);
+}
+
+const parametersOf = (hints: Hint[]): Hint["parameters"] => Object.assign({}, ...hints.map((hint) => hint.parameters));
+
+async function rarestFirst(database: Database, hints: Hint[]): Promise<Hint[]> {
+  const sql = `SELECT json_array(${hints.map(({ inText, inFacts }) => `total(${inText("d.body")} OR ${inFacts})`).join()}) AS counts
+    FROM (SELECT * FROM facts ORDER BY sequence DESC LIMIT ${SAMPLED_RECEIPTS}) e LEFT JOIN details d USING (sequence)`;
+  const [row] = await select<{ counts: string }>(database, sql, {}, parametersOf(hints));
+  const counts: number[] = JSON.parse(row?.counts ?? "[]");
+  const countOf = (hint: Hint): number => counts[hints.indexOf(hint)] ?? 0;
+  return hints.toSorted((one, other) => countOf(one) - countOf(other));
 }
 
 const IN_STRETCH = "sequence >= $low AND sequence < $high";
@@ -94,15 +107,16 @@ export async function* scanFor(
 ): AsyncGenerator<number[]> {
   const [database] = connections;
   const boilerplate = await boilerplateOf(database);
-  const longest = words.toSorted((one, other) => other.length - one.length).slice(0, SIEVING_WORDS);
-  const hints = longest.map((word, at) => hintFor(word, `word${at}`, boilerplate));
+  const longest = words.toSorted((one, other) => other.length - one.length).slice(0, SAMPLED_WORDS);
+  const sampled = longest.map((word, at) => hintFor(word, `word${at}`, boilerplate));
+  const hints = (await rarestFirst(database, sampled)).slice(0, SIEVING_WORDS);
   const batches =
     hints[0] && !isNarrow(filter)
       ? sieveStretches(connections, filter, hints[0], below)
       : [await newestOf(database, filter, -1, below)];
   const sql = `SELECT value FROM json_each($calls) CROSS JOIN facts f ON f.sequence = value
     WHERE ${["true", ...hints.map(hasText)].join(" AND ")}`;
-  const parameters = Object.assign({}, ...hints.map((hint) => hint.parameters));
+  const parameters = parametersOf(hints);
   for await (const calls of batches) {
     let at = 0;
     do {
