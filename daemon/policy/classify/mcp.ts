@@ -1,4 +1,6 @@
 // An MCP server chooses its tools' names, so the usual words in those and in the arguments have to tell what one does.
+
+import { shellCommand } from "../../../common/shell-words.ts";
 import { textAt } from "../../../hosts/arguments.ts";
 import type { Action } from "../../../hosts/model.ts";
 import { isObject, type JsonObject } from "../../../receipt/json.ts";
@@ -12,7 +14,6 @@ import type { Behaviour } from "../programs/behaviour.ts";
 import { behaviourOfStatements } from "../programs/databases.ts";
 import { effectsOnBranches } from "../programs/git-push.ts";
 import { PRODUCTION } from "../programs/rows.ts";
-import { quoted } from "../programs/system.ts";
 import { effectsOfRequest } from "../programs/web.ts";
 import { textOf } from "../text.ts";
 import type { Workspace } from "../workspace.ts";
@@ -100,7 +101,7 @@ function effectsOf(name: string, input: JsonObject): Found[] {
 
 const commandOn = (program: string, paths: string[]): Action => ({
   kind: "shell",
-  command: `${program} ${quoted(paths).replace(/(?<=^| )'~\//g, "~/'")}`,
+  command: `${program} ${shellCommand(paths).replace(/(?<=^| )'~\//g, "~/'")}`,
 });
 
 function fileActions(name: string, path: string, input: JsonObject): Action[] {

@@ -1,4 +1,5 @@
 // Programs that change the machine.
+import { shellCommand } from "../../../common/shell-words.ts";
 import { hostOf, URL_START } from "../hosts.ts";
 import { credentialOwnerOf } from "../known-files.ts";
 import { ENV_FILE } from "../owners.ts";
@@ -81,7 +82,7 @@ const docker: Describe = ({ args, cwd }, { surroundings: { home } }) => {
   if (at < 0) return undefined;
   const mounted = options.values("-v", "--volume").map((volume) => volume.split(":", 1)[0] ?? "");
   const stores = mounted.filter((path) => path === home || (credentialOwnerOf(path) ?? ENV_FILE) !== ENV_FILE);
-  const line = quoted(args.slice(options.places[at + 2] ?? args.length));
+  const line = shellCommand(args.slice(options.places[at + 2] ?? args.length));
   // An image that names its owner is anybody's program, and it is handed the project or its secrets.
   const image = options.operands[at] === "run" && at === 0 ? (options.operands[1] ?? "") : "";
   const isHanded =
@@ -95,8 +96,6 @@ const docker: Describe = ({ args, cwd }, { surroundings: { home } }) => {
     delegates: { line, to: "container" },
   };
 };
-
-export const quoted = (args: string[]): string => args.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(" ");
 
 const installer: Describe = ({ args }) => {
   const files = args.filter((word) => /\.(?:deb|rpm|pkg|apk|dmg)$/.test(word));
@@ -123,7 +122,7 @@ export const SYSTEM: Entry[] = [
     "docker podman nerdctl docker-compose": docker,
     "kubectl oc": ({ args }) =>
       args.includes("exec") && args.includes("--")
-        ? { delegates: { line: quoted(args.slice(args.indexOf("--") + 1)), to: "container" } }
+        ? { delegates: { line: shellCommand(args.slice(args.indexOf("--") + 1)), to: "container" } }
         : undefined,
     java: ({ args }) => ({ runs: args.filter((_, at) => args[at - 1] === "-jar") }),
     "dpkg rpm apt apt-get apk dnf yum installer hdiutil": installer,
