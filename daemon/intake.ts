@@ -27,10 +27,10 @@ export class Intake {
 
   /** Begins at once, while earlier events of the same sender are still on their way. */
   prepare(arrival: Arrival): Promise<Prepared[]> {
-    const { preparer } = this.#parts;
+    const { preparer, sessions } = this.#parts;
     if (Array.isArray(arrival)) return Promise.resolve(arrival);
     if (!("payload" in arrival)) return Promise.resolve([redact(arrival, preparer.settings).prepared]);
-    const prepared = preparer.run(arrival);
+    const prepared = preparer.run(arrival, (event) => sessions.isRepeat(event));
     // It may fail before its turn comes.
     prepared.catch(() => {});
     return prepared;

@@ -28,7 +28,13 @@ export interface Recorded extends Entry {
 
 /** The steps that need no state of the daemon's, so that a worker can take them. */
 export function prepare(job: Job, settings: Settings): Prepared[] {
-  return adapt(job).map((event) => classify(event, redact(event, settings, job), settings, job));
+  return adapt(job)
+    .map((event) => (job.isRepeat?.(event) ? headOf(event) : event))
+    .map((event) => classify(event, redact(event, settings, job), settings, job));
+}
+
+function headOf({ role, channel, name, status, sessionId, callId, onlyIf }: Event): Event {
+  return { role, channel, name, status, sessionId, callId, onlyIf };
 }
 
 /** Events that were signed, and whose commit failed. */

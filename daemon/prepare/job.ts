@@ -23,6 +23,8 @@ export interface Lookups {
 export interface Job extends Payload, Lookups {
   /** On the main thread: when to give up with `TooSlow`, by `performance.now()`. */
   deadline?: number;
+  /** On the main thread: whether the event will get no receipt, so that its content need not be looked at. */
+  isRepeat?: (event: EventHead) => boolean;
 }
 
 /** An event that is redacted, digested, cut and classified: ready to be judged and signed. Plain data of bounded size. */

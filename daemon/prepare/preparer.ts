@@ -55,14 +55,14 @@ export class Preparer {
   }
 
   /** Don't read `job.payload` until this has resolved. */
-  async run(job: Job): Promise<Prepared[]> {
+  async run(job: Job, isRepeat?: Job["isRepeat"]): Promise<Prepared[]> {
     if (job.payload.length >= LIMITS.workerEventBytes) return this.#inWorker(job);
     const { jobs, results } = (this.#batch ??= this.#gather());
     const index = jobs.push(job) - 1;
     const batch = await results;
     if (batch) return eventsOf(batch[index]);
     try {
-      return this.#prepare({ ...job, deadline: performance.now() + LIMITS.mainThreadMs }, this.settings);
+      return this.#prepare({ ...job, isRepeat, deadline: performance.now() + LIMITS.mainThreadMs }, this.settings);
     } catch (error) {
       if (error instanceof TooSlow) return this.#inWorker(job);
       throw error;

@@ -81,6 +81,12 @@ export class Calls {
     );
   }
 
+  /** Whether just one call with this id awaits its ending at second hand, and has had its own. */
+  hasEnded(callId: string): boolean {
+    const due = this.#byName.get(nameOf(callId, undefined, undefined))?.filter((call) => !call.isConfirmed);
+    return due?.length === 1 && due[0]?.agent === "ended";
+  }
+
   /** `event` is absent for a receipt that is read back from the store. */
   remember({ receipt, details, call: sequence, turn }: PlacedEntry, event?: Prepared): void {
     if (sequence === undefined) return;

@@ -62,6 +62,10 @@ export class Session {
     this.#turns.splice(before + 1, 0, { sequence: this.lastSequence, time });
   }
 
+  hasEndedCall(callId: string): boolean {
+    return this.#calls.hasEnded(callId);
+  }
+
   /** Those in the arguments of the call that `ending` ends. */
   secretsOf(ending: Prepared): KnownCall["secrets"] {
     return this.#calls.find(ending)?.secrets;

@@ -1,4 +1,5 @@
 import { LIMITS } from "../../emitter-sdk/limits.ts";
+import type { EventHead } from "../../hosts/model.ts";
 import { rangesInclude } from "../../receipt/ranges.ts";
 import type { Range } from "../../receipt/types.ts";
 import type { Database } from "../../store/database.ts";
@@ -33,6 +34,12 @@ export class Sessions {
       this.#cached.set(id, session);
     }
     return session;
+  }
+
+  /** Whether an event only repeats, at second hand, that a call has ended. False if that takes its content to tell. */
+  isRepeat({ onlyIf, status, sessionId = "", callId }: EventHead): boolean {
+    if (onlyIf !== "not-ended" || status === "failure" || callId === undefined) return false;
+    return this.#cached.get(sessionId)?.hasEndedCall(callId) ?? false;
   }
 
   /** Reads a session back from the store if need be. It may have left memory again by the time that the caller goes on. */
