@@ -189,13 +189,12 @@ export class RewoundFile {
   }
 }
 
-/** Blank lines are all alike, so one counts only between the very lines that were written with it. */
-function isKnownWritten({ isWritten, node }: Token, above: Token | undefined, below: Token | undefined): boolean {
+/** A common line counts only beside a line that it had beside it, and a blank one only between two that were written with it. */
+function isKnownWritten({ isWritten, node, wasRepeated }: Token, above?: Token, below?: Token): boolean {
   if (!isWritten || !node) return false;
-  if (node.length > 0) return true;
-  return (
-    above?.isWritten === true && below?.isWritten === true && node.previous === above.node && node.next === below.node
-  );
+  const neighbours = [node.previous === above?.node ? above : undefined, node.next === below?.node ? below : undefined];
+  if (node.length === 0) return neighbours.every((token) => token?.isWritten);
+  return !wasRepeated || neighbours.some(Boolean);
 }
 
 /** Nearest first, up to one that is taken. */
