@@ -2,6 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
+import { isOnPath } from "../../common/path-search.ts";
 
 const FILES = {
   "total.js": `exports.total = (prices) => {
@@ -30,11 +31,12 @@ export class Shop {
   readonly root: string;
 
   constructor(root: string) {
+    if (!isOnPath("git")) throw new Error("The demo needs git, which is not on the PATH.");
     this.root = root;
     mkdirSync(root);
     for (const [name, text] of Object.entries(FILES)) writeFileSync(join(root, name), text);
     const { exitCode, output } = this.run("git init -q -b main && git add -A && git commit -qm 'Add totals'");
-    if (exitCode !== 0) throw new Error(`The demo needs git, to make a repository. ${output.trim()}`);
+    if (exitCode !== 0) throw new Error(`The demo could not make its repository. ${output.trim()}`);
   }
 
   run(command: string): { exitCode: number; output: string } {

@@ -47,7 +47,9 @@ export function runGit(args: string[], { env, cwd = "/", input, mayFail }: GitOp
     child.stdin?.on("error", () => {}).end(input, "latin1");
     child.on("error", (error) =>
       reject(
-        new LookFailed(codeOf(error) === "ENOENT" ? "no-git" : "failed", `git could not be run (${codeOf(error)})`),
+        codeOf(error) === "ENOENT"
+          ? new LookFailed("no-git", "git is not on the PATH")
+          : new LookFailed("failed", `git could not be run (${codeOf(error)})`),
       ),
     );
     child.on("close", (code) => {
