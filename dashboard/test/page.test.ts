@@ -32,6 +32,7 @@ t.test("the page, in Chromium", needsChromium, async (t) => {
       await rowOf("Look it up").waitFor();
       const rows = await texts(".timeline > li");
       t.equal(rows.length, 12, "ten calls, a gap and a subagent");
+      t.ok((await texts(".timeline .badge.bad")).includes("missed"));
       const agent = rows.findIndex((row) => row.includes("Look it up"));
       t.match(rows.slice(agent + 1, agent + 4), [/Subagent Explore 1 call/, /forum\.example/, /cat \.env/]);
 

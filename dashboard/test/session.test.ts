@@ -106,7 +106,6 @@ t.test("a session, in Chromium", needsChromium, async (t) => {
     await ask("Second");
     await run("seen");
     await page.goto(`${url}?view=sessions&id=s1`);
-    await shows(".timeline .badge", ["missed", "missed"]);
     await home.cli("reconcile");
     await region("Turn 1").getByText("echo missed").waitFor();
     await shows(".timeline .badge.good", ["recovered", "recovered"]);
