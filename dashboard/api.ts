@@ -2,7 +2,6 @@
 import { z } from "zod";
 import { lessonsOverview } from "../features/lessons/index.ts";
 import { pathIn, wordsIn } from "../features/search/index.ts";
-import { commitsMadeBy } from "../features/work/index.ts";
 import { EGRESS_CLASSES } from "../receipt/types.ts";
 import { countBetween } from "../store/views/figures.ts";
 import { CALL_STATUSES, GAP_STATES } from "../store/views/filter.ts";
@@ -10,7 +9,7 @@ import { egressOf, gapsOf, warningsOf } from "../store/views/findings.ts";
 import { secretsOf } from "../store/views/secrets.ts";
 import { agentsOf } from "../store/views/session-list.ts";
 import { DASHBOARD_LIMITS } from "./limits.ts";
-import { countCalls, findCalls, listSessions } from "./lists.ts";
+import { countCalls, findCalls, latestCommits, listSessions } from "./lists.ts";
 import { receiptAt } from "./receipt.ts";
 import { readSessionPage } from "./session-reader.ts";
 import { type Context, HttpError } from "./source.ts";
@@ -86,9 +85,7 @@ const ROUTES = {
   session: route({ id: z.string(), page: whole.optional(), at: whole.optional() }, ({ id, ...wanted }, context) =>
     readSessionPage(context, id, wanted),
   ),
-  commits: route(SCOPE, (filter, { source }) =>
-    source.read((database) => commitsMadeBy(database, filter, DASHBOARD_LIMITS.latestSessions)),
-  ),
+  commits: route(SCOPE, (filter, context) => latestCommits(context, filter)),
   calls: route(
     { ...SEARCH, below: wholes.pipe(z.tuple([z.int(), z.int()])).optional() },
     ({ below, ...search }, context) => findCalls(context, search, below),

@@ -1,5 +1,5 @@
 import { find, needsText, type Search } from "../features/search/index.ts";
-import { type TitledSession, titledSessions } from "../features/work/index.ts";
+import { type CommitMade, commitsMadeBy, type TitledSession, titledSessions } from "../features/work/index.ts";
 import { callsAt, type Place, placeOf, wordsOf } from "../store/views/calls.ts";
 import { count } from "../store/views/figures.ts";
 import type { Filter } from "../store/views/filter.ts";
@@ -47,4 +47,12 @@ export function listSessions(
     sessions: await titledSessions(database, await latestSessions(database, filter, limit, skip)),
     total: await countSessions(database, filter),
   }));
+}
+
+/** Of the latest page of sessions, so that the overview does not wait for all that were ever made. */
+export function latestCommits({ source }: Context, filter: Filter): Promise<CommitMade[]> {
+  return source.read(async (database) => {
+    const session = await latestSessions(database, filter, DASHBOARD_LIMITS.sessions);
+    return (await commitsMadeBy(database, { ...filter, session }, DASHBOARD_LIMITS.latestSessions)).latest;
+  });
 }

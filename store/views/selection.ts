@@ -36,13 +36,19 @@ function testOf(filter: Filter, name: string, { value, isList, ignoresCase }: Fi
   return isList ? `EXISTS (SELECT 1 FROM json_each(${value}) WHERE value ${isWanted})` : `${value} ${isWanted}`;
 }
 
+/** That the receipt `f` is of the filter's period. Empty for all time. */
+export function inPeriod({ since, until }: Filter): string {
+  return [since !== undefined && "f.time >= $since", until !== undefined && "f.time < $until"]
+    .filter(Boolean)
+    .join(" AND ");
+}
+
 /** That `f` is a call which the filter selects. `needs` may leave out what `f` is known to have. */
 export function conditionOf(filter: Filter, needs = needsOf(filter)): string {
-  const { since, until, before, calls, event, channel, status, secret = "any" } = filter;
+  const { before, calls, event, channel, status, secret = "any" } = filter;
   const conditions = [
     calls || (status !== undefined && event === undefined) ? "f.opens" : "(f.opens OR f.call ISNULL)",
-    since !== undefined && "f.time >= $since",
-    until !== undefined && "f.time < $until",
+    inPeriod(filter),
     before !== undefined && "f.sequence < $before",
     ...needs.map(({ has }) => anyReceipt(has)),
     ...fieldsOf(filter).map(([name, field]) => testOf(filter, name, field)),
@@ -90,7 +96,7 @@ export function selectionOf(filter: Filter): Selection {
 
 /** `selectionOf`, for a query that reads each call's row and needs no order. For all time, an index is only a detour. */
 export function unorderedSelectionOf(filter: Filter): Selection {
-  const isAllTime = filter.since === undefined && filter.until === undefined && !isNarrow(filter);
+  const isAllTime = inPeriod(filter) === "" && !isNarrow(filter);
   return isAllTime ? { from: "facts f NOT INDEXED", where: conditionOf(filter) } : selectionOf(filter);
 }
 

@@ -2,7 +2,7 @@ import type { Database } from "../database.ts";
 import { KEPT_DETAILS } from "../entries.ts";
 import { Breakdown } from "./figures.ts";
 import type { Filter } from "./filter.ts";
-import { conditionOf, select } from "./selection.ts";
+import { conditionOf, inPeriod, select } from "./selection.ts";
 
 /** Of a whole session, whatever period it was found in. */
 export interface SessionSummary {
@@ -26,10 +26,10 @@ export interface SessionSummary {
 /** A session counts where it has a call or a prompt. One in which an agent was only opened and closed does not. */
 const worksIn = (filter: Filter): string => `(f.opens OR f.role = 'prompt') AND ${conditionOf(filter)}`;
 
-/** Each session `s` that has a receipt from the start of the period on. It steps through the index, id by id. */
-function eachSession({ since }: Filter): string {
-  if (since !== undefined)
-    return "(SELECT DISTINCT session AS id FROM facts INDEXED BY facts_by_time WHERE time >= $since AND session NOTNULL) s";
+/** Each session `s` that has a receipt in the period. Where that has no start, it steps through the index, id by id. */
+function eachSession(filter: Filter): string {
+  if (filter.since !== undefined)
+    return `(SELECT DISTINCT session AS id FROM facts f INDEXED BY facts_by_time WHERE ${inPeriod(filter)} AND session NOTNULL) s`;
   return `(WITH RECURSIVE step (id) AS (SELECT min(session) FROM facts
     UNION ALL SELECT (SELECT min(session) FROM facts WHERE session > id) FROM step WHERE id NOTNULL) SELECT id FROM step) s`;
 }

@@ -6,16 +6,16 @@ import type { Database } from "../database.ts";
 import { KEPT_DETAILS } from "../entries.ts";
 import { RARE } from "./fields.ts";
 import type { Filter } from "./filter.ts";
-import { conditionOf, receiptsWith, type Selection, select, unorderedSelectionOf } from "./selection.ts";
+import { conditionOf, inPeriod, receiptsWith, type Selection, select, unorderedSelectionOf } from "./selection.ts";
 
 /** The looks `e`, with their details `d`, that found something which one of the filter's calls `f` may have made. */
 function looksOf(filter: Filter): Selection {
   const { from, where } = receiptsWith(RARE.look, filter);
-  const first = "(SELECT min(+sequence) FROM facts INDEXED BY facts_by_time WHERE time >= $since)";
+  const first = `(SELECT min(+sequence) FROM facts f INDEXED BY facts_by_time WHERE ${inPeriod(filter)})`;
   // Sessions that worked side by side each get the look, and its first call is of only one of them.
   const conditions = [
     where,
-    filter.since !== undefined && `e.sequence >= ${first}`,
+    filter.since !== undefined && filter.session === undefined && `e.sequence >= ${first}`,
     filter.session !== undefined && "e.session IN (SELECT value FROM json_each($session))",
     conditionOf({ ...filter, session: undefined }),
   ];

@@ -1,6 +1,6 @@
 // The panels of the overview. Each row leads to the calls that it counts.
 import type { ComponentChildren, VNode } from "preact";
-import type { Commits } from "../../../features/work/index.ts";
+import type { CommitMade } from "../../../features/work/index.ts";
 import { counted, printable } from "../../../receipt/text.ts";
 import { whereSeen } from "../../../store/views/describe.ts";
 import { UNKNOWN } from "../../../store/views/filter.ts";
@@ -52,10 +52,10 @@ function Rows({ rows, limit = DASHBOARD_LIMITS.panelRows }: { rows: Row[]; limit
   );
 }
 
-export function CommitsPanel({ latest }: Commits): VNode {
+export function CommitsPanel({ commits }: { commits: CommitMade[] }): VNode {
   return (
     <ul class="panel-rows">
-      {latest.map(({ sha, subject, session, sequence, time, after_failed_check: check }) => (
+      {commits.map(({ sha, subject, session, sequence, time, after_failed_check: check }) => (
         <li key={sha}>
           <a href={sessionLink(session, sequence)} data-row>
             <code class="sha">{printable(sha.slice(0, 8))}</code>

@@ -89,9 +89,9 @@ export function Overview({ query, state, span }: { query: Query; state: State; s
       <Card title="Latest sessions" aside={<a href={link({ view: "sessions" })}>All sessions</a>}>
         <Await loaded={latest}>{({ sessions }) => <SessionList sessions={sessions} />}</Await>
       </Card>
-      {commits.answer && commits.answer.total > 0 && (
+      {commits.answer && commits.answer.length > 0 && (
         <Card title="Latest commits">
-          <CommitsPanel {...commits.answer} />
+          <CommitsPanel commits={commits.answer} />
         </Card>
       )}
       <Card title="Activity" aside={legend}>

@@ -28,6 +28,13 @@ t.test("it names sessions, files, commits and packages as git has them", async (
   );
 });
 
+t.test("a period has the work of the calls that began in it", async (t) => {
+  const second = (await session.story()).turns[1]!.time;
+  const summary = ({ sessions, files, commits, packages }) => [sessions, files.length, commits.total, packages.length];
+  t.strictSame(summary(await report("--since", "1h", "--until", second)), [1, 2, 2, 0]);
+  t.strictSame(summary(await report("--since", second)), [1, 3, 0, 1]);
+});
+
 t.test("once details are erased, it does not say that nothing changed", async (t) => {
   await home.cli("forget", "--session", session.id);
   const { stdout } = await home.cli("report");
