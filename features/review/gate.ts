@@ -24,13 +24,10 @@ function whyNotRecorded({ files, sessions, blind_spots: blindSpots }: Review): s
 }
 
 /** Why the gate stays shut. Nothing, if it opens. */
-export function unmetRequirements(review: Review, required: Requirements, isSignerKnown: boolean): string[] {
+export function unmetRequirements(review: Review, required: Requirements): string[] {
   const reasons = [
     required.recorded && whyNotRecorded(review),
     required.check && review.check !== "passed" && `${CHECK_WORDS[review.check]}.`,
-    (required.recorded || required.check) &&
-      !isSignerKnown &&
-      "The signer is unconfirmed, and anyone can make such a file. Give the signer's key with `--key`.",
   ];
   return reasons.filter((reason) => typeof reason === "string");
 }

@@ -79,10 +79,12 @@ function verdict({ flaw, review, signer }: CommitVerification): Section {
   const isKnown = signer?.confirmed === true || review?.own_key === true;
   const reasons: Line[] = [...(flaw ? [[recorded(flaw.message)]] : []), ...(review?.unmet ?? []).map((one) => [one])];
   if (reasons.length > 0) return { title: "FAILED", tone: "bad", lines: reasons };
-  if (review?.required.recorded || review?.required.check)
-    return { title: "OK: the commits meet what was required", tone: "good", lines: [] };
-  const title = isKnown ? "The evidence holds" : "The evidence is intact, but its signer is unconfirmed";
-  return { title, tone: isKnown ? undefined : "warning", lines: [["Nothing was required of the commits."]] };
+  const isGate = review?.required.recorded || review?.required.check;
+  const title = isGate ? "OK: the commits meet what was required" : "The evidence holds";
+  const lines: Line[] = isGate ? [] : [["Nothing was required of the commits."]];
+  if (isKnown) return { title, tone: isGate ? "good" : undefined, lines };
+  const advice = "Anyone can make such a file with a key of their own. Give the signer's key with `--key`.";
+  return { title: `${title}, but the signer is unconfirmed`, tone: "warning", lines: [[advice], ...lines] };
 }
 
 function evidence(result: CommitVerification, { sessions }: Review): Section {

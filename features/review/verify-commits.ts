@@ -43,7 +43,7 @@ export async function verifyCommits(request: ReviewRequest, options: EvidenceOpt
     const review = await reviewRange(database, clone, range, result.job !== undefined);
     const { id, confirmed = false } = result.signer ?? {};
     const isOwn = !confirmed && existsSync(paths.publicKey) && didOf(readKey(paths.publicKey)) === id;
-    const unmet = unmetRequirements(review, required, confirmed || isOwn);
+    const unmet = unmetRequirements(review, required);
     return {
       ...result,
       valid: unmet.length === 0,
