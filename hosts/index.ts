@@ -3,6 +3,7 @@ import { HOSTS } from "./adapters.ts";
 import { claudeCode } from "./claude-code/adapter.ts";
 import { type EventKind, type Host, kindOfEvent } from "./model.ts";
 
+export { SampleSession } from "./claude-code/samples.ts";
 export { HOSTS };
 
 /** The one agent that can post its events, in place of running the hook. The library knows its tools by their names. */

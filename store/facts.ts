@@ -55,3 +55,6 @@ export function factsOf(receipt: Receipt, position: Position = receipt.issuer.ru
 export function isOwnEvent(...events: string[]): string {
   return `f.event IN ('${events.join("', '")}') AND f.channel = 'daemon' AND f.call IS NULL AND f.tool IS NULL`;
 }
+
+/** That a row of `facts` is a look of the workspace recorder, in the words of the index `facts_by_event`. */
+export const IS_LOOK = "event = 'workspace' AND channel = 'workspace' AND call IS NULL AND tool IS NULL";

@@ -5,7 +5,7 @@ import { checkLayers } from "../receipt/layers.ts";
 import type { Details, Receipt } from "../receipt/types.ts";
 import type { Database } from "./database.ts";
 import { KEPT_DETAILS } from "./entries.ts";
-import { IS_LOOK } from "./queries/workspace.ts";
+import { IS_LOOK } from "./facts.ts";
 
 export const FILE_KEYS_TABLE = "CREATE TABLE file_keys (sequence INTEGER PRIMARY KEY, body TEXT NOT NULL) STRICT";
 

@@ -6,7 +6,7 @@ import { NATIVE_HOOK, NODE_HOOK } from "../../common/package.ts";
 import { poll } from "../../common/poll.ts";
 import { daemonStatus } from "../../daemon/lifecycle/process.ts";
 import type { Paths } from "../../emitter-sdk/paths.ts";
-import { SampleSession } from "../../hosts/claude-code/samples.ts";
+import { SampleSession } from "../../hosts/index.ts";
 import type { JsonObject } from "../../receipt/json.ts";
 import { awaitLooks, startRecorder } from "../changes/index.ts";
 import type { Shop } from "./shop.ts";

@@ -3,7 +3,7 @@ import type { PlacedEntry } from "../../hosts/recorded.ts";
 import type { WorkspaceDetails, WorkspaceFacts } from "../../receipt/types.ts";
 import type { Database } from "../database.ts";
 import { entriesIn, KEPT_DETAILS } from "../entries.ts";
-import { IS_LOOK } from "./workspace.ts";
+import { IS_LOOK } from "../facts.ts";
 
 export interface SessionLook extends WorkspaceFacts {
   sequence: number;

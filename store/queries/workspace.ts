@@ -1,9 +1,7 @@
 import type { PlacedEntry } from "../../hosts/recorded.ts";
 import type { Database } from "../database.ts";
 import { entriesIn } from "../entries.ts";
-
-/** That a row of `facts` is a look of the workspace recorder, in the words of the index `facts_by_event`. */
-export const IS_LOOK = "event = 'workspace' AND channel = 'workspace' AND call IS NULL AND tool IS NULL";
+import { IS_LOOK } from "../facts.ts";
 
 export interface EarlierWatch {
   hasLooks: boolean;

@@ -1,6 +1,7 @@
 // What the calls of a filter changed, committed and ran, reduced in SQL to what has to be read.
-import { FORMAT_1_PATHS } from "../../hosts/claude-code/format-1.ts";
+
 import type { Action } from "../../hosts/model.ts";
+import { FORMAT_1_PATHS } from "../../hosts/recorded.ts";
 import type { WorkspaceDetails } from "../../receipt/types.ts";
 import type { Database } from "../database.ts";
 import { KEPT_DETAILS } from "../entries.ts";
