@@ -83,31 +83,45 @@ async function notableOf(database: Database, filter: Filter): Promise<Call[]> {
   return calls.sort((one, other) => placeOf(one)[0] - placeOf(other)[0] || one.sequence - other.sequence).slice(-most);
 }
 
-type Work = "files" | "commits";
+type Part = (database: Database) => Promise<Partial<Figures>>;
 
-/** Each connection gets about half of the work. */
+/** The slowest come first. Together they give every member of `Figures`. */
+function partsOf(filter: Filter, unsigned: number): Part[] {
+  const { judgedCommits, rows } = REPORT_LIMITS;
+  return [
+    async (database) => ({ files: await filesChangedBy(database, filter) }),
+    (database) => activityOf(database, filter),
+    async (database) => ({ commits: await commitsMadeBy(database, filter, judgedCommits) }),
+    async (database) => ({ packages: await packagesOf(database, filter) }),
+    async (database) => ({ egress: await egressOf(database, filter) }),
+    async (database) => ({ notable: await notableOf(database, filter) }),
+    async (database) => ({
+      sessions: await countSessions(database, filter),
+      latest_sessions: await titledSessions(database, await latestSessions(database, filter, rows.sessions)),
+      unwatched_commands: await hasUnwatchedSession(database, filter),
+    }),
+    async (database) => ({
+      unobserved: await count(database, { ...filter, status: "unobserved" }),
+      warnings: await warningsOf(database, filter),
+      ...(await secretsOf(database, filter).then(({ secrets, erased }) => ({ secrets, erased_secrets: erased }))),
+      gaps: { ...(await gapsOf(database, filter)), unsigned },
+      latest: await timeSpanOf(database).then((span) => span && new Date(span.last).toISOString()),
+    }),
+  ];
+}
+
+/** Which part takes longest depends on the store, so each connection takes the next that is left. */
 function figuresOf(database: Database, filter: Filter, unsigned: number): Promise<Figures> {
-  return withSecond(database, async ([one, other = one]) => {
-    const counting = async (): Promise<Omit<Figures, Work>> => ({
-      ...(await activityOf(one, filter)),
-      unobserved: await count(one, { ...filter, status: "unobserved" }),
-      sessions: await countSessions(one, filter),
-      latest_sessions: await titledSessions(one, await latestSessions(one, filter, REPORT_LIMITS.rows.sessions)),
-      unwatched_commands: await hasUnwatchedSession(one, filter),
-      packages: await packagesOf(one, filter),
-      egress: await egressOf(one, filter),
-      warnings: await warningsOf(one, filter),
-      notable: await notableOf(one, filter),
-      ...(await secretsOf(one, filter).then(({ secrets, erased }) => ({ secrets, erased_secrets: erased }))),
-      gaps: { ...(await gapsOf(one, filter)), unsigned },
-      latest: await timeSpanOf(one).then((span) => span && new Date(span.last).toISOString()),
-    });
-    const reading = async (): Promise<Pick<Figures, Work>> => ({
-      files: await filesChangedBy(other, filter),
-      commits: await commitsMadeBy(other, filter, REPORT_LIMITS.judgedCommits),
-    });
-    const [counts, work] = await Promise.all([counting(), reading()]);
-    return { ...counts, ...work };
+  const left = partsOf(filter, unsigned).entries();
+  const done: Partial<Figures>[] = [];
+  const work = async (connection: Database): Promise<void> => {
+    for (const [at, part] of left) done[at] = await part(connection);
+  };
+  return withSecond(database, async (connections) => {
+    const working = connections.map(work);
+    // No connection may be closed under a query.
+    await Promise.all(working).finally(() => Promise.allSettled(working));
+    return Object.assign({}, ...done);
   });
 }
 
