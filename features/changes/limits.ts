@@ -5,6 +5,8 @@ const MINUTE_MS = 60_000;
 export const CHANGES = {
   /** How long a call waits for a look that is under way. With the time of the hook itself, that stays within 300 ms. */
   callWaitMs: 275,
+  /** How long after a call its look begins. By then the agent is waiting for its model. */
+  lookDelayMs: 20,
   /** How long the start of a session waits for its first look. Less than a hook waits for its answer. */
   startWaitMs: 2000,
   /** How long a call waits to learn what it would discard. Of a repository with more such files, that stays unknown. */

@@ -1,5 +1,6 @@
 import { log, logFault } from "../../common/log.ts";
 import { SerialQueue } from "../../common/serial-queue.ts";
+import { within } from "../../common/within.ts";
 import type { Daemon } from "../../daemon/feature.ts";
 import type { Recorded } from "../../daemon/pipeline.ts";
 import type { Prepared } from "../../daemon/prepare/job.ts";
@@ -21,8 +22,10 @@ export class Looks {
   readonly sessions = new Map<string, WatchedSession>();
   readonly #parts: Parts;
   readonly #link: RecorderLink;
+  readonly #sending = new SerialQueue();
   readonly #signing = new SerialQueue();
   readonly #forgotten: Range[] = [];
+  #hurry = (): void => {};
 
   constructor(parts: Parts, link: RecorderLink) {
     this.#parts = parts;
@@ -70,11 +73,23 @@ export class Looks {
     );
   }
 
+  /**
+   * The look after a call would take the processor from the agent, which is still busy with that call. So it waits a
+   * moment, unless there is more to ask.
+   */
+  #turnOf(kind: Ask["kind"]): Promise<unknown> {
+    this.#hurry();
+    const due =
+      kind === "after" && within(CHANGES.lookDelayMs, new Promise<void>((resolve) => (this.#hurry = resolve)));
+    return this.#sending.run(async () => due);
+  }
+
   async #askAndSign(session: WatchedSession, { kind, request }: Ask): Promise<void> {
     const starts = await session.restored;
     if (kind === "after") request.startedAt = Math.min(request.startedAt, starts[request.call] ?? request.startedAt);
     if (session.hasLooks && kind !== "close") this.#link.want();
     if (!session.hasLooks && !this.#link.isAttached && !this.#link.isExpected) return;
+    await this.#turnOf(kind);
     const { findings, cause } = await this.#replyTo(kind, request, session);
     const { pipeline, preparer } = this.#parts;
     const origin = { queue: this.#signing };
