@@ -1,4 +1,3 @@
-import { setFlagsFromString } from "node:v8";
 import { log } from "../common/log.ts";
 import type { Paths } from "../emitter-sdk/paths.ts";
 import type { Range } from "../receipt/types.ts";
@@ -95,14 +94,6 @@ async function shutDown(daemon: Daemon, features: Feature[], servers: Server[]):
   await writer.close();
 }
 
-/**
- * Node 20 has no middle tier of compiler, and optimizes a function only after thousands of calls: for the daemon, days of
- * an agent's work. Later versions have that tier, and not this flag.
- */
-function optimizeSooner(): void {
-  if (process.versions.node.startsWith("20.")) setFlagsFromString("--interrupt-budget=8000");
-}
-
 /** Runs the daemon of a home in this process, until a signal or the `stop` command. The caller then exits. */
 export async function runDaemon(
   paths: Paths,
@@ -134,7 +125,6 @@ export async function runDaemon(
     await server.listen();
     daemon.watchdog.on("tick", () => server.keepListening());
   }
-  optimizeSooner();
   log(`Recording in ${paths.home}, as process ${process.pid}.`);
 
   await stopped;

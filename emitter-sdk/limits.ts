@@ -54,7 +54,7 @@ export const LIMITS = {
   cachedSessions: 256,
   /** How many calls of a session the daemon can find the endings of, and how many that have ended it still knows. */
   openCalls: 100_000,
-  endedCalls: 1024,
+  endedCalls: 256,
   /** How many of a session's latest receipts, and of its open calls, are read back after a restart. */
   restoredReceipts: 1024,
 

@@ -99,18 +99,6 @@ export function blankRuntime(): Record<keyof Runtime, undefined> {
   };
 }
 
-let lastProof = { issuerId: "", created: "", before: "", after: "" };
-
-/** Receipts that are issued together differ only in their signature, which needs no escaping. */
-function proofText(proof: Proof, issuerId: string): string {
-  const { created, proofValue } = proof;
-  if (created !== lastProof.created || issuerId !== lastProof.issuerId) {
-    const [before = "", after = ""] = canonical(proof).split(proofValue);
-    lastProof = { issuerId, created, before, after };
-  }
-  return lastProof.before + proofValue + lastProof.after;
-}
-
 export function issue(draft: Draft, place: Place, signer: Signer): Issued {
   const { runtime } = draft;
   // Members stand in canonical order, which `canonical` writes fastest.
@@ -148,7 +136,7 @@ export function issue(draft: Draft, place: Place, signer: Signer): Issued {
   const proof = proofFor(place.issuerId, place.time, toMultibase(signer.sign(signed)));
   return {
     receipt: Object.assign(beforeProof, { proof }, AFTER_PROOF),
-    body: `${opening},"proof":${proofText(proof, place.issuerId)},${CLOSING}`,
+    body: `${opening},"proof":${canonical(proof)},${CLOSING}`,
     hash: digestOf(signed),
   };
 }

@@ -52,15 +52,6 @@ interface ChainEvents {
   rollback: [code: string];
 }
 
-let clock = { ms: 0, text: "" };
-
-/** Under load many receipts share a millisecond, and writing a date is slow. */
-function timeNow(): string {
-  const ms = Date.now();
-  if (ms !== clock.ms) clock = { ms, text: new Date(ms).toISOString() };
-  return clock.text;
-}
-
 function storageRefusal(code: string): Refusal {
   const advice = code === "SQLITE_FULL" ? "The disk is full: free some space" : "Check the disk and its free space";
   return new Refusal("storage", `The receipt could not be stored (${code}). ${advice}, and recording resumes.`);
@@ -105,7 +96,7 @@ export class Chain extends EventEmitter<ChainEvents> {
   sign(draft: Draft, layers: LayerTexts, options: SignOptions = {}): Issued {
     const before = this.#tip;
     const { chainId, issuerId, previousHash } = before;
-    const place = { chainId, issuerId, previousHash, sequence: this.nextSequence, time: timeNow() };
+    const place = { chainId, issuerId, previousHash, sequence: this.nextSequence, time: new Date().toISOString() };
     const issued = issue(draft, place, before.signer);
     const { body, hash } = issued;
 
