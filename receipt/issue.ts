@@ -2,8 +2,8 @@ import { canonical } from "./canonical.ts";
 import { digestOf } from "./digest.ts";
 import { toMultibase } from "./multibase.ts";
 import { type Signer, verificationMethodOf } from "./public-key.ts";
-import { type ActionType, riskToSign } from "./taxonomy.ts";
-import type { KeyRotation, PeerCredential, Proof, Receipt, Runtime, Status } from "./types.ts";
+import type { ActionType } from "./taxonomy.ts";
+import type { KeyRotation, PeerCredential, Proof, Receipt, RiskLevel, Runtime, Status } from "./types.ts";
 
 export const ISSUER_NAME = "tool-receipts";
 const CONTEXT = ["https://www.w3.org/ns/credentials/v2", "https://agentreceipts.ai/context/v2"];
@@ -16,6 +16,7 @@ export interface Draft {
   receiptId: string;
   actionId: string;
   actionType: ActionType;
+  risk: RiskLevel;
   /** When the action happened. Default: when the receipt is issued. */
   time?: string;
   status: Status;
@@ -109,7 +110,7 @@ export function issue(draft: Draft, place: Place, signer: Signer): Issued {
         id: `act_${draft.actionId}`,
         parameters_hash: draft.parametersHash,
         peer_credential: draft.peer,
-        risk_level: riskToSign(draft.actionType, runtime),
+        risk_level: draft.risk,
         target: draft.actionType === "unknown" ? { system: runtime.tool_name ?? runtime.event } : undefined,
         timestamp: draft.time ?? place.time,
         type: draft.actionType,

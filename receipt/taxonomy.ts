@@ -49,6 +49,6 @@ export function riskOfFacts({ verdict, egress = [] }: Pick<Runtime, "verdict" | 
   return risks;
 }
 
-export function riskToSign(type: ActionType, runtime: Runtime): RiskLevel {
+export function riskToSign(type: ActionType, runtime: Pick<Runtime, "verdict" | "egress">): RiskLevel {
   return highestOf([{ level: RISK_OF_ACTION[type] }, ...riskOfFacts(runtime)]).level;
 }

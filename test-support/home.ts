@@ -6,11 +6,15 @@ import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import processOnSpawn from "process-on-spawn";
 import type { Test } from "tap";
 import { connect } from "../emitter-sdk/index.ts";
 import { type Paths, pathsOf } from "../emitter-sdk/paths.ts";
 import { Database } from "../store/database.ts";
 import { ROOT } from "./shared.ts";
+
+// tap would load its own tracing into every program that a test starts, which slows them and changes their environment.
+processOnSpawn.removeAllListeners();
 
 export const CLI = join(ROOT, "dist/cli/main.js");
 const NATIVE_HOOK = join(ROOT, `dist/native/${process.platform}-${process.arch}/receipts-hook`);

@@ -3,6 +3,7 @@ import type { SerialQueue } from "../../common/serial-queue.ts";
 import { digestOf } from "../../receipt/digest.ts";
 import { blankRuntime, type Draft } from "../../receipt/issue.ts";
 import type { LayerTexts } from "../../receipt/layers.ts";
+import { riskToSign } from "../../receipt/taxonomy.ts";
 import type { PeerCredential } from "../../receipt/types.ts";
 import type { Prepared } from "../prepare/job.ts";
 
@@ -27,6 +28,7 @@ export function draftOf(
     receiptId: randomUUID(),
     actionId: origin.id ?? randomUUID(),
     actionType: event.actionType,
+    risk: riskToSign(event.actionType, event.facts),
     time: event.time,
     status: event.status,
     principal: `urn:tool-receipts:uid:${origin.peer?.uid ?? OWN_UID}`,

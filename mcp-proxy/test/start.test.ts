@@ -2,8 +2,9 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import t, { type Test } from "tap";
 import { daemonStatus, stopDaemon } from "../../daemon/lifecycle/process.ts";
+import { isLocked } from "../../daemon/server/system.ts";
 import { CLI, Home, until } from "../../test-support/home.ts";
-import { call, causesOfGaps, converse, isAlive, stories, text } from "./support.ts";
+import { call, causesOfGaps, converse, stories, text } from "./support.ts";
 
 /** A home whose launcher notes its arguments, and then runs `script`. */
 function withLauncher(t: Test, script: string) {
@@ -22,7 +23,10 @@ t.test("--start starts the daemon for the first call, and again after a crash", 
   await until(async () => (await stories(home)).includes("first pending success"));
   const { pid } = (await daemonStatus(home.paths))!;
   process.kill(pid, "SIGKILL");
-  await until(() => !isAlive(pid));
+  // A call that is sent while the daemon is still dying is rightly refused.
+  await until(() => !isLocked(home.paths.lock));
+  await until(async () => !(await daemonStatus(home.paths).catch(() => true)));
+  await exchange({ method: "ping" }, {});
   await exchange(call(0, "second"), text(""));
   await close();
   t.same(await stories(home), ["first pending success", "second pending success"]);

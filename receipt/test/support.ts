@@ -22,6 +22,7 @@ export function chainOf(first: Signer, steps: (Partial<Draft> | Signer)[]) {
     const draft: Draft = {
       receiptId: randomUUID(),
       actionId: randomUUID(),
+      risk: "high",
       actionType: "system.command.execute",
       status: "success",
       principal: "urn:test",

@@ -57,12 +57,12 @@ t.test("it gets no shell and no keys, runs in its sandbox, and leaves nothing ru
     await session.ownProcess(
       "Stop",
       {},
-      { ANTHROPIC_API_KEY: "made-up", GITHUB_TOKEN: "made-up", DATABASE_NAME: "shop" },
+      { ANTHROPIC_API_KEY: "no-real-key", GITHUB_TOKEN: "no-real-key", DATABASE_NAME: "shop" },
     ),
     /passed/,
   );
   const seen = readFileSync(join(project.root, "seen"), "utf8");
-  t.notMatch(seen, /made-up|RECEIPTS_HOME/);
+  t.notMatch(seen, /no-real-key|RECEIPTS_HOME/);
   for (const line of ["WRAPPED=yes", "DATABASE_NAME=shop", "$(id) *"]) t.ok(seen.split("\n").includes(line), line);
   await untilEnded(project);
 });

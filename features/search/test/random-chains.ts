@@ -28,7 +28,15 @@ export async function withStoreOf(folder: string, receipts: any[], use: (databas
       content: content && JSON.stringify({ salt: "saltsalt", ...content }),
     };
     const hashes = { details_hash: digestOf(texts.details), content_hash: content && digestOf(texts.content) };
-    const whole = { receiptId: "r", actionId: "a", actionType: "unknown", principal: "p", status: "success", ...draft };
+    const whole = {
+      receiptId: "r",
+      actionId: "a",
+      risk: "high",
+      actionType: "unknown",
+      principal: "p",
+      status: "success",
+      ...draft,
+    };
     const place = { chainId: "c", issuerId: "i", sequence: sequenceAt(at), previousHash: null };
     const issued = issue(
       { ...whole, runtime: { channel: "sdk", event: "call", ...ofCall, ...hashes, ...runtime } },
