@@ -2,7 +2,7 @@
 import { resolve } from "node:path";
 import type { InferredOptionTypes, Options } from "yargs";
 import { InputError } from "../common/errors.ts";
-import { pathIn, type Search, wordsIn } from "../features/search/index.ts";
+import { pathIn, type Search, wordsIn } from "../features/search/search.ts";
 import { AGENTS } from "../hosts/agents.ts";
 import { OWN_CHANNELS } from "../hosts/recorded.ts";
 import { EGRESS_CLASSES } from "../receipt/types.ts";

@@ -8,13 +8,16 @@ export type Layer = (typeof LAYERS)[number];
 /** As RFC 8785 text: `null` where there is none or it was erased, and `undefined` where it is left out. */
 export type LayerTexts = Partial<Record<Layer, string | null>>;
 
-const MEMBERS: Record<Layer, string> = { details: 'details_hash":"', content: 'content_hash":"' };
+/** A search is quick only if its first character is rare. */
+const HASH = '_hash":"';
 const DIGEST_LENGTH = "sha256:".length + 64;
 
 /** Read without parsing. In canonical text a quote inside a string is escaped, so this can only match the member. */
 export function commitmentIn(body: string, layer: Layer): string | undefined {
-  const at = body.indexOf(MEMBERS[layer]) + MEMBERS[layer].length;
-  return at < MEMBERS[layer].length ? undefined : body.slice(at, at + DIGEST_LENGTH);
+  for (let at = body.indexOf(HASH); at >= 0; at = body.indexOf(HASH, at + HASH.length)) {
+    if (body.endsWith(layer, at)) return body.slice(at + HASH.length, at + HASH.length + DIGEST_LENGTH);
+  }
+  return undefined;
 }
 
 /** Throws if a layer is there, and is not the one that the receipt commits to. */

@@ -8,6 +8,9 @@ import type { StoredRow } from "./entries.ts";
 
 const KEPT_CONTENT = "SELECT sequence, body FROM content WHERE body >= '!'";
 
+/** For `pagesOf`. A query of its own would wait behind the next page, which is read ahead. */
+export const CONTENT_OF_ROW = "(SELECT body FROM content c WHERE c.sequence = r.sequence AND body >= '!')";
+
 type ContentRow = Pick<StoredRow, "sequence" | "body">;
 
 /** Gives each row of a page its content, or `null`. */

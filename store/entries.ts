@@ -85,9 +85,10 @@ export async function* pagesOf(
   database: Database,
   first: number,
   last: number,
-  extra?: string,
+  more: { extra?: string; content?: string } = {},
 ): AsyncGenerator<StoredRow[]> {
-  const sql = `SELECT ${COLUMNS}${extra ? `, ${extra} AS extra` : ""} FROM ${TABLES}
+  const columns = [COLUMNS, ...Object.entries(more).flatMap(([name, sql]) => (sql ? `${sql} AS ${name}` : []))];
+  const sql = `SELECT ${columns.join()} FROM ${TABLES}
     WHERE r.sequence BETWEEN ? AND ? ORDER BY r.sequence LIMIT ${PAGE_ROWS}`;
   let next = database.all<StoredRow>(sql, [first, last]);
   for (;;) {

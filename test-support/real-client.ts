@@ -8,6 +8,9 @@ import { PACKAGE_ROOT } from "../common/package.ts";
 
 const PLATFORM = `${process.platform}-${process.arch}`;
 
+/** Two sandboxes that run at once must not both make and remove their mount points in /tmp. */
+export const CODEX_SANDBOX = ["-s", "workspace-write", "-c", "sandbox_workspace_write.exclude_slash_tmp=true"];
+
 /** `args` let a client run its tools and hooks with nobody there. `shell` is a call of its shell tool. */
 export const CLIENTS = {
   "claude-code": {
@@ -19,7 +22,7 @@ export const CLIENTS = {
   codex: {
     program: ".bin/codex",
     driver: ["hosts/codex/drive.mjs", "--client"],
-    args: ["--dangerously-bypass-hook-trust", "-s", "workspace-write", "-m", "gpt-5.5"],
+    args: ["--dangerously-bypass-hook-trust", ...CODEX_SANDBOX, "-m", "gpt-5.5"],
     shell: (cmd: string) => ({ name: "exec_command", input: { cmd } }),
   },
   "gemini-cli": {

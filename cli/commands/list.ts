@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { counted, jsonLine, print, styled } from "../../common/terminal.ts";
-import { unsignedNotes } from "../../features/gaps/index.ts";
+import { unsignedNotes } from "../../features/gaps/journal.ts";
 import { changedToolsNotice } from "../../features/mcp/changes-view.ts";
-import { tableHeading, tableRow } from "../../features/report/index.ts";
-import { find, type Search } from "../../features/search/index.ts";
+import { tableHeading, tableRow } from "../../features/report/call-table.ts";
+import { find } from "../../features/search/find.ts";
+import type { Search } from "../../features/search/search.ts";
 import type { Database } from "../../store/database.ts";
 import { extentOf } from "../../store/entries.ts";
 import { pagesOfCalls, wordsOf } from "../../store/views/calls.ts";

@@ -2,7 +2,7 @@ import { InputError } from "../../common/errors.ts";
 import { counted, jsonLine, Progress, print } from "../../common/terminal.ts";
 import { homePaths } from "../../emitter-sdk/paths.ts";
 import { unsignedNotes } from "../../features/gaps/journal.ts";
-import { readKey } from "../../features/keys/index.ts";
+import { readKey } from "../../features/keys/public-key.ts";
 import type { CommitVerification } from "../../features/review/index.ts";
 import { auditHome, describeVerification, readCheckpoint, verifyFile } from "../../features/verify/index.ts";
 import { cosignedCheckpoints } from "../../features/witnesses/cosigned.ts";

@@ -7,7 +7,6 @@ import type { Filter } from "../../store/views/filter.ts";
 import type { Call } from "../../store/views/fold.ts";
 import { sessionsWorkingIn } from "../../store/views/session-list.ts";
 import { scanFor } from "../../store/views/text-scan.ts";
-import { matchesText } from "./matches.ts";
 import { namesOf, type Search } from "./search.ts";
 
 export interface Page {
@@ -33,6 +32,8 @@ const plainPartsOf = (path: string): string[] => path.match(/[\p{L}\p{N}_.-]+/gu
 export async function find(database: Database, search: Search, { limit, below, signal }: Page = {}): Promise<number[]> {
   const filter = await filterOf(database, search);
   if (!needsText(search)) return newestOf(database, filter, limit, below);
+  // It brings the shell parser, which would add a third to a plain `list`.
+  const { matchesText } = await import("./matches.ts");
   const words = [...(search.words ?? []), ...plainPartsOf(search.path ?? "")];
   const found: number[] = [];
   await withSecond(database, async (connections) => {

@@ -6,7 +6,7 @@ import t from "tap";
 import { added, NOTHING } from "../../features/recovery/test/support.ts";
 import { User, write } from "../../setup/test/support.ts";
 import { run, until } from "../../test-support/home.ts";
-import { CLIENTS, needsClient, runRealClient } from "../../test-support/real-client.ts";
+import { CLIENTS, CODEX_SANDBOX, needsClient, runRealClient } from "../../test-support/real-client.ts";
 import { ROOT } from "../../test-support/shared.ts";
 
 const [command, args] = [process.execPath, [join(ROOT, "hosts/test/demo-server.mjs")]];
@@ -26,7 +26,7 @@ const AGENTS = {
       { name: "spawn_agent", namespace: "collaboration", input: { task_name: "greet", message: task.prompt } },
       { name: "wait_agent", namespace: "collaboration", input: { timeout_ms: 60_000 } },
     ],
-    args: ["--dangerously-bypass-hook-trust", "-s", "workspace-write", "-m", "gpt-5.5", "--enable", "multi_agent_v2"],
+    args: ["--dangerously-bypass-hook-trust", ...CODEX_SANDBOX, "-m", "gpt-5.5", "--enable", "multi_agent_v2"],
   },
   "gemini-cli": {
     files: {
@@ -175,7 +175,7 @@ t.test("codex: in code mode, where the model's script makes the calls", needsCli
     'await tools.mcp__demo__fail({ text: "no" })',
   ];
   const script = { turns: scripts.map((input) => ({ name: "exec", input })) };
-  const args = ["--dangerously-bypass-hook-trust", "-s", "workspace-write"];
+  const args = ["--dangerously-bypass-hook-trust", ...CODEX_SANDBOX];
   await runRealClient({ agent: "codex", home: user.folder, project: join(user.folder, "app"), script, args });
   await until(async () => (await user.list("--channel", "transcript")).length > 0);
   const calls = (await user.list()).filter((row) => row.tool_name);

@@ -61,8 +61,6 @@ async function playSteps(t, id, flags, steps) {
   return { ran, events, beforeCall, told: calls.map(({ result }) => JSON.stringify(result)), notes: notesIn(paths) };
 }
 
-t.jobs = 2;
-
 for (const id of Object.keys(CLIENTS)) {
   t.test(`${id}: in shadow mode no failure of the hook blocks a call`, needsClient(id), async (t) => {
     const { ran, events, beforeCall, told, notes } = await playSteps(t, id, [], STEPS);
@@ -75,7 +73,7 @@ for (const id of Object.keys(CLIENTS)) {
 
   t.test(`${id}: while enforcing no call runs unjudged`, needsClient(id), async (t) => {
     const { ran, told } = await playSteps(t, id, ["--enforce"], STEPS);
-    t.same(ran, ["recorded", "removes-hook"]);
+    t.same(ran, ["recorded", "removes-hook"], "the calls that ran", { told });
     t.match(told[2], "The disk is full");
   });
 }

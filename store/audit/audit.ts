@@ -7,7 +7,7 @@ import { counted } from "../../receipt/text.ts";
 import type { Receipt } from "../../receipt/types.ts";
 import { type NamedCheckpoint, type Verification, Verifier, withFlaw } from "../../receipt/verifier.ts";
 import type { WitnessKey } from "../../receipt/witnesses.ts";
-import { withContent } from "../content.ts";
+import { CONTENT_OF_ROW } from "../content.ts";
 import type { Database } from "../database.ts";
 import { extentOf, pagesOf, type StoredRow } from "../entries.ts";
 import { treeOf } from "../head.ts";
@@ -136,8 +136,9 @@ class Audit {
     const verifier = this.#verifier;
     const missing = (): Flaw => new Flaw("sequence", "it is missing from the store", verifier.size + 1);
     const withFacts = this.#options.full === true || this.#options.scope !== undefined;
-    for await (const page of pagesOf(this.#database, verifier.size + 1, last, withFacts ? STORED_FACTS : undefined)) {
-      for (const row of await withContent(this.#database, page)) {
+    const more = { content: CONTENT_OF_ROW, extra: withFacts ? STORED_FACTS : undefined };
+    for await (const page of pagesOf(this.#database, verifier.size + 1, last, more)) {
+      for (const row of page) {
         if (row.sequence !== verifier.size + 1) throw missing();
         const root = withFacts ? this.#addWithFacts(row) : verifier.add(row.body, row);
         if (root !== roots.get(row.sequence)) this.#derivedFlaw ??= badRoot(row.sequence);
