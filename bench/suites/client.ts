@@ -5,7 +5,8 @@ import { CLIENTS, type ClientName, obstacleToRealClient, runRealClient } from ".
 import type { Bench } from "../harness.ts";
 import { figure, PAUSE_MS, report, timingOf } from "../measure.ts";
 
-const CALLS = 40;
+/** Gemini CLI takes a longer run of like calls for a loop. */
+const CALLS = 25;
 /** The step from one printed time to the next is one whole turn of the client. Only Claude Code's is so quick as to need a pause. */
 const COMMAND = "date +%s%N";
 
@@ -75,7 +76,7 @@ export default async function clientSuite(bench: Bench): Promise<void> {
     else if (agent === "claude-code") await underClaudeCode(bench, project);
     else {
       const bare = (): Promise<number[]> => stepsOf(agent, bench.folder(), project);
-      const [added = 0] = await addedBy(4, bare, [() => recordedSteps(bench, root, agent, project)]);
+      const [added = 0] = await addedBy(2, bare, [() => recordedSteps(bench, root, agent, project)]);
       report(`${agent}: the hooks add to a call`, added, "ms");
     }
   }

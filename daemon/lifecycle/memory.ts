@@ -1,7 +1,7 @@
 import { logFault } from "../../common/log.ts";
 import { LIMITS } from "../../emitter-sdk/limits.ts";
 import type { Daemon, Feature } from "../feature.ts";
-import { limitSpareMemory, returnFreedMemory } from "../server/system.ts";
+import { returnFreedMemory } from "../server/system.ts";
 import type { Sessions } from "../sessions/sessions.ts";
 
 /** By then the workers have ended. */
@@ -31,7 +31,6 @@ export function memory(
     await giveBackMemory();
   }
 
-  limitSpareMemory();
   watchdog.on("tick", () => sessions.shrinkTo());
   const quiet = setTimeout(() => void shrink().catch((error) => logFault("Freeing memory", error)), QUIET_MS).unref();
   chain.on("commit", () => quiet.refresh());

@@ -47,25 +47,11 @@ export function isLocked(path: string): boolean {
   return !isFree;
 }
 
-/** Other C libraries lack these calls, and do not hoard as glibc does. */
-function ofGlibc(declaration: string): (...values: number[]) => unknown {
-  try {
-    return libc.func(declaration);
-  } catch {
-    return () => {};
-  }
-}
-
-const M_TRIM_THRESHOLD = -1;
-const M_MMAP_THRESHOLD = -3;
-const SPARE_BYTES = 2 * 1024 * 1024;
-
-/** Left alone, glibc keeps spare memory for each thread, of twice the size of the largest event so far. */
-export function limitSpareMemory(): void {
-  for (const option of [M_TRIM_THRESHOLD, M_MMAP_THRESHOLD]) ofGlibc("int mallopt(int, int)")(option, SPARE_BYTES);
-}
-
-/** Gives back the holes that a busy spell has left. */
+/** Gives back the holes that a busy spell has left. Other C libraries lack this call, and do not hoard as glibc does. */
 export function returnFreedMemory(): void {
-  ofGlibc("int malloc_trim(size_t)")(0);
+  try {
+    libc.func("int malloc_trim(size_t)")(0);
+  } catch {
+    // There is nothing to give back.
+  }
 }
