@@ -69,6 +69,14 @@ const details = z.object({
   hosts: texts.optional(),
   context: z.record(z.string(), z.unknown()).optional(),
   actions: z.array(z.object(Object.fromEntries(ACTION_MEMBERS.map((name) => [name, word])))).optional(),
+  workspace: z
+    .object({
+      root: word,
+      branch: word,
+      changes: z.array(z.object({ path: z.string(), from: word })),
+      commits: z.array(z.object({ sha: z.string(), subject: word })),
+    })
+    .optional(),
   marks: z.object({ input: word, secrets: z.array(z.object({ kind: z.string() })).optional() }).optional(),
 });
 
