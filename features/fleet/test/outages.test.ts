@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { copyFileSync, existsSync, statSync, writeFileSync } from "node:fs";
+import { copyFileSync, writeFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gunzipSync } from "node:zlib";
@@ -11,6 +12,15 @@ import { FLEET } from "../limits.ts";
 import { emit, forwarded, report, startFleet, statusOf } from "./support.ts";
 
 const WINDOW_MS = 200;
+
+/** A frame that ends a transaction has the database's size in its header. A WAL that is merely large may be mid-commit. */
+async function hasLargeCommit(path: string) {
+  const wal = await readFile(path).catch(() => Buffer.alloc(0));
+  const frame = wal.length > 32 ? 24 + wal.readUInt32BE(8) : 1;
+  for (let at = 32; at + frame <= wal.length; at += frame)
+    if (at > 150_000 && wal.readUInt32BE(at + 4) > 0) return true;
+  return false;
+}
 
 t.test("five daemons lose nothing and count nothing twice, whoever is killed", needsNats, async (t) => {
   const { server, reader, machine, withManager, messages } = await startFleet(t);
@@ -69,7 +79,7 @@ t.test("five daemons lose nothing and count nothing twice, whoever is killed", n
   const wal = join(reader.paths.state, "fleet.db-wal");
   const reading = spawn(process.execPath, [CLI, "fleet"], { env: reader.env, stdio: "ignore" });
   const ended = once(reading, "close");
-  await until(() => reading.exitCode !== null || (existsSync(wal) && statSync(wal).size > 150_000));
+  await until(() => reading.exitCode !== null || hasLargeCommit(wal));
   reading.kill("SIGKILL");
   await ended;
   const { read } = await agrees("after the reader was killed");
