@@ -1,8 +1,7 @@
 import { jsonBlock, jsonLine, print } from "../../common/terminal.ts";
 import { homePaths } from "../../emitter-sdk/paths.ts";
 import { agentTraceOf, callsIn, jsonOfBlame, linesOfBlame, startBlame } from "../../features/blame/index.ts";
-import { contentOf } from "../../store/content.ts";
-import { entriesAt } from "../../store/entries.ts";
+import { contentAt } from "../../store/views/calls.ts";
 import { defineCommand, withStore } from "../command.ts";
 import type { Group } from "../help.ts";
 
@@ -24,16 +23,8 @@ export default defineCommand({
     return withStore(async (database) => {
       const blamed = await blame(database);
       if (agentTrace) return print(jsonBlock(await agentTraceOf(blamed)));
-      const turns = json
-        ? []
-        : await entriesAt(
-            database,
-            callsIn(blamed).flatMap(({ turn }) => turn ?? []),
-          );
-      const prompts = await contentOf(
-        database,
-        turns.map(({ receipt }) => receipt),
-      );
+      const turns = json ? [] : callsIn(blamed).flatMap(({ turn }) => turn ?? []);
+      const prompts = await contentAt(database, turns);
       const lines = json ? jsonOfBlame(blamed).map(jsonLine) : linesOfBlame(blamed, prompts);
       if (lines.length > 0) await print(lines.join("\n"));
     });

@@ -3,12 +3,10 @@ import { columns, jsonBlock, print, printable } from "../../common/terminal.ts";
 import { localTime } from "../../common/time.ts";
 import { riskOf } from "../../features/commands/index.ts";
 import { checkScope } from "../../features/verify/index.ts";
-import { canonical } from "../../receipt/canonical.ts";
-import { checkLayers } from "../../receipt/layers.ts";
 import type { Risk } from "../../receipt/taxonomy.ts";
 import { type Content, type Details, type Entry, sequenceOf } from "../../receipt/types.ts";
 import { contentOf } from "../../store/content.ts";
-import { entryAt } from "../../store/entries.ts";
+import { entryAt, withDetailsChecked } from "../../store/entries.ts";
 import { callsAt } from "../../store/views/calls.ts";
 import { remarksOn, standingOf, summaryOf } from "../../store/views/describe.ts";
 import type { Call } from "../../store/views/fold.ts";
@@ -80,7 +78,7 @@ export default defineCommand({
     withStore(async (database, paths) => {
       const stored = await entryAt(database, sequence);
       if (!stored) throw new Error(`There is no receipt ${sequence}. See \`receipts list\`.`);
-      checkLayers(canonical(stored.receipt), { details: stored.details && canonical(stored.details) }, sequence);
+      withDetailsChecked([stored]);
       const { flaw } = await checkScope(paths, { sequences: [sequence] });
       // What is wrong elsewhere in the chain does not keep anyone from looking into it.
       if (flaw) process.stderr.write(`receipts: The chain does not hold. ${printable(flaw.message)}\n`);
