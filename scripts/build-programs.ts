@@ -2,9 +2,10 @@
 // built in, so that users install only what they load.
 import { chmodSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { build } from "esbuild";
+import { type BuildOptions, build } from "esbuild";
 import { builtFile, CLI_PATH, NODE_HOOK, PACKAGE_ROOT } from "../common/package.ts";
 import { bundleAdapters } from "./bundle-adapters.ts";
+import { trimZod } from "./trim-zod.ts";
 
 const PROGRAMS = [
   "cli/main.ts",
@@ -22,28 +23,33 @@ const PROGRAMS = [
 const REQUIRE =
   'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);';
 
+const { dependencies } = JSON.parse(readFileSync(join(PACKAGE_ROOT, "package.json"), "utf8"));
+
+export const BUNDLE_OPTIONS = {
+  absWorkingDir: PACKAGE_ROOT,
+  outbase: ".",
+  chunkNames: "chunks/[name]-[hash]",
+  external: Object.keys(dependencies),
+  plugins: [bundleAdapters, trimZod],
+  banner: { js: REQUIRE },
+  bundle: true,
+  splitting: true,
+  platform: "node",
+  mainFields: ["module", "main"],
+  format: "esm",
+  target: "node20",
+  logLevel: "warning",
+} satisfies BuildOptions;
+
 export async function buildPrograms(): Promise<string[]> {
-  const { dependencies } = JSON.parse(readFileSync(join(PACKAGE_ROOT, "package.json"), "utf8"));
   const commands = readdirSync(join(PACKAGE_ROOT, "cli/commands")).filter((name) => /^[a-z]+\.ts$/.test(name));
   for (const stale of ["chunks", "cli"]) rmSync(builtFile(stale), { recursive: true, force: true });
   const { metafile } = await build({
-    absWorkingDir: PACKAGE_ROOT,
+    ...BUNDLE_OPTIONS,
     entryPoints: [...PROGRAMS, ...commands.map((name) => `cli/commands/${name}`)],
     outdir: builtFile(""),
-    outbase: ".",
-    chunkNames: "chunks/[name]-[hash]",
-    external: Object.keys(dependencies),
     alias: { "string-width": "./scripts/string-width.ts" },
-    plugins: [bundleAdapters],
-    banner: { js: REQUIRE },
-    bundle: true,
-    splitting: true,
-    platform: "node",
-    mainFields: ["module", "main"],
-    format: "esm",
-    target: "node20",
     metafile: true,
-    logLevel: "warning",
   });
   for (const script of [CLI_PATH, NODE_HOOK]) chmodSync(script, 0o755);
   return Object.keys(metafile.inputs);
