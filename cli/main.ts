@@ -1,4 +1,6 @@
 #!/usr/bin/env node
+import { runCommand, runDaemon } from "./bundles.ts";
+
 const words = process.argv.slice(2);
 
 // The launcher keeps the caller's NODE_OPTIONS from our Node. An MCP server or a verifier still gets them.
@@ -25,7 +27,8 @@ async function ranProxy(): Promise<boolean> {
 if (words[0] === "lessons" && words[1] === "hook") {
   const { runHook } = await import("../features/lessons/project/hook.ts");
   await runHook(words.slice(2));
+} else if (words.length === 2 && words[0] === "daemon" && words[1] === "run") {
+  await runDaemon();
 } else if (words[0] !== "mcp" || !(await ranProxy())) {
-  const { runCli } = await import("./run.ts");
-  await runCli(words);
+  await runCommand(words);
 }

@@ -1,30 +1,27 @@
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import yargs from "yargs";
 import { InputError } from "../common/errors.ts";
-import { wordsFor } from "../common/failure-words.ts";
-import { builtFile, VERSION } from "../common/package.ts";
-import { print, printable } from "../common/terminal.ts";
+import { VERSION } from "../common/package.ts";
+import { print } from "../common/terminal.ts";
 import { codeOf, messageOf } from "../emitter-sdk/errors.ts";
+import { COMMAND_NAMES, isCommand } from "./command-names.ts";
+import { reportFailure } from "./failure.ts";
 import { type CommandFile, helpOf } from "./help.ts";
 
-/** `commands/NAME.js` is a command. Only help and completion need them all. */
+/** Only help and completion need every command. */
 function commandsFor(first: string | undefined): Promise<CommandFile[]> {
-  const folder = builtFile("cli/commands");
-  const files = readdirSync(folder);
-  const needed = files.includes(`${first}.js`) ? [`${first}.js`] : files;
-  return Promise.all(needed.map((file) => import(pathToFileURL(join(folder, file)).href)));
+  const needed = isCommand(first) ? [first] : COMMAND_NAMES;
+  return Promise.all(needed.map((name) => import(`./commands/${name}.ts`)));
 }
 
-/** Runs one command, and sets the exit code: 2 for wrong usage or unreadable input, 1 for any other failure. */
-export async function runCli(words: string[]): Promise<void> {
+/** Runs one command, and sets the exit code. */
+export async function run(words: string[]): Promise<void> {
   // `receipts list | head` is no failure.
   process.stdout.on("error", (error) => {
     if (codeOf(error) !== "EPIPE") process.stderr.write(`receipts: The output can't be written: ${messageOf(error)}\n`);
     process.exit(codeOf(error) === "EPIPE" ? undefined : 1);
   });
   try {
+    if (words.join(" ") === "--version") return await print(VERSION);
     const files = await commandsFor(words[0]);
     if (words.every((word) => ["-h", "--help", "help"].includes(word))) {
       if (words.length === 0) throw new InputError("Name a command. See --help.");
@@ -47,7 +44,6 @@ export async function runCli(words: string[]): Promise<void> {
       })
       .parseAsync();
   } catch (error) {
-    process.stderr.write(`receipts: ${wordsFor(error).split("\n").map(printable).join("\n")}\n`);
-    process.exitCode = error instanceof InputError ? 2 : 1;
+    reportFailure(error);
   }
 }

@@ -1,10 +1,11 @@
 // Bundles each script that is run by its path. A package in `dependencies` is loaded from node_modules; any other is
 // built in, so that users install only what they load.
-import { chmodSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { type BuildOptions, build } from "esbuild";
 import { builtFile, CLI_PATH, NODE_HOOK, PACKAGE_ROOT } from "../common/package.ts";
 import { bundleAdapters } from "./bundle-adapters.ts";
+import { keepLibrariesApart, LIBRARIES } from "./large-libraries.ts";
 import { trimZod } from "./trim-zod.ts";
 
 const PROGRAMS = [
@@ -22,6 +23,8 @@ const PROGRAMS = [
 /** The CommonJS libraries in the bundle call it. */
 const REQUIRE =
   'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);';
+
+const FILE_URL = '"use strict"; const fileUrl = require("node:url").pathToFileURL(__filename).href;';
 
 const { dependencies } = JSON.parse(readFileSync(join(PACKAGE_ROOT, "package.json"), "utf8"));
 
@@ -41,16 +44,33 @@ export const BUNDLE_OPTIONS = {
   logLevel: "warning",
 } satisfies BuildOptions;
 
-export async function buildPrograms(): Promise<string[]> {
-  const commands = readdirSync(join(PACKAGE_ROOT, "cli/commands")).filter((name) => /^[a-z]+\.ts$/.test(name));
-  for (const stale of ["chunks", "cli"]) rmSync(builtFile(stale), { recursive: true, force: true });
+/** In one file each, and as CommonJS, since Node 20 can use compiled code again only for that. */
+async function buildBundles(): Promise<string[]> {
   const { metafile } = await build({
     ...BUNDLE_OPTIONS,
-    entryPoints: [...PROGRAMS, ...commands.map((name) => `cli/commands/${name}`)],
-    outdir: builtFile(""),
+    entryPoints: { commands: "cli/run.ts", daemon: "cli/run-daemon.ts", ...LIBRARIES },
+    outdir: builtFile("bundles"),
+    outExtension: { ".js": ".cjs" },
+    format: "cjs",
+    splitting: false,
+    minifyWhitespace: true,
+    lineLimit: 120,
+    supported: { "dynamic-import": false },
+    banner: { js: FILE_URL },
+    define: { "import.meta.url": "fileUrl", "import.meta.resolve": "require.resolve" },
     alias: { "string-width": "./scripts/string-width.ts" },
+    plugins: [...BUNDLE_OPTIONS.plugins, keepLibrariesApart],
     metafile: true,
   });
-  for (const script of [CLI_PATH, NODE_HOOK]) chmodSync(script, 0o755);
   return Object.keys(metafile.inputs);
+}
+
+export async function buildPrograms(): Promise<string[]> {
+  for (const stale of ["bundles", "chunks", "cli"]) rmSync(builtFile(stale), { recursive: true, force: true });
+  const [{ metafile }, bundled] = await Promise.all([
+    build({ ...BUNDLE_OPTIONS, entryPoints: PROGRAMS, outdir: builtFile(""), metafile: true }),
+    buildBundles(),
+  ]);
+  for (const script of [CLI_PATH, NODE_HOOK]) chmodSync(script, 0o755);
+  return [...Object.keys(metafile.inputs), ...bundled];
 }

@@ -6,6 +6,8 @@ import { join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { PACKAGE_ROOT } from "../common/package.ts";
 
+/** Copilot CLI unpacks 235 MB into its cache at its first start, and compiles them. */
+const CACHE = join(PACKAGE_ROOT, ".tap/clients");
 const PLATFORM = `${process.platform}-${process.arch}`;
 
 /** Two sandboxes that run at once must not both make and remove their mount points in /tmp. */
@@ -41,6 +43,7 @@ export const CLIENTS = {
     program: ".bin/copilot",
     driver: ["hosts/copilot-cli/drive.mjs", "--client"],
     args: ["--allow-all-tools"],
+    env: { XDG_CACHE_HOME: CACHE, NODE_COMPILE_CACHE: join(CACHE, "compiled") },
     shell: (command: string) => ({ name: "bash", input: { command, description: "Run it" } }),
   },
 };
@@ -116,7 +119,9 @@ export async function runRealClient(run: ClientRun): Promise<ClientResult> {
     home,
   ];
   options.push("--script", scriptFile, "--timeout", "120");
-  for (const [name, value] of Object.entries(env)) options.push("--env", `${name}=${value}`);
+  const client = CLIENTS[agent];
+  for (const [name, value] of Object.entries({ ...("env" in client && client.env), ...env }))
+    options.push("--env", `${name}=${value}`);
   if (requests) options.push("--requests", requests);
   const { stdout } = await promisify(execFile)(
     "unshare",

@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { counted, jsonLine, print, printable } from "../../common/terminal.ts";
 import { localTime } from "../../common/time.ts";
 import type { DaemonStatus } from "../../daemon/lifecycle/control.ts";
-import { leaveStoreReadable } from "../../daemon/lifecycle/home.ts";
 import { homePaths } from "../../emitter-sdk/paths.ts";
 import { unsignedNotes } from "../../features/gaps/journal.ts";
+import { runDaemon } from "../bundles.ts";
 import { defineCommand } from "../command.ts";
 import type { Group } from "../help.ts";
 import { JSON_OPTION } from "../options.ts";
@@ -32,14 +32,7 @@ function describeStatus(status: DaemonStatus): string[] {
 }
 
 const ACTIONS = {
-  async run(): Promise<void> {
-    const { runDaemon } = await import("../../daemon/daemon.ts");
-    const { FEATURES } = await import("../features.ts");
-    const { coverageAtStart } = await import("../../features/coverage/feature.ts");
-    // Sockets and timers that outlive a stop, or a start that failed half-way, must not keep the process.
-    await runDaemon(homePaths(), FEATURES, coverageAtStart).finally(() => setTimeout(() => process.exit(), 10).unref());
-    leaveStoreReadable(homePaths());
-  },
+  run: runDaemon,
   async start({ unlessStopped }: Flags): Promise<void> {
     if (unlessStopped && existsSync(homePaths().stopped)) {
       return print("The daemon was stopped with `receipts daemon stop`, and has not been started.");

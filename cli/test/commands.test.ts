@@ -139,10 +139,10 @@ t.test("help and completion", async (t) => {
 
 t.test("the build imports no .ts file, which tsc leaves in an import() that is inside another call", async (t) => {
   const scripts = readdirSync(join(ROOT, "dist"), { recursive: true, encoding: "utf8" }).filter((file) =>
-    file.endsWith(".js"),
+    /\.c?js$/.test(file),
   );
   t.same(
-    scripts.filter((file) => /(?<!\/\/ )import\("[^"]+\.ts"\)/.test(readFileSync(join(ROOT, "dist", file), "utf8"))),
+    scripts.filter((file) => /import\("[^"*]+\.ts"\)/.test(readFileSync(join(ROOT, "dist", file), "utf8"))),
     [],
   );
 });

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import t from "tap";
 import { CLI, Home, run, until } from "../../test-support/home.ts";
-import { loadedSources } from "../../test-support/loaded.ts";
+import { LOG_LOADING, loadedSources } from "../../test-support/loaded.ts";
 import { call, causesOfGaps, converse, isAlive, Proxied, stories, text } from "./support.ts";
 
 const node = (script: string) => ["--name", "demo", "--", process.execPath, "-e", script];
@@ -121,7 +121,7 @@ t.test("a server that can't be started, and wrong usage", async (t) => {
 t.test("the proxy loads neither yargs nor the store", async (t) => {
   const home = new Home(t);
   const { stderr } = await run([process.execPath, CLI, "mcp", "--", "true"], {
-    env: { ...home.env, NODE_DEBUG: "esm" },
+    env: { ...home.env, NODE_DEBUG: LOG_LOADING },
   });
   t.match(loadedSources(stderr), /mcp-proxy\/relay\.ts/);
   t.notMatch(loadedSources(stderr), /node_modules\/(yargs|zod)\/|store\/database/);

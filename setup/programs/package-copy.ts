@@ -22,11 +22,13 @@ interface Manifest {
 /** What only compiling a dependency, or reading its source, has a use for. */
 const BUILD_PACKAGES = new Set(["node-gyp", "prebuild-install", "node-addon-api", "tar", "@types/node"]);
 const BUILD_FILES = /^(node_modules|obj|obj\.target|\.deps)$|\.(map|[cm]?ts|md|[acho]|cc|hh|gz|bare|tsbuildinfo)$/;
+/** The copy makes its own. A draft of one may vanish while the folder is read. */
+const CODE_CACHE = /\.cache(\.\w+\.tmp)?$/;
 
 function isNeeded(folder: string, name: string): boolean {
   return basename(folder) === "prebuilds"
     ? name.startsWith(`${process.platform}-${process.arch}`)
-    : !BUILD_FILES.test(name);
+    : !BUILD_FILES.test(name) && !CODE_CACHE.test(name);
 }
 
 function makeFolder(folder: string): void {

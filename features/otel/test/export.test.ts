@@ -4,7 +4,7 @@ import t from "tap";
 import { opentelemetrySchema } from "../../../daemon/config/destinations.ts";
 import { needsOpenssl, selfSigned } from "../../../test-support/certificates.ts";
 import { Home, until } from "../../../test-support/home.ts";
-import { loadedSources } from "../../../test-support/loaded.ts";
+import { LOG_LOADING, loadedSources } from "../../../test-support/loaded.ts";
 import { bash, collect, exported, statusOf } from "./support.ts";
 
 t.jobs = 2;
@@ -97,7 +97,7 @@ t.test("an endpoint that would leak is refused", async (t) => {
 
 t.test("neither OpenTelemetry nor NATS is loaded unless it is configured", async (t) => {
   const home = new Home(t);
-  home.env.NODE_DEBUG = "esm";
+  home.env.NODE_DEBUG = LOG_LOADING;
   await home.start();
   await home.stop();
   t.notMatch(loadedSources(home.log), /@opentelemetry|@nats-io/);
