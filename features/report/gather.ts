@@ -1,7 +1,7 @@
 import type { Paths } from "../../emitter-sdk/paths.ts";
 import type { Database } from "../../store/database.ts";
 import { extentOf } from "../../store/entries.ts";
-import { withSecond } from "../../store/open.ts";
+import { withConnections } from "../../store/open.ts";
 import { callsAt, newestOf, placeOf } from "../../store/views/calls.ts";
 import { count } from "../../store/views/figures.ts";
 import type { Filter } from "../../store/views/filter.ts";
@@ -117,7 +117,7 @@ function figuresOf(database: Database, filter: Filter, unsigned: number): Promis
   const work = async (connection: Database): Promise<void> => {
     for (const [at, part] of left) done[at] = await part(connection);
   };
-  return withSecond(database, async (connections) => {
+  return withConnections(database, 1, async (connections) => {
     const working = connections.map(work);
     // No connection may be closed under a query.
     await Promise.all(working).finally(() => Promise.allSettled(working));

@@ -1,7 +1,7 @@
 // Answers a search from a store: SQL selects and sieves, and the calls that pass are read for the rest.
 import type { Content } from "../../receipt/types.ts";
 import type { Database } from "../../store/database.ts";
-import { withSecond } from "../../store/open.ts";
+import { withConnections } from "../../store/open.ts";
 import { contentAt, newestOf, type Place, pagesOfCalls } from "../../store/views/calls.ts";
 import type { Filter } from "../../store/views/filter.ts";
 import type { Call } from "../../store/views/fold.ts";
@@ -25,19 +25,15 @@ export async function filterOf(database: Database, search: Search): Promise<Filt
   return { ...filter, session: await sessionsWorkingIn(database, namesOf(project), filter) };
 }
 
-/** The parts of a path that a call's folder or its command has to spell as they are, whatever its quotes. */
-const plainPartsOf = (path: string): string[] => path.match(/[\p{L}\p{N}_.-]+/gu) ?? [];
-
 /** The first receipts of the calls that match, newest first. */
 export async function find(database: Database, search: Search, { limit, below, signal }: Page = {}): Promise<number[]> {
   const filter = await filterOf(database, search);
   if (!needsText(search)) return newestOf(database, filter, limit, below);
   // It brings the shell parser, which would add a third to a plain `list`.
-  const { matchesText } = await import("./matches.ts");
-  const words = [...(search.words ?? []), ...plainPartsOf(search.path ?? "")];
+  const [{ matchesText }, { sieveFor }] = await Promise.all([import("./matches.ts"), import("./sieve.ts")]);
   const found: number[] = [];
-  await withSecond(database, async (connections) => {
-    for await (const candidates of scanFor(connections, filter, words, below)) {
+  await withConnections(database, 3, async (connections) => {
+    for await (const candidates of scanFor(connections, filter, sieveFor(search), below)) {
       for await (const calls of pagesOfCalls(database, candidates)) {
         const contents = await contentAt(database, search.words?.length ? calls.flatMap((call) => call.sequences) : []);
         const contentIn = (call: Call): Content[] => call.sequences.flatMap((sequence) => contents.get(sequence) ?? []);

@@ -1,3 +1,2 @@
 export { filterOf, find, needsText } from "./find.ts";
-export { matches } from "./matches.ts";
 export { pathIn, type Search, wordsIn } from "./search.ts";

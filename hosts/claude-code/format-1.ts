@@ -23,7 +23,10 @@ export function roleInFormat1({ issuer, credentialSubject }: Receipt): Role {
   return event === "call" || (hasId && (role === "prompt" || role === "session-end")) ? "end" : role;
 }
 
-export function actionsInFormat1({ channel, tool_name: tool }: Runtime, input?: Json): Action[] {
+export function actionsInFormat1(
+  { channel, tool_name: tool }: Pick<Runtime, "channel" | "tool_name">,
+  input?: Json,
+): Action[] {
   if (tool === undefined || channel === "daemon") return [];
   return describeTool(tool, input).actions ?? [];
 }

@@ -13,6 +13,9 @@ const TITLE_LENGTH = 200;
 /** Of a tool whose actions say nothing, the argument that says most, in order of preference. */
 const HEADLINES = ["command", "file_path", "url", "query", "pattern", "description", "path", "skill"];
 
+/** The summary of a call with one action of these kinds is one value of its details. */
+export const PLAIN_KINDS: readonly (string | null)[] = ["shell", "read", "write", "fetch", "search"];
+
 function subjectOf(action: Action): string | undefined {
   if (action.kind === "shell") return action.command;
   if (action.kind === "read") return action.pattern ?? action.path;
@@ -33,7 +36,19 @@ function inWords(value: Json | undefined): string {
     .join(" ");
 }
 
-function summaryOfLook({ calls, files, commits, check }: WorkspaceFacts, found: Call["found"]): string {
+/** Our own words count in a search only whole, or `red` would find all that is redacted. These are a text's. */
+export const tokensOf = (text: string): string[] => text.toLowerCase().match(/[^\s[\]:,;]+/g) ?? [];
+
+/** All that `summaryOfLook` adds to what was found. */
+export const LOOK_WORD =
+  /^(?:\d+|files?|changed|commits?|committed|and|by|call|or|no|the|repository's|state|tree|that|checked)$/;
+
+/** Whether a look's summary may have this text, though no value of its details does. */
+export const mayBeSaidOfLook = (text: string): boolean =>
+  /[,;]|\b(?:added|modified|deleted|renamed|[\da-f]{8}) /i.test(text) ||
+  tokensOf(text).some((token) => LOOK_WORD.test(token));
+
+export function summaryOfLook({ calls, files, commits, check }: WorkspaceFacts, found: Call["found"]): string {
   const [change, ...others] = found?.changes ?? [];
   const made = found?.commits.map(({ sha, subject }) => `${sha.slice(0, 8)} ${subject}`).join("; ");
   const parts = [
@@ -50,26 +65,36 @@ export function nameOf({ call, event, tool_name: tool }: Call): string {
   return (call === undefined ? undefined : tool) ?? [event, tool].join(" ").trim();
 }
 
-/** What was done: the command, the path, or the like. */
-export function summaryOf({
+/** What a call's details say that it did. */
+export function summaryOfDetails({
   actions = [],
-  channels,
   input,
   context,
   error,
-  missed,
-  erased,
-  expired,
-  tampered,
-  witness,
-  damage,
-  details,
-  mcp,
-  workspace,
-  found,
-  coverage,
-  job,
-}: Call): string {
+}: Pick<Call, "actions" | "input" | "context" | "error">): string {
+  const subjects = actions.flatMap((action) => subjectOf(action) || []);
+  if (subjects.length > 0) return subjects.join(", ");
+  return (isObject(input) ? textAt(input, ...HEADLINES) : undefined) ?? inWords(input ?? context ?? error);
+}
+
+/** What was done: the command, the path, or the like. */
+export function summaryOf(call: Call): string {
+  const {
+    channels,
+    context,
+    missed,
+    erased,
+    expired,
+    tampered,
+    witness,
+    damage,
+    details,
+    mcp,
+    workspace,
+    found,
+    coverage,
+    job,
+  } = call;
   if (missed) {
     const what = [missed.event, missed.tool_name, ...missed.call_ids].filter((part) => part !== undefined).join(" ");
     return `missed ${what || "an event"} (${missed.cause})`;
@@ -88,10 +113,7 @@ export function summaryOf({
   if (mcp?.accepted) return `accepted the tool changes of ${mcp.accepted.join(", ")}`;
   if (mcp?.tools) return `${mcp.name}: ${mcp.tools.map(({ name }) => name).join(", ")} ${mcp.change ?? ""}`.trimEnd();
   if (channels[0] === "daemon" && typeof context?.summary === "string") return context.summary;
-  const subjects = actions.flatMap((action) => subjectOf(action) || []);
-  if (subjects.length > 0) return subjects.join(", ");
-  const headline = isObject(input) ? textAt(input, ...HEADLINES) : undefined;
-  return headline ?? (inWords(input ?? context ?? error) || (details ? `(details ${details})` : ""));
+  return summaryOfDetails(call) || (details ? `(details ${details})` : "");
 }
 
 /** `status`, or the more exact word where there is one. */

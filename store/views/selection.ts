@@ -100,6 +100,9 @@ export function unorderedSelectionOf(filter: Filter): Selection {
   return isAllTime ? { from: "facts f NOT INDEXED", where: conditionOf(filter) } : selectionOf(filter);
 }
 
+/** A pattern for whatever has this text. GLOB finds it sooner than `instr` does. */
+export const globFor = (text: string): string => `*${text.replace(/[*?[]/g, "[$&]")}*`;
+
 /** Runs a query that is made of the parts above. `more` are the values of its own parameters. */
 export function select<Row>(
   database: Database,

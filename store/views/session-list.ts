@@ -1,8 +1,9 @@
 import type { Database } from "../database.ts";
 import { KEPT_DETAILS } from "../entries.ts";
+import { withConnections } from "../open.ts";
 import { Breakdown } from "./figures.ts";
 import type { Filter } from "./filter.ts";
-import { conditionOf, inPeriod, select } from "./selection.ts";
+import { conditionOf, globFor, inPeriod, select } from "./selection.ts";
 
 /** Of a whole session, whatever period it was found in. */
 export interface SessionSummary {
@@ -65,15 +66,23 @@ export async function agentsOf(database: Database): Promise<string[]> {
 
 /** The sessions of the filter that have worked in or below one of these folders. Only kept details tell. */
 export async function sessionsWorkingIn(database: Database, folders: string[], filter: Filter): Promise<string[]> {
-  const found = new Set<string>();
-  const sql = `SELECT id FROM ${eachSession(filter)}
+  const all = await select<{ id: string | null }>(database, `SELECT id FROM ${eachSession(filter)}`, filter);
+  const ids = all.flatMap(({ id }) => (id !== null && [filter.session ?? id].flat().includes(id) ? [id] : []));
+  const sql = `SELECT value AS id FROM json_each($ids)
     WHERE EXISTS (SELECT 1 FROM facts f INDEXED BY facts_by_session CROSS JOIN details d USING (sequence)
-      WHERE f.session = s.id AND instr(d.body, $asJson) AND instr((${KEPT_DETAILS} ->> 'cwd') || '/', $folder || '/') = 1)`;
-  for (const folder of new Set(folders.map((path) => path.replace(/\/$/, "")))) {
-    const asJson = JSON.stringify({ cwd: folder }).slice(1, -2);
-    for (const { id } of await select<{ id: string }>(database, sql, filter, { folder, asJson })) found.add(id);
-  }
-  return [...found].filter((id) => [filter.session ?? id].flat().includes(id));
+      WHERE f.session = value AND d.body GLOB $asJson AND instr((${KEPT_DETAILS} ->> 'cwd') || '/', $folder || '/') = 1)`;
+  const found = new Set<string>();
+  await withConnections(database, 1, async (connections) => {
+    for (const folder of new Set(folders.map((path) => path.replace(/\/$/, "")))) {
+      const asJson = globFor(JSON.stringify({ cwd: folder }).slice(2, -2));
+      const shares = connections.map((connection, share) => {
+        const some = JSON.stringify(ids.filter((_, at) => at % connections.length === share));
+        return select<{ id: string }>(connection, sql, {}, { ids: some, folder, asJson });
+      });
+      for (const { id } of (await Promise.all(shares)).flat()) found.add(id);
+    }
+  });
+  return [...found];
 }
 
 /** In the order given. One with no receipt is left out. */

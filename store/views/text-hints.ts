@@ -1,90 +1,133 @@
-// SQL that tells quickly whether a receipt may have a piece of text. It passes too much, and never too little.
+// SQL that tells quickly whether a receipt may have a word. It passes too much, and never too little.
 import type { Database, SqlValue } from "../database.ts";
+import { IS_LOOK } from "../facts.ts";
+import { LOOK_WORD, mayBeSaidOfLook, PLAIN_KINDS, tokensOf } from "./describe.ts";
+import { FIELDS, ofFirst, signed } from "./fields.ts";
 
 /** SQLite refuses a long pattern, and a short one is as good a sieve. */
 const PATTERN_LENGTH = 64;
 const NOISE_TEXTS = 4;
+const LOOK_TOKENS = 8;
 
-/** The words that views make from signed facts, and the receipts `e` that they can be said of. `#` is any number. */
-const OWN_WORDS: [words: string, condition: string][] = [
-  ["failure denied invalid cancelled protocol-error disconnected", "e.status = 'failure'"],
-  ["success", "e.status = 'success'"],
-  ["pending", "e.status = 'pending'"],
-  ["committed", "e.made_by NOTNULL"],
-  ["unobserved", "e.ending NOTNULL"],
-  ["background", "e.role = 'end' AND e.status = 'pending'"],
-  ["would ask would deny tainted by #", "e.rule NOTNULL"],
-  ["# redacted", "e.secrets NOTNULL"],
-  ["reconstructed", "e.channel = 'transcript'"],
-  ["2 witnesses disagree changed tool", "e.channel = 'mcp'"],
+export const fact = (path: string): string => ofFirst(signed(path));
+const DISAGREE = `(SELECT count(DISTINCT iif(json_valid(body), body ->> '$.marks.input', NULL)) > 1
+  FROM facts e INDEXED BY facts_by_call CROSS JOIN details USING (sequence) WHERE e.call = f.call)`;
+
+/** Words that views make from signed facts, the receipts `f` that may have them, and which they have. `#` is a number. */
+const REMARKS: [words: string, condition: string, remark: string][] = [
+  ["success", "f.status = 'success'", "f.status"],
+  ["pending", "f.opens OR f.call ISNULL", `nullif(${FIELDS.status.value}, 'success')`],
+  [
+    "failure denied invalid cancelled protocol-error disconnected",
+    "f.status = 'failure'",
+    `ifnull(${fact("cause")}, f.status)`,
+  ],
+  ["unobserved", "f.ending NOTNULL", "f.ending"],
+  ["background", "f.role = 'end' AND f.status = 'pending'", "'background'"],
+  ["ask deny", "f.rule NOTNULL", "f.decision"],
+  ["would", `f.rule NOTNULL AND ${fact("verdict.shadow")}`, "'would'"],
+  ["tainted by #", "f.rule NOTNULL", `'tainted by ' || ${fact("verdict.taint.sequence")}`],
+  ["# redacted", "f.secrets NOTNULL", "f.secrets || ' redacted'"],
+  ["reconstructed", "f.channel = 'transcript'", "'reconstructed'"],
+  ["changed tool", `f.channel = 'mcp' AND ${fact("mcp.changed")} NOTNULL`, "'changed tool'"],
+  ["2 witnesses", "f.channel = 'mcp'", "'2 witnesses'"],
+  ["disagree on the arguments", `f.channel = 'mcp' AND ${DISAGREE}`, "'disagree on the arguments'"],
 ];
 
-/** The members of details and content that no view shows. */
-const HIDDEN = ["$.salt", "$.marks*", "$.sealed*", '$."permission_mode"', "$.permission_mode", "$.actions*.[kelo]*"];
+/** Most of them take a lookup, so only those are worked out that these words ask for. */
+export function remarksFor(words: string[]): string[] {
+  const asked = new Set(words.flatMap(tokensOf).flatMap((token) => (/^\d+$/.test(token) ? [token, "#"] : token)));
+  const rows = REMARKS.filter(([said]) => said.split(" ").some((word) => asked.has(word)));
+  const remarks = rows.map(([, condition, remark]) => `iif(${condition}, ${remark}, NULL)`);
+  return ["f.egress", "f.rule", ...remarks];
+}
+
+/** The summary of such an event is made from its receipt. They are few. */
+export const IS_NOTICE = "f.call ISNULL AND f.channel IN ('daemon', 'mcp')";
 
 export interface Hint {
-  /** Whether the stored JSON text `body` may have it, and whether one of the values in that text may. */
-  inText: (body: string) => string;
-  inValues: (body: string) => string;
-  /** Whether the row `e` of `facts` may be called by it. */
+  /** Whether the stored JSON text `body` may have it. */
+  inText: string;
+  /** Whether the receipt `f` may have it in another way. */
   inFacts: string;
   parameters: Record<string, SqlValue>;
 }
 
-const IS_SHOWN = HIDDEN.map((path) => `fullkey NOT GLOB '${path}'`).join(" AND ");
-
 /** What the JSON text of many of the latest details has, and no view shows: such as `"command":`. Commonest first. */
 export async function boilerplateOf(database: Database): Promise<string[]> {
-  const sql = `SELECT json_quote(key) || ':' || iif(${IS_SHOWN} OR key = 'salt' OR atom ISNULL, '', json_quote(atom)) AS text
+  const isHidden =
+    "fullkey GLOB '$.*permission_mode*' OR fullkey GLOB '$.actions*.[keo]*' OR fullkey GLOB '$.workspace.*.mode'";
+  const sql = `SELECT json_quote(key) || ':' || iif(${isHidden}, json_quote(atom), '') AS text
     FROM (SELECT body FROM details WHERE body >= '!' ORDER BY sequence DESC LIMIT 256), json_tree(body)
     WHERE typeof(key) = 'text' GROUP BY 1 HAVING count(*) > 8 ORDER BY count(*) DESC`;
   return (await database.all<{ text: string }>(sql)).map((row) => row.text);
 }
 
+const isCased = (letter: string): boolean => letter > "~" && letter.toLowerCase() !== letter.toUpperCase();
+
+type Bind = (value: string) => string;
+
+/** A screen spells out some characters, and JSON does too. LIKE is faster than GLOB, but folds the case of ASCII only. */
+function asPattern(piece: string): string {
+  if (piece.startsWith("\\")) return /u/i.test(piece) ? "%" : "\\%";
+  return isCased(piece) ? "_" : JSON.stringify(piece).slice(1, -1).replace(/[%_^]/, "^$&");
+}
+
+/** SQL for whether a value may have `text`. */
+function likeFor(text: string, bind: Bind): (value: string) => string {
+  const start = text.slice(0, PATTERN_LENGTH).replace(/[\ud800-\udbff]$|\\u[\da-f]{0,3}$/i, "");
+  const like = bind(`%${start.replace(/\\+(?:u[\da-f]{4})?|[^]/giu, asPattern)}%`);
+  const isForeign = [...start].some(isCased);
+  return (value) =>
+    `${isForeign ? `length(${value}) < octet_length(${value}) AND ` : ""}${value} LIKE ${like} ESCAPE '^'`;
+}
+
+/** Most looks found one thing, and are told as `modified a.js, by call 5`. Only the others need their receipts. */
+function inLookFor(word: string, bind: Bind): string {
+  const isUnusual = `(f.made_by ISNULL OR body LIKE '%},{"%' OR body NOT LIKE '%":[{"%')`;
+  const isWording = (token: string): string | boolean => {
+    if (/^(?:by|call|or)$/.test(token)) return true;
+    if (/^(?:committed|and)$/.test(token)) return `${isUnusual} OR body LIKE '%"commits":[{%'`;
+    if (!/^\d+$/.test(token)) return LOOK_WORD.test(token) && isUnusual;
+    const number = bind(token);
+    return `${number} + 0 BETWEEN f.made_by AND f.sequence OR ${isUnusual} AND instr(${fact("workspace")}, ${number})`;
+  };
+  const isFound = (token: string): string | false => token !== word.toLowerCase() && likeFor(token, bind)("body");
+  const tests = tokensOf(word)
+    .slice(0, LOOK_TOKENS)
+    .map((token) => `(${isWording(token)} OR ${isFound(token)})`);
+  return `${IS_LOOK} AND ifnull((SELECT ${["true", ...tests].join(" AND ")} FROM details WHERE sequence = f.sequence), true)`;
+}
+
 /** `name` sets its parameters apart from those of other hints. */
 export function hintFor(word: string, name: string, boilerplate: string[]): Hint {
-  // What JSON escapes, or a screen spells out, stands in the text in another form.
-  const parts = word
-    .slice(0, PATTERN_LENGTH)
-    .replace(/[\ud800-\udbff]$|\\u?[0-9a-f]{0,3}$/i, "")
-    .split(/\\+(?:u[0-9a-f]{4}|[nrt])?|["\x00-\x1f]/i);
-  const isCased = (letter: string): boolean => letter.toLowerCase() !== letter.toUpperCase();
-  const eitherCase = (letter: string): string => `[${letter}${letter.toLowerCase()}${letter.toUpperCase()}]`;
-  // LIKE is several times as fast as GLOB, but folds the case of ASCII only.
-  const like = `%${parts.join("%").replace(/[^ -~]/gu, (letter) => (isCased(letter) ? "_" : letter))}%`;
-  const glob = `*${parts.map((part) => part.replace(/[*?[\p{L}]/gu, eitherCase)).join("*")}*`;
-  const foreign = [...parts.join("")].find((letter) => letter > "~" && isCased(letter));
-  const hasLetter = (body: string): string =>
-    foreign ? `(instr(${body}, $${name}_lower) OR instr(${body}, $${name}_upper)) AND ` : "";
+  const parameters: Hint["parameters"] = {};
+  const bind: Bind = (value) => {
+    const parameter = `${name}_${Object.keys(parameters).length}`;
+    parameters[parameter] = value;
+    return `$${parameter}`;
+  };
+  const [longest = word] = (word.match(/[^\s,;:="[\]]+/g) ?? [word]).sort((one, other) => other.length - one.length);
+  const [typed, hasAll, hasPart] = [bind(word), likeFor(word, bind), likeFor(longest, bind)];
   const noise = boilerplate.filter((text) => text.includes(word.toLowerCase())).slice(0, NOISE_TEXTS);
-  const withoutNoise = (body: string): string =>
-    noise.reduce((sql, _, at) => `replace(${sql}, $${name}_${at}, '')`, body);
-
-  const lower = word.toLowerCase().replace(/^\[|[\]:,]+$/g, "");
-  const typed = lower.split(" ").flatMap((part) => (/^\d+$/.test(part) ? [part, "#"] : part));
-  const own = OWN_WORDS.filter(([words]) => typed.some((part) => words.split(" ").includes(part)));
-  const names = [
-    `ifnull(e.tool, e.event) LIKE $${name}_name`,
-    `e.session BETWEEN $${name} AND $${name} || char(1114111)`,
-    `$${name} IN (e.call_id, e.agent)`,
-    `e.egress NOTNULL AND e.egress LIKE $${name}_name`,
-    `e.rule NOTNULL AND e.rule LIKE $${name}_name`,
-    "e.call ISNULL AND (e.tool NOTNULL OR e.channel IN ('daemon', 'mcp'))",
-    ...own.map(([, condition]) => condition),
+  const withoutNoise = noise.reduce((sql, text) => `replace(${sql}, ${bind(text)}, '')`, "body");
+  // A summary may join the values of several actions, or tell arguments as `name=value`.
+  const inSeveral = word.includes(",") && `body LIKE '%},{"%' AND ${hasPart("body")}`;
+  const inArguments =
+    (noise.length > 0 || /[\s,;:="]/.test(word)) &&
+    `ifnull(f.kinds NOT IN ('${PLAIN_KINDS.join("', '")}'), NOT (${IS_LOOK}))
+      AND (SELECT ${!/\w/.test(word) || hasPart("body")} FROM details WHERE sequence = f.sequence)`;
+  const inFacts = [
+    `f.session BETWEEN ${typed} AND ${typed} || char(1114111) OR ${typed} IN (f.call_id, f.agent)`,
+    hasAll("f.tool"),
+    ...remarksFor([word]).map(hasPart),
+    `(f.call ISNULL OR f.tool ISNULL) AND (${hasPart("f.event")} OR ${hasPart("f.tool")} OR ${IS_NOTICE})`,
+    inArguments,
+    mayBeSaidOfLook(word) && inLookFor(word, bind),
   ];
   return {
-    inText: (body) => `${hasLetter(body)}${withoutNoise(body)} LIKE $${name}_like`,
-    inValues: (body) => `EXISTS (SELECT 1 FROM json_tree(iif(${body} >= '!', ${body}, NULL))
-      WHERE atom GLOB $${name}_glob AND ${IS_SHOWN})`,
-    inFacts: `(${names.join(" OR ")})`,
-    parameters: {
-      [name]: word,
-      [`${name}_like`]: like,
-      [`${name}_lower`]: foreign?.toLowerCase() ?? null,
-      [`${name}_upper`]: foreign === foreign?.toLowerCase() ? (foreign?.toUpperCase() ?? null) : (foreign ?? null),
-      ...Object.fromEntries(noise.map((text, at) => [`${name}_${at}`, text])),
-      [`${name}_glob`]: glob,
-      [`${name}_name`]: `%${lower.slice(0, PATTERN_LENGTH).split(/[ ,]/)[0]}%`,
-    },
+    inText: `(${hasAll("body")} AND ${noise.length === 0 || hasAll(withoutNoise)} OR ${inSeveral})`,
+    inFacts: `(${inFacts.filter(Boolean).join(" OR ")})`,
+    parameters,
   };
 }

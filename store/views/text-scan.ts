@@ -2,46 +2,103 @@
 import type { Database } from "../database.ts";
 import type { Connections } from "../open.ts";
 import { newestOf, type Place } from "./calls.ts";
-import { anyReceipt } from "./fields.ts";
 import type { Filter } from "./filter.ts";
-import { conditionOf, isNarrow, select } from "./selection.ts";
+import { type ReceiptText, rowsIn, selectionOfColumns, TEXT_COLUMNS } from "./receipt-texts.ts";
+import { conditionOf, globFor, isNarrow, select } from "./selection.ts";
 import { boilerplateOf, type Hint, hintFor } from "./text-hints.ts";
 
 /** One query reads so many receipts. No transaction stays open for longer, and an abandoned search stops there. */
-const STRETCH = 16_384;
-/** Calls whose values are looked through at a time. */
-const BATCH = 1024;
-/** Of the longest words, the rarest few sieve as well as all. How rare one is, the latest receipts tell. */
-const SAMPLED_WORDS = 12;
-const SIEVING_WORDS = 3;
+const STRETCH = 8192;
+/** The rarest few words sieve as well as all. How rare one is, the latest receipts tell. */
+const SIEVING_WORDS = 6;
 const SAMPLED_RECEIPTS = 1024;
 const LAYERS = ["details", "content"];
 
-function hasText({ inText, inValues, inFacts }: Hint): string {
-  const inLayer = (table: string): string =>
-    `EXISTS (SELECT 1 FROM ${table} t WHERE t.sequence = e.sequence AND ${inText("t.body")} AND ${inValues("t.body")})`;
-  return anyReceipt(`(${[inFacts, ...LAYERS.map(inLayer)].join(" OR ")})`);
-}
+/** A call, with the first of its details that are kept. Those are read only where `pieces` are asked for. */
+export type Candidate = ReceiptText & { time: number };
 
-const parametersOf = (hints: Hint[]): Hint["parameters"] => Object.assign({}, ...hints.map((hint) => hint.parameters));
-
-async function rarestFirst(database: Database, hints: Hint[]): Promise<Hint[]> {
-  const sql = `SELECT json_array(${hints.map(({ inText, inFacts }) => `total(${inText("d.body")} OR ${inFacts})`).join()}) AS counts
-    FROM (SELECT * FROM facts ORDER BY sequence DESC LIMIT ${SAMPLED_RECEIPTS}) e LEFT JOIN details d USING (sequence)`;
-  const [row] = await select<{ counts: string }>(database, sql, {}, parametersOf(hints));
-  const counts: number[] = JSON.parse(row?.counts ?? "[]");
-  const countOf = (hint: Hint): number => counts[hints.indexOf(hint)] ?? 0;
-  return hints.toSorted((one, other) => countOf(one) - countOf(other));
+export interface Sieve {
+  words: string[];
+  /** What the first kept details of a call must have, letter for letter. */
+  pieces: string[];
+  /** Those of the calls which SQL has passed that are worth reading. */
+  narrow: (database: Database, calls: Candidate[]) => Promise<Candidate[]>;
 }
 
 const IN_STRETCH = "sequence >= $low AND sequence < $high";
+const FIRST_KEPT = `iif(d.body >= '!', d.body, (SELECT body FROM facts e INDEXED BY facts_by_call
+  CROSS JOIN details USING (sequence) WHERE e.call = f.call AND body >= '!'))`;
+
+/** That one of the receipts of the call `f` may have it. */
+function callMayHave({ inText, inFacts }: Hint): string {
+  const inLayers = LAYERS.map((table) => `EXISTS (SELECT 1 FROM ${table} WHERE sequence = f.sequence AND ${inText})`);
+  const has = [inFacts, ...inLayers].join(" OR ");
+  return `(${has} OR EXISTS (SELECT 1 FROM facts e INDEXED BY facts_by_call WHERE e.call = f.call AND e.sequence > f.sequence
+    AND (SELECT ${has} FROM facts f WHERE f.sequence = e.sequence)))`;
+}
 
 /** Plain scans, which are several times faster than looking up each call's details. A call may end past the stretch. */
 function callsInStretch({ inText, inFacts }: Hint): string {
-  const inLayers = LAYERS.map((table) => `SELECT sequence FROM ${table} WHERE ${IN_STRETCH} AND ${inText("body")}`);
+  const inLayers = LAYERS.map((table) => `SELECT sequence FROM ${table} WHERE ${IN_STRETCH} AND ${inText}`);
   return `SELECT ifnull(call, sequence) FROM (${inLayers.join(" UNION ALL ")}) CROSS JOIN facts USING (sequence)
-    UNION ALL SELECT ifnull(call, sequence) FROM facts e NOT INDEXED WHERE ${IN_STRETCH} AND ${inFacts}
+    UNION ALL SELECT ifnull(call, sequence) FROM facts f NOT INDEXED WHERE ${IN_STRETCH} AND ${inFacts}
     UNION ALL SELECT call FROM facts INDEXED BY facts_by_call WHERE call >= $low AND call < $high AND +sequence >= $high`;
+}
+
+/** How many of the latest receipts meet each condition. */
+async function sampledCounts(
+  database: Database,
+  conditions: string[],
+  parameters: Hint["parameters"],
+): Promise<number[]> {
+  const sql = `SELECT json_array(${conditions.map((condition) => `total(${condition})`).join()}) AS counts
+    FROM (SELECT * FROM facts ORDER BY sequence DESC LIMIT ${SAMPLED_RECEIPTS}) f LEFT JOIN details USING (sequence)`;
+  const [row] = await select<{ counts: string }>(database, sql, {}, parameters);
+  return JSON.parse(row?.counts ?? "[]");
+}
+
+/** The query for the candidates among the `$calls` of a narrow filter, or else in a stretch. */
+async function queryFor(
+  database: Database,
+  filter: Filter,
+  { words, pieces }: Sieve,
+): Promise<[string, Hint["parameters"]]> {
+  const boilerplate = await boilerplateOf(database);
+  const hints = words.map((word, at) => hintFor(word, `word${at}`, boilerplate));
+  const globs = Object.fromEntries(pieces.map((piece, at) => [`piece${at}`, globFor(piece)]));
+  const parameters = Object.assign({}, globs, ...hints.map((hint) => hint.parameters));
+  const tests = [
+    ...hints.map((hint) => ({ hint, sampled: `${hint.inText} OR ${hint.inFacts}`, ofCall: callMayHave(hint) })),
+    ...Object.keys(globs).map((name) => ({
+      hint: undefined,
+      sampled: `body GLOB $${name}`,
+      ofCall: `${FIRST_KEPT} GLOB $${name}`,
+    })),
+  ];
+  const counts = await sampledCounts(
+    database,
+    tests.map(({ sampled }) => sampled),
+    parameters,
+  );
+  const rarest = tests
+    .map((test, at) => ({ ...test, count: counts[at] ?? 0 }))
+    .sort((one, other) => one.count - other.count)
+    .filter(({ hint }, at) => at < (hint ? SIEVING_WORDS : 1));
+  const scanned = isNarrow(filter) ? undefined : rarest[0]?.hint;
+  const ofStretch = scanned
+    ? `f.sequence IN (${callsInStretch(scanned)}) AND +f.sequence >= $low`
+    : "f.sequence >= $low AND f.sequence < $high";
+  const conditions = [
+    isNarrow(filter)
+      ? "f.sequence IN (SELECT value FROM json_each($calls))"
+      : `${ofStretch} AND ${conditionOf(filter)}`,
+    "(f.time, f.sequence) < ($time, $sequence)",
+    ...rarest.slice(scanned ? 1 : 0).map(({ ofCall }) => ofCall),
+  ];
+  const ofPath = pieces.length > 0 ? { ...TEXT_COLUMNS, details: FIRST_KEPT } : { call: "f.sequence" };
+  const sql = `SELECT ${selectionOfColumns({ ...ofPath, time: "f.time" })}
+    FROM facts f NOT INDEXED LEFT JOIN details d USING (sequence) WHERE ${conditions.join(" AND ")}`;
+  return [sql, parameters];
 }
 
 const newestFirst = (one: Place, other: Place): number => other[0] - one[0] || other[1] - one[1];
@@ -54,76 +111,69 @@ async function newestOutside(
   atMost: number,
 ): Promise<Place | undefined> {
   const sql = `SELECT time, sequence FROM facts INDEXED BY facts_by_time WHERE time BETWEEN ? AND ?
-    AND sequence / ${STRETCH} NOT IN (SELECT value FROM json_each(?)) ORDER BY time DESC, sequence DESC LIMIT 1`;
+    AND sequence / ${STRETCH} != ? AND sequence / ${STRETCH} NOT IN (SELECT value FROM json_each(?)) ORDER BY time DESC, sequence DESC LIMIT 1`;
   const row = await database.first<Record<"time" | "sequence", number>>(sql, [
     since,
     atMost,
+    stretches.at(-1) ?? -1,
     JSON.stringify(stretches),
   ]);
   return row && [row.time, row.sequence];
 }
 
 /** The chain is not in the order of time. So the stretch to read next is the one with the newest unread receipt. */
-async function* sieveStretches(
-  connections: Connections,
-  filter: Filter,
-  hint: Hint,
-  below: Place,
-): AsyncGenerator<number[]> {
-  const sql = `SELECT json_group_array(json_array(f.time, f.sequence)) AS places FROM facts f NOT INDEXED
-    WHERE f.sequence IN (${callsInStretch(hint)}) AND +f.sequence >= $low AND (f.time, f.sequence) < ($time, $sequence)
-      AND ${conditionOf(filter)}`;
-  const [time, sequence] = below;
-  const { since = Number.MIN_SAFE_INTEGER, until = time } = filter;
+async function* stretchesOf(
+  database: Database,
+  since: number,
+  until: number,
+): AsyncGenerator<[number, Place | undefined]> {
   const read: number[] = [];
-  let waiting: Place[] = [];
-  let unread = await newestOutside(connections[0], read, since, Math.min(time, until));
-  while (unread) {
-    const batches: Promise<{ places: string }[]>[] = [];
-    for (const database of connections) {
-      if (!unread) break;
-      const stretch = Math.floor(unread[1] / STRETCH);
-      read.push(stretch);
-      const bounds = { low: stretch * STRETCH, high: (stretch + 1) * STRETCH, time, sequence };
-      unread = await newestOutside(database, read, since, unread[0]);
-      const batch = select<{ places: string }>(database, sql, filter, { ...hint.parameters, ...bounds });
-      // It is awaited below, once the other connections have their work.
-      batch.catch(() => {});
-      batches.push(batch);
-    }
-    const found = (await Promise.all(batches)).flat().flatMap((row): Place[] => JSON.parse(row.places));
-    const [all, next] = [waiting.concat(found).sort(newestFirst), unread];
-    waiting = next ? all.filter((place) => newestFirst(place, next) > 0) : [];
-    yield all.slice(0, all.length - waiting.length).map((place) => place[1]);
+  for (let unread = await newestOutside(database, read, since, until); unread; ) {
+    const stretch = Math.floor(unread[1] / STRETCH);
+    read.push(stretch);
+    unread = await newestOutside(database, read, since, unread[0]);
+    yield [stretch, unread];
   }
 }
 
-/** The first receipts of the filter's calls that may have all of `words`, newest first, in batches that may be empty. */
+/** The first receipts of the filter's calls that pass the sieve, newest first, in batches that may be empty. */
 export async function* scanFor(
-  connections: Connections,
+  [database, ...others]: Connections,
   filter: Filter,
-  words: string[],
-  below: Place = [Number.MAX_SAFE_INTEGER, 0],
+  sieve: Sieve,
+  [time, sequence]: Place = [Number.MAX_SAFE_INTEGER, 0],
 ): AsyncGenerator<number[]> {
-  const [database] = connections;
-  const boilerplate = await boilerplateOf(database);
-  const longest = words.toSorted((one, other) => other.length - one.length).slice(0, SAMPLED_WORDS);
-  const sampled = longest.map((word, at) => hintFor(word, `word${at}`, boilerplate));
-  const hints = (await rarestFirst(database, sampled)).slice(0, SIEVING_WORDS);
-  const batches =
-    hints[0] && !isNarrow(filter)
-      ? sieveStretches(connections, filter, hints[0], below)
-      : [await newestOf(database, filter, -1, below)];
-  const sql = `SELECT value FROM json_each($calls) CROSS JOIN facts f ON f.sequence = value
-    WHERE ${["true", ...hints.map(hasText)].join(" AND ")}`;
-  const parameters = parametersOf(hints);
-  for await (const calls of batches) {
-    let at = 0;
-    do {
-      const some = JSON.stringify(calls.slice(at, (at += BATCH)));
-      yield (await select<{ value: number }>(database, sql, {}, { ...parameters, calls: some })).map(
-        (row) => row.value,
-      );
-    } while (at < calls.length);
+  const [sql, parameters] = await queryFor(database, filter, sieve);
+  const placesIn = async (connection: Database, part: Hint["parameters"]): Promise<Place[]> => {
+    const calls = rowsIn<Candidate>(await select(connection, sql, filter, { ...parameters, ...part, time, sequence }));
+    return (await sieve.narrow(connection, calls)).map((call) => [call.time, call.call]);
+  };
+  if (isNarrow(filter)) {
+    const all = await newestOf(database, filter, -1, [time, sequence]);
+    for (let at = 0; at < all.length; at += STRETCH) {
+      const places = await placesIn(database, { calls: JSON.stringify(all.slice(at, at + STRETCH)) });
+      yield places.sort(newestFirst).map((place) => place[1]);
+    }
+    return;
+  }
+  const { since = Number.MIN_SAFE_INTEGER, until = time } = filter;
+  const running: [found: Promise<Place[]>, unread: Place | undefined][] = [];
+  let [waiting, started]: [Place[], number] = [[], 0];
+  try {
+    for await (const [stretch, unread] of stretchesOf(database, since, Math.min(time, until))) {
+      const bounds = { low: stretch * STRETCH, high: (stretch + 1) * STRETCH };
+      const found = placesIn(others[started++ % others.length] ?? database, bounds);
+      // It is awaited below, in its turn.
+      found.catch(() => {});
+      running.push([found, unread]);
+      while (running.length >= (unread ? Math.max(others.length, 1) : 1)) {
+        const [first, next] = running.shift() ?? [[]];
+        const all = waiting.concat(await first).sort(newestFirst);
+        waiting = next ? all.filter((place) => newestFirst(place, next) > 0) : [];
+        yield all.slice(0, all.length - waiting.length).map((place) => place[1]);
+      }
+    }
+  } finally {
+    await Promise.allSettled(running.map(([found]) => found));
   }
 }

@@ -1,6 +1,7 @@
 // Stores of made-up receipts, written as the daemon would, with no daemon.
 import { join } from "node:path";
 import fc from "fast-check";
+import { canonical } from "../../../receipt/canonical.ts";
 import { digestOf } from "../../../receipt/digest.ts";
 import { issue } from "../../../receipt/issue.ts";
 import type { Database } from "../../../store/database.ts";
@@ -11,7 +12,7 @@ const signer = { publicKey: new Uint8Array(32), sign: () => new Uint8Array(64) }
 let stores = 0;
 
 /** Sequences lie far apart, so that a search crosses from one stretch into the next. */
-export const sequenceAt = (at: number) => at * 8192 + 1;
+export const sequenceAt = (at: number) => at * 4096 + 1;
 
 /** A receipt is of a call unless it has a `role`. Its `details` are erased if they are `null`. */
 export async function withStoreOf(folder: string, receipts: any[], use: (database: Database) => Promise<void>) {
@@ -24,7 +25,7 @@ export async function withStoreOf(folder: string, receipts: any[], use: (databas
     const role = draft.status === "pending" && !runtime?.ending ? "start" : "end";
     const ofCall = runtime?.role ? {} : { tool_name: "Bash", role, call: calls.get(key), actions: ["shell"] };
     const texts = {
-      details: details === null ? "  " : JSON.stringify({ salt: "saltsalt", ...details }),
+      details: details === null ? "  " : canonical({ salt: "saltsalt", ...details }),
       content: content && JSON.stringify({ salt: "saltsalt", ...content }),
     };
     const hashes = { details_hash: digestOf(texts.details), content_hash: content && digestOf(texts.content) };

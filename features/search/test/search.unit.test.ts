@@ -9,7 +9,8 @@ import { activityOf, type EgressCounts, egressOf, gapsOf, warningsOf } from "../
 import type { Call } from "../../../store/views/fold.ts";
 import { secretsOf } from "../../../store/views/secrets.ts";
 import { countSessions, latestSessions, sessionsWorkingIn, summariesOf } from "../../../store/views/session-list.ts";
-import { find, matches, pathIn, type Search, wordsIn } from "../index.ts";
+import { find, pathIn, type Search, wordsIn } from "../index.ts";
+import { matches } from "./model.ts";
 import { maybe, sequenceAt, someChain, withStoreOf } from "./random-chains.ts";
 
 const folder = t.testdir();
