@@ -30,11 +30,13 @@ export async function run([program = "", ...args]: string[], options: { env?: an
   return { code: code as number, ...output };
 }
 
-/** Polls until `look` gives something truthy. */
+/** Polls until `look` gives something truthy. One that starts a program is left more time, since it takes a core. */
 export async function until<Value>(look: () => Value | Promise<Value>): Promise<NonNullable<Value>> {
-  for (const deadline = Date.now() + 60_000; Date.now() < deadline; await sleep(25)) {
+  for (const deadline = Date.now() + 60_000; Date.now() < deadline; ) {
+    const started = Date.now();
     const value = await look();
     if (value) return value;
+    await sleep(Math.max(25, Math.min(2 * (Date.now() - started), 500)));
   }
   throw new Error(`never came true: ${look.toString()}`);
 }
