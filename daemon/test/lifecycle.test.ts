@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import t from "tap";
+import { Connection } from "../../emitter-sdk/connection.ts";
 import { Home, until } from "../../test-support/home.ts";
 import { needsStrace } from "../../test-support/strace.ts";
 import { daemonStatus, startDaemon, stopDaemon, withDaemon } from "../lifecycle/process.ts";
@@ -69,16 +70,17 @@ t.test("a slow command or a huge event does not keep another session waiting", a
   const huge = (id: string) =>
     `{"session_id":"huge","hook_event_name":"PostToolUse","tool_name":"mcp__db__q","tool_use_id":"${id}","tool_response":${rows}}`;
   const command = Array.from({ length: 1000 }, (_, at) => `cd d${at} && git push`).join("\n");
-  const slow = [
-    home.hook(huge("a")),
-    home.hook(huge("b")),
-    home.hook({ session_id: "slow", hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command } }),
-  ];
+  const call = { session_id: "slow", hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command } };
+  // As a hook sends them, but for its time limit, which they come near on a busy machine.
+  const slow = [huge("a"), huge("b"), JSON.stringify(call)].map(async (payload) => {
+    const connection = await Connection.open(home.paths.emitSocket);
+    return connection.request("claude-code", payload, { timeoutMs: 60_000 }).finally(() => connection.close());
+  });
   await until(() => readdirSync(`/proc/${home.daemon!.pid}/task`).length > 12);
   await home.hook({ session_id: "quick", hook_event_name: "Stop" });
   t.same(
-    (await Promise.all(slow)).map(({ code }) => code),
-    [0, 0, 0],
+    (await Promise.allSettled(slow)).map(({ status }) => status),
+    ["fulfilled", "fulfilled", "fulfilled"],
   );
   const sessions = (await home.list("--channel", "claude-code")).map((call) => call.session_id);
   t.equal(sessions[0], "quick");

@@ -83,7 +83,10 @@ t.test("a line that is not JSON is a gap, and reaches the server only where the 
   for (const [index, { config, flags, passes }] of cases.entries()) {
     home.configure(config);
     const { proxy, client, server, close } = await converse(t, home, { flags });
-    client.output.write(`${lenient}\n`);
+    client.output.write(lenient);
+    // A blank line would overtake one that is held for long.
+    await until(() => server.lines + client.lines > 0);
+    client.output.write("\n");
     await close();
     t.equal(server.bytes.toString(), passes ? `${lenient}\n` : "\n");
     t.same(

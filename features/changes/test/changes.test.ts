@@ -94,6 +94,8 @@ t.test("calls that overlap are all named, in each of their sessions", async (t) 
   const endEdit = await one.begin("Edit", { file_path: join(project.root, "a.txt"), old_string: "a", new_string: "b" });
   const endOwn = await one.begin("Bash", { command: "./generate" });
   const endOther = await other.begin("Bash", { command: "./other" });
+  // On a busy machine a hook returns before the look that it waits for is done. A reader waits for longer.
+  await other.story();
   project.write({ "a.txt": "b\n", made: "by which?\n" });
   for (const end of [endOwn, endOther, endEdit]) await end();
   t.strictSame(changesOf((await one.story()).turns[0]!), ["modified a.txt [0,1,-1]", "added made [1,-1]"]);

@@ -53,6 +53,7 @@ t.test("a session whose agent is killed is closed, with what its last call had d
   const client = spawn(process.execPath, ["-e", script, input], { env: home.env });
   await once(client.stdout, "data");
   await session.begin("Bash", { command: "./work" });
+  await session.story();
   project.write({ "half.txt": "done\n" });
   client.kill("SIGKILL");
   await gone();

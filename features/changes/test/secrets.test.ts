@@ -41,6 +41,7 @@ t.test("no sample secret in a prompt, reply, diff or check reaches the home", ne
   const project = Project.with(home, Object.assign({ "test.sh": "cat ../printed; exit $1" }, ...committed));
   const session = await project.session(`Telling prompt\n\n${textsFor("prompt").join("\n")}`);
   const end = await session.begin("Bash", { command: "./generate" });
+  await session.story();
   project.write({ ...filesOf("added"), ...filesOf("crlf", "\r\n"), ...filesOf("replacing") });
   project.sh("mv replacing/* replaced");
   await end();
