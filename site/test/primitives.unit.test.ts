@@ -1,7 +1,9 @@
 import { generateKeyPairSync, sign } from "node:crypto";
+import { posix } from "node:path";
 import fc from "fast-check";
 import t from "tap";
 import * as node from "../../receipt/primitives.ts";
+import * as browser from "../src/verifier/node.ts";
 import * as twin from "../src/verifier/primitives.ts";
 
 const hex = (bytes: Uint8Array) => Buffer.from(bytes).toString("hex");
@@ -21,7 +23,10 @@ t.test("the browser's primitives agree with Node's", async (t) => {
     const [one, other] = [node.sha256(text), node.sha256(`${text}\ud800`)];
     return twin.sha256(`${text}\ud800`) === other && twin.sha256Pair(one, other) === node.sha256Pair(one, other);
   });
-  for (const property of [coding, leniency, hashing]) t.doesNotThrow(holds(property));
+  const paths = fc.property(fc.string({ unit: fc.constantFrom("/", ".", "..", "a") }), (path) => {
+    return browser.posix.normalize(path) === posix.normalize(path);
+  });
+  for (const property of [coding, leniency, hashing, paths]) t.doesNotThrow(holds(property));
 });
 
 t.test("both accept and refuse the same signatures", async (t) => {

@@ -130,6 +130,7 @@ async function testVerifier(t: Test, browser: BrowserName) {
   t.match(await textOf("#sessions >>> .call[aria-current=true]"), "git mv", "a file leads to its call");
   await click("#sessions >>> .call[aria-current=true]");
   t.match(await textOf("#sessions >>> dialog pre"), "git mv docs/tax.md", "and that to its receipt");
+  t.match(await textOf("#sessions >>> dialog"), "medium: it can change files", "whose risk fits the command");
   t.match(await drop(work.replace("Totals are", "Totals aren't")), /^invalid /);
   t.notOk(await page.$("#sessions >>> h1"), "nothing is shown of a file that fails");
 

@@ -2,6 +2,7 @@
 import { rowOf } from "../../../dashboard/call-row.ts";
 import type { ReceiptView } from "../../../dashboard/receipt-view.ts";
 import { pageAmong, type SessionPage, sessionPageOf, subjectsOf } from "../../../dashboard/session/page.ts";
+import { riskOf } from "../../../features/commands/risk.ts";
 import { type PlacedEntry, Positions } from "../../../hosts/recorded.ts";
 import { digestOf, signedText } from "../../../receipt/digest.ts";
 import type { EntryText } from "../../../receipt/entry.ts";
@@ -103,6 +104,7 @@ export class EvidenceReader {
     const [first = entry, ...later] = [...this.#entries.values()].filter((other) => headOf(other) === headOf(entry));
     const [call, { receipt, details }] = [fold(first, later), entry];
     const content = this.#contents.get(sequenceOf(receipt));
-    return { receipt, details, content, call: { ...call, ...rowOf(call) }, hash: digestOf(signedText(receipt)) };
+    const risk = riskOf(call, receipt.credentialSubject.action.risk_level);
+    return { receipt, details, content, risk, call: { ...call, ...rowOf(call) }, hash: digestOf(signedText(receipt)) };
   }
 }
