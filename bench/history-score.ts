@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Paths } from "../emitter-sdk/paths.ts";
 import { startBlame } from "../features/blame/index.ts";
 import { Database } from "../store/database.ts";
-import { entriesAt } from "../store/entries.ts";
+import { callsAt } from "../store/views/calls.ts";
 import type { History } from "./history.ts";
 import { PERSON } from "./history-edits.ts";
 
@@ -18,11 +18,11 @@ export class Score {
     const database = await Database.open(paths.store, "read");
     for (const { path, lines } of files) {
       const blamed = (await startBlame(paths, join(root, path))(database)).lines;
-      const calls = await entriesAt(
+      const calls = await callsAt(
         database,
         blamed.flatMap(({ call }) => call?.sequence ?? []),
       );
-      const ids = new Map(calls.map(({ call, receipt }) => [call, receipt.credentialSubject.correlation_id]));
+      const ids = new Map(calls.map(({ sequence, correlation_id: id }) => [sequence, id]));
       for (const [at, { text, author }] of lines.entries()) {
         const call = blamed[at]?.call;
         const found = call ? ids.get(call.sequence) : PERSON;

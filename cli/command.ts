@@ -46,12 +46,13 @@ export async function evidenceFrom(file: string, keyFile: string | undefined): P
   return evidence;
 }
 
-/** `withStore`, for a command that takes `FROM_OPTIONS`. */
+/** `withStore`, for a command that takes `FROM_OPTIONS`. One that tells of changes waits for the looks under way. */
 export async function withStoreOrFile<Result>(
-  { from, key }: { from?: string; key?: string },
+  { from, key, tellsChanges }: { from?: string; key?: string; tellsChanges?: true },
   use: (database: Database, source: Paths | Evidence) => Promise<Result>,
   otherwise?: () => Result,
 ): Promise<Result> {
+  if (from === undefined && tellsChanges) await (await import("../features/changes/index.ts")).awaitLooks(homePaths());
   if (from === undefined) return withStore(use, otherwise);
   const evidence = await evidenceFrom(from, key);
   return use(evidence.database, evidence).finally(() => evidence.database.close());

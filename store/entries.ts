@@ -53,10 +53,6 @@ export async function entriesIn(
   );
 }
 
-export function entriesAt(database: Database, sequences: number[]): Promise<PlacedEntry[]> {
-  return entriesIn(database, "SELECT value FROM json_each(?)", [JSON.stringify(sequences)]);
-}
-
 /** Throws a `Flaw` if the details of one were edited. */
 export function withDetailsChecked<Some extends Entry>(entries: Some[]): Some[] {
   for (const { receipt, details } of entries) {

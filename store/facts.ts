@@ -51,10 +51,11 @@ export function factsOf(receipt: Receipt, position: Position = receipt.issuer.ru
   return ALL_FACTS.map((fact) => fact.of(receipt, position) ?? null);
 }
 
-/** That the row `f` of `facts` is of this event of the daemon's own, in the words of the index `facts_by_event`. */
-export function isOwnEvent(...events: string[]): string {
-  return `f.event IN ('${events.join("', '")}') AND f.channel = 'daemon' AND f.call IS NULL AND f.tool IS NULL`;
+/** That the row `row` of `facts` is one of these events, in the words of the index `facts_by_event`. */
+export function isEvent(row: "" | "e." | "f.", channel: string, events: string[]): string {
+  return `${row}event IN ('${events.join("', '")}') AND ${row}channel = '${channel}' AND ${row}call IS NULL AND ${row}tool IS NULL`;
 }
 
-/** That a row of `facts` is a look of the workspace recorder, in the words of the index `facts_by_event`. */
-export const IS_LOOK = "event = 'workspace' AND channel = 'workspace' AND call IS NULL AND tool IS NULL";
+export const isOwnEvent = (...events: string[]): string => isEvent("f.", "daemon", events);
+export const isLook = (row: "" | "e."): string => isEvent(row, "workspace", ["workspace"]);
+export const IS_LOOK = isLook("");

@@ -2,7 +2,7 @@
 // with them, and only says which details to read.
 import { Flaw } from "../receipt/flaw.ts";
 import { checkLayers } from "../receipt/layers.ts";
-import type { Details, Receipt } from "../receipt/types.ts";
+import type { Details, Receipt, WorkspaceDetails } from "../receipt/types.ts";
 import type { Database } from "./database.ts";
 import { KEPT_DETAILS } from "./entries.ts";
 import { IS_LOOK } from "./facts.ts";
@@ -40,6 +40,7 @@ export async function fileKeysFlaw(database: Database): Promise<Flaw | undefined
 export interface LookDetails {
   sequence: number;
   details: Details;
+  found?: WorkspaceDetails;
   calls: number[];
 }
 
@@ -53,6 +54,7 @@ export async function detailsOfLooks(database: Database, sequences: number[]): P
   return rows.map(({ sequence, details, body }) => {
     checkLayers(body, { details }, sequence);
     const { issuer }: Receipt = JSON.parse(body);
-    return { sequence, details: JSON.parse(details), calls: issuer.runtime.workspace?.calls ?? [] };
+    const kept: Details = JSON.parse(details);
+    return { sequence, details: kept, found: kept.workspace, calls: issuer.runtime.workspace?.calls ?? [] };
   });
 }

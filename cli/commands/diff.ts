@@ -1,6 +1,5 @@
 import { InputError } from "../../common/errors.ts";
 import { print, type Style, styled } from "../../common/terminal.ts";
-import { awaitLooks } from "../../features/changes/index.ts";
 import { readDiff } from "../../features/sessions/index.ts";
 import { entryAt } from "../../store/entries.ts";
 import { defineCommand, withStoreOrFile } from "../command.ts";
@@ -30,8 +29,7 @@ export default defineCommand({
       .example("$0 diff", "What the latest session changed")
       .example("$0 diff 42", "What this call changed"),
   handler: ({ sequence, session, from, key }) =>
-    withStoreOrFile({ from, key }, async (database, source) => {
-      if ("home" in source) await awaitLooks(source);
+    withStoreOrFile({ from, key, tellsChanges: true }, async (database) => {
       const entry = sequence === undefined ? undefined : await entryAt(database, sequence);
       if (sequence !== undefined && !entry) throw new Error(`There is no receipt ${sequence}. See \`receipts list\`.`);
       const id =

@@ -2,7 +2,6 @@ import { InputError } from "../../common/errors.ts";
 import { wordsFor } from "../../common/failure-words.ts";
 import { jsonLine, print } from "../../common/terminal.ts";
 import { homePaths, type Paths } from "../../emitter-sdk/paths.ts";
-import { awaitLooks } from "../../features/changes/index.ts";
 import { reconcileIfRunning } from "../../features/recovery/reconcile.ts";
 import { gather, inMarkdown, inTerminal, outlineOf, REPORT_LIMITS, type Report } from "../../features/report/index.ts";
 import { filterOf } from "../../features/search/index.ts";
@@ -73,8 +72,7 @@ export default defineCommand({
       throw new InputError("--since must be before --until.");
     const notes = from === undefined ? await reconcileFirst(homePaths()) : [];
 
-    await withStoreOrFile({ from, key }, async (database, source) => {
-      if (!("file" in source)) await awaitLooks(source);
+    await withStoreOrFile({ from, key, tellsChanges: true }, async (database, source) => {
       const session = sessionStart === undefined ? undefined : await knownSession(database, sessionStart);
       const filter = await filterOf(database, { since, until, session, project, agent });
       const subject = { since: iso(since), until: iso(until), session, project, agent, from };

@@ -1,5 +1,4 @@
 import { jsonBlock, print } from "../../common/terminal.ts";
-import { awaitLooks } from "../../features/changes/index.ts";
 import { linesOfStory, readStory } from "../../features/sessions/index.ts";
 import { defineCommand, withStoreOrFile } from "../command.ts";
 import type { Group } from "../help.ts";
@@ -20,8 +19,7 @@ export default defineCommand({
       })
       .example("$0 session", "What the agent did last"),
   handler: ({ id, all, json, from, key }) =>
-    withStoreOrFile({ from, key }, async (database, source) => {
-      if ("home" in source) await awaitLooks(source);
+    withStoreOrFile({ from, key, tellsChanges: true }, async (database) => {
       const story = await readStory(database, await sessionOrLatest(database, id));
       await print(json ? jsonBlock(story) : linesOfStory(story, all).join("\n"));
     }),

@@ -1,4 +1,5 @@
 // Lays a session's calls out in rows: subagents nested, and lanes for the lines from tainted calls to their sources.
+import { grouped } from "../../common/grouped.ts";
 import type { CallRow } from "../call-row.ts";
 
 /** How a line meets a row: it begins there, passes by, passes and touches it, or ends there. */
@@ -27,8 +28,7 @@ interface Placed {
 
 /** A subagent stands under the call that started it. Until that call's ending tells which it was, at its first event. */
 function nested(calls: CallRow[], closed: ReadonlySet<string>): Placed[] {
-  const unplaced = new Map<string | undefined, CallRow[]>();
-  for (const call of calls) unplaced.set(call.agent_id, [...(unplaced.get(call.agent_id) ?? []), call]);
+  const unplaced = grouped(calls, (call) => call.agent_id);
   const started = new Set(calls.map((call) => call.subagent));
 
   const withSubagent = (call: CallRow, depth: number): Placed[] => [

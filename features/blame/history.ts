@@ -4,8 +4,9 @@ import { join } from "node:path";
 import type { WrittenLines } from "../../receipt/types.ts";
 import type { Database } from "../../store/database.ts";
 import { detailsOfLooks, type FileKeys, type LookDetails } from "../../store/file-keys.ts";
-import { FINGERPRINT_LENGTH, printsIn, runGit } from "../changes/index.ts";
+import { FINGERPRINT_LENGTH, printsIn } from "../changes/index.ts";
 import { tokensOf } from "./match.ts";
+import { inSameProject, knownAmong } from "./same-project.ts";
 
 export type RecordedEdit = WrittenLines & LookDetails;
 
@@ -27,44 +28,18 @@ function looksWith(wanted: Set<string>, { sequences, keys }: FileKeys): number[]
   return sequences.filter((_, at) => hasOne(keys[at]));
 }
 
-/** Those of these names, such as `COMMIT:PATH`, that the repository has an object for. */
-async function knownAmong(names: string[], root: string): Promise<Set<string>> {
-  const unique = [...new Set(names)].filter((name) => !name.includes("\n"));
-  if (unique.length === 0) return new Set();
-  const found = await runGit(["cat-file", "--batch-check=known"], {
-    cwd: root,
-    input: `${unique.join("\n")}\n`,
-    mayFail: true,
-  });
-  const answers = found.toString().split("\n");
-  return new Set(unique.filter((_, at) => answers[at] === "known"));
-}
-
-/** Another folder is the same project, as a worktree or a clone is, if a commit that it was at is known here. */
-async function inSameProject(looks: LookDetails[], root: string): Promise<LookDetails[]> {
-  const others = looks.flatMap(({ details }) =>
-    details.workspace && details.workspace.root !== root ? [details.workspace] : [],
-  );
-  const known = await knownAmong(
-    others.flatMap(({ head }) => head ?? []),
-    root,
-  );
-  const roots = new Set([root, ...others.flatMap((other) => (known.has(other.head ?? "") ? [other.root] : []))]);
-  return looks.filter(({ details }) => roots.has(details.workspace?.root ?? root));
-}
-
 /**
  * Those of `others` that are of this file under a name which neither git nor the recorder saw it lose: their file is
  * gone, had mostly these lines, and was not there at the same time as this one.
  */
 async function underLostNames(others: RecordedEdit[], { root, names, lines }: Search): Promise<RecordedEdit[]> {
-  const alike = others.filter(({ details, hunks, change }) => {
-    const path = details.workspace?.changes[change]?.path;
+  const alike = others.filter(({ found, hunks, change }) => {
+    const path = found?.changes[change]?.path;
     if (path === undefined || existsSync(join(root, path))) return false;
     const had = hunks.flatMap(tokensOf).filter(({ isTrivial }) => !isTrivial);
     return had.filter(({ print }) => lines.has(print)).length > had.length / 2;
   });
-  const besideOf = ({ details }: RecordedEdit): string[] => names.map((name) => `${details.workspace?.head}:${name}`);
+  const besideOf = ({ found }: RecordedEdit): string[] => names.map((name) => `${found?.head}:${name}`);
   const beside = await knownAmong(alike.flatMap(besideOf), root);
   return alike.filter((edit) => !besideOf(edit).some((name) => beside.has(name)));
 }

@@ -32,7 +32,7 @@ import {
   titledSessions,
 } from "../work/index.ts";
 import { checkOfFile, checkOfStore, type ReportCheck } from "./check.ts";
-import { REPORT_LIMITS } from "./limits.ts";
+import { REPORT_LIMITS, ROWS } from "./limits.ts";
 
 /** What was asked for. Times are ISO 8601. */
 export interface Subject {
@@ -87,7 +87,7 @@ type Part = (database: Database) => Promise<Partial<Figures>>;
 
 /** The slowest come first. Together they give every member of `Figures`. */
 function partsOf(filter: Filter, unsigned: number): Part[] {
-  const { judgedCommits, rows } = REPORT_LIMITS;
+  const { judgedCommits } = REPORT_LIMITS;
   return [
     async (database) => ({ files: await filesChangedBy(database, filter) }),
     (database) => activityOf(database, filter),
@@ -97,7 +97,7 @@ function partsOf(filter: Filter, unsigned: number): Part[] {
     async (database) => ({ notable: await notableOf(database, filter) }),
     async (database) => ({
       sessions: await countSessions(database, filter),
-      latest_sessions: await titledSessions(database, await latestSessions(database, filter, rows.sessions)),
+      latest_sessions: await titledSessions(database, await latestSessions(database, filter, ROWS.sessions)),
       unwatched_commands: await hasUnwatchedSession(database, filter),
     }),
     async (database) => ({
@@ -127,7 +127,7 @@ function figuresOf(database: Database, filter: Filter, unsigned: number): Promis
 
 /** The receipts of the calls and commits that a report lists. */
 function quotedIn({ notable, commits }: Figures): number[] {
-  const listed = commits.latest.slice(0, REPORT_LIMITS.rows.commits);
+  const listed = commits.latest.slice(0, ROWS.commits);
   return [...notable.flatMap((call) => call.sequences), ...listed.map((commit) => commit.sequence)];
 }
 

@@ -8,18 +8,19 @@ export const REPORT_LIMITS = {
   notableCalls: 20,
   /** So many of the latest commits are held against the checks before them. */
   judgedCommits: 200,
-  /** Rows of a table in the terminal and in Markdown. JSON has them all. */
-  rows: {
-    hosts: 100,
-    warnings: 50,
-    secrets: 50,
-    gaps: 20,
-    files: 20,
-    tools: 10,
-    sessions: 20,
-    commits: 20,
-    packages: 50,
-  },
   /** Characters of recorded text in a cell. */
   cellLength: 160,
+} as const;
+
+/** Rows of a table in the terminal and in Markdown. JSON has them all. */
+export const ROWS = {
+  hosts: 100,
+  warnings: 50,
+  secrets: 50,
+  gaps: 20,
+  files: 20,
+  tools: 10,
+  sessions: 20,
+  commits: 20,
+  packages: 50,
 } as const;

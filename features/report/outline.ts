@@ -6,7 +6,7 @@ import type { EgressCounts } from "../../store/views/findings.ts";
 import { describeSigner } from "../evidence/index.ts";
 import { describeCheck } from "../verify/index.ts";
 import type { Report } from "./gather.ts";
-import { REPORT_LIMITS } from "./limits.ts";
+import { REPORT_LIMITS, ROWS } from "./limits.ts";
 import { type Cell, capped, type Line, minute, number, recorded, type Section, sum } from "./section.ts";
 import { commits, failedChecks, files, packages, sessions } from "./work-sections.ts";
 
@@ -63,7 +63,7 @@ function calls({ calls: count, failures, unobserved, sessions: sessionCount, age
       recorded(row.agent),
       `: ${counted(row.calls, "call")}, ${number(row.failures)} failed`,
     ]),
-    table: { heading: ["Tool", "Calls", "Failed"], rows: capped(rows, "tools") },
+    table: { heading: ["Tool", "Calls", "Failed"], rows: capped(rows, ROWS.tools) },
   };
 }
 
@@ -73,7 +73,7 @@ function egress({ egress: { calls: count, classes } }: Pick<Report, "egress">): 
     hosts.map((row) => ["", row.host === null ? "(not known)" : recorded(row.host), row.calls, row.failures]);
   const rows = classes.flatMap((row) => [
     [row.class, "", row.calls, row.failures],
-    ...capped(hostRows(row), "hosts", [""]),
+    ...capped(hostRows(row), ROWS.hosts, [""]),
   ]);
   return {
     title: `Egress: ${counted(count, "call")}`,
@@ -96,7 +96,7 @@ function warnings({ warnings: all }: Pick<Report, "warnings">): Section {
     title: counted(count, "policy warning"),
     tone: "warning",
     lines: [],
-    table: { heading: ["Rule", "Verdict", "Calls", "Enforced", "Last receipt"], rows: capped(rows, "warnings") },
+    table: { heading: ["Rule", "Verdict", "Calls", "Enforced", "Last receipt"], rows: capped(rows, ROWS.warnings) },
     remarks: enforced < count ? [["A verdict that was not enforced was only recorded: it held nothing up."]] : [],
   };
 }
@@ -141,7 +141,7 @@ function secrets({ secrets: all, erased_secrets: erased }: Report): Section {
     title: `${counted(all.length, "secret")} to rotate`,
     tone: "warning",
     lines,
-    table: { heading: ["Kind", "Calls", "Last seen", "Last receipt", "Where"], rows: capped(rows, "secrets") },
+    table: { heading: ["Kind", "Calls", "Last seen", "Last receipt", "Where"], rows: capped(rows, ROWS.secrets) },
   };
 }
 
@@ -154,7 +154,7 @@ function gaps({ gaps: { missed, recovered, unsigned, causes } }: Pick<Report, "g
     title: `${counted(missed, "gap")}, of which ${number(recovered)} recovered`,
     tone,
     lines: waiting,
-    table: { heading: ["Cause", "Missed events", "Recovered"], rows: capped(rows, "gaps") },
+    table: { heading: ["Cause", "Missed events", "Recovered"], rows: capped(rows, ROWS.gaps) },
   };
 }
 

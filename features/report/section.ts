@@ -1,6 +1,5 @@
 // What a report is made of, apart from how it is laid out.
 import { localTime } from "../../common/time.ts";
-import { REPORT_LIMITS } from "./limits.ts";
 
 /** Text from the store, which a layout has to keep inert. A plain string is our own. */
 export type Recorded = { recorded: string };
@@ -22,12 +21,6 @@ export const minute = (iso: string): string => localTime(iso).slice(0, -3);
 export const sum = <Item>(items: Item[], of: (item: Item) => number): number =>
   items.reduce((all, item) => all + of(item), 0);
 
-export function capped(
-  rows: Cell[][],
-  kind: keyof typeof REPORT_LIMITS.rows,
-  indent: Cell[] = [],
-  total = rows.length,
-): Cell[][] {
-  const most = REPORT_LIMITS.rows[kind];
+export function capped(rows: Cell[][], most: number, indent: Cell[] = [], total = rows.length): Cell[][] {
   return total <= most ? rows : [...rows.slice(0, most), [...indent, `and ${number(total - most)} more`]];
 }

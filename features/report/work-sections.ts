@@ -1,6 +1,8 @@
 // The sections that say why, what changed and which commit.
+
 import { counted } from "../../common/terminal.ts";
 import type { Report } from "./gather.ts";
+import { ROWS } from "./limits.ts";
 import { type Cell, capped, type Line, minute, number, recorded, type Section } from "./section.ts";
 
 const SHORT_ID = 8;
@@ -38,7 +40,7 @@ export function files({ files: all, unwatched_commands: unwatched }: Report): Se
   return {
     title: named < all.length ? `At least ${counted(named || 1, "file")} changed` : `${counted(named, "file")} changed`,
     lines: [],
-    table: { heading: ["File", "Now", "Changes"], rows: capped(rows, "files") },
+    table: { heading: ["File", "Now", "Changes"], rows: capped(rows, ROWS.files) },
     remarks,
   };
 }
@@ -55,7 +57,7 @@ export function commits({ commits: { total, latest } }: Report): Section | undef
   return {
     title: counted(total, "commit"),
     lines: [],
-    table: { heading: ["Commit", "Time", "Session", "Call", "Subject"], rows: capped(rows, "commits", [], total) },
+    table: { heading: ["Commit", "Time", "Session", "Call", "Subject"], rows: capped(rows, ROWS.commits, [], total) },
   };
 }
 
@@ -70,7 +72,7 @@ export function failedChecks({ commits: { total, latest } }: Report): Section | 
     title: `${number(rows.length)} committed after a failed check${among}`,
     tone: "warning",
     lines: [],
-    table: { heading: ["Commit", "Subject", "Receipt", "The check that had failed"], rows: capped(rows, "commits") },
+    table: { heading: ["Commit", "Subject", "Receipt", "The check that had failed"], rows: capped(rows, ROWS.commits) },
   };
 }
 
@@ -80,6 +82,6 @@ export function packages({ packages: all }: Report): Section | undefined {
   return {
     title: `${counted(all.length, "package")} installed`,
     lines: [],
-    table: { heading: ["Package", "With", "Last receipt"], rows: capped(rows, "packages") },
+    table: { heading: ["Package", "With", "Last receipt"], rows: capped(rows, ROWS.packages) },
   };
 }

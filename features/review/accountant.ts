@@ -1,4 +1,5 @@
 // Whether recorded calls account for what each commit changes.
+import { grouped } from "../../common/grouped.ts";
 import type { Merger } from "./merger.ts";
 import type { Difference, RangeCommit } from "./range.ts";
 import { type FileState, keyOf, type Step, type Steps } from "./steps.ts";
@@ -25,6 +26,9 @@ export class Accountant {
   readonly accounts: Account[] = [];
   readonly #steps: Steps;
   readonly #merger: Merger;
+  readonly #differences: Map<string, Difference[]>;
+  /** By path, what calls began to change it from, in the order in which those are tried as its base before a rebase. */
+  readonly #starts = new Map<string, FileState[]>();
   /** What files were before the commits so far. */
   readonly #earlier = new Set<string>();
   /** Versions that a call committed and changed again before the recorder looked, with the last version that it saw. */
@@ -33,7 +37,11 @@ export class Accountant {
   /** For a rebased version, the one that the calls wrote. Their next change was most likely made on that. */
   readonly #beforeRebase = new Map<string, Version>();
 
-  constructor(steps: Steps, merger: Merger) {
+  constructor(steps: Steps, merger: Merger, commits: RangeCommit[]) {
+    this.#differences = grouped(
+      commits.flatMap(({ differences }) => differences),
+      ({ path }) => path,
+    );
     this.#steps = steps;
     this.#merger = merger;
   }
@@ -100,12 +108,12 @@ export class Accountant {
    */
   async #proveRebase(base: Version, { path, version }: FileState): Promise<Proof | undefined> {
     if (![base, version].every(isPlainFile)) return undefined;
-    const starts = this.#steps.atPath(path).flatMap(({ by, from }) => (by === "call" ? [from] : []));
+    const starts = await this.#startsAt(path);
     const likely = this.#beforeRebase.get(keyOf({ path, version: base }));
-    starts.reverse().sort((one, other) => Number(other.version === likely) - Number(one.version === likely));
-    const distinct = new Map(starts.filter((one) => isPlainFile(one.version)).map((one) => [keyOf(one), one.version]));
-    for (const [key, oldBase] of distinct) {
-      if (oldBase === base || !(await this.#merger.hasText(oldBase))) continue;
+    const isLikely = (start: FileState): boolean => start.version === likely;
+    for (const start of new Set([...starts.filter(isLikely), ...starts])) {
+      const [key, oldBase] = [keyOf(start), start.version];
+      if (oldBase === base || !this.#merger.hasText(oldBase)) continue;
       const written = await this.#merger.merge(base, version, oldBase);
       const steps = written ? this.#steps.trace((state) => keyOf(state) === key, { path, version: written }) : [];
       if (!written || steps.length === 0 || (await this.#merger.merge(oldBase, written, base)) !== version) continue;
@@ -113,6 +121,24 @@ export class Accountant {
       return { steps, isRebased: true };
     }
     return undefined;
+  }
+
+  /** The latest first, and before them those that no call wrote: a branch most likely began on such a one. */
+  async #startsAt(path: string): Promise<FileState[]> {
+    const known = this.#starts.get(path);
+    if (known) return known;
+    const all = this.#steps
+      .atPath(path)
+      .flatMap(({ by, from }) => (by === "call" && isPlainFile(from.version) ? [from] : []));
+    const wasWritten = (start: FileState): number =>
+      Number(this.#steps.endingIn(start).some(({ by }) => by === "call"));
+    const starts = [...new Map(all.reverse().map((one) => [keyOf(one), one])).values()].sort(
+      (one, other) => wasWritten(one) - wasWritten(other),
+    );
+    const committed = this.#differences.get(path)?.flatMap(({ after, parents }) => [after, ...parents]) ?? [];
+    if (starts.length > 0) await this.#merger.read([...starts.map(({ version }) => version), ...committed]);
+    this.#starts.set(path, starts);
+    return starts;
   }
 
   async #isCleanMerge({ after, parents: [first = ABSENT, ...others], bases }: Difference): Promise<boolean> {

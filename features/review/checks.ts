@@ -1,6 +1,7 @@
 // Whether a check passed on exactly one tree.
 import type { Database } from "../../store/database.ts";
-import { entriesOfCall, type SessionLook } from "../../store/queries/review.ts";
+import type { SessionLook } from "../../store/queries/review.ts";
+import { entriesOfCalls } from "../../store/views/calls.ts";
 import { type Check, standingFailures, tellSession } from "../sessions/index.ts";
 
 export interface TreeCheck extends Pick<Check, "call" | "kinds" | "result"> {
@@ -28,9 +29,9 @@ export async function checksOn(database: Database, tree: string, looks: SessionL
   const candidates = looks.filter(({ found }) => !found || found.checked === tree);
   for (const { check: sequence, session, found } of candidates) {
     if (sequence === undefined) continue;
-    const { session_id: owner, turns } = tellSession(await entriesOfCall(database, sequence));
+    const { session_id: owner, turns } = tellSession(await entriesOfCalls(database, [sequence]));
     const [call, check] = [turns[0]?.calls[0], found && turns[0]?.checks[0]];
-    if (!call || owner !== session) continue;
+    if (call?.sequence !== sequence || owner !== session) continue;
     if (check) {
       shown.push(check);
       checks.push({

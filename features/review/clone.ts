@@ -34,10 +34,21 @@ export class Clone {
     return output.toString().split("\n").slice(0, -1);
   }
 
-  /** Those of these commits that it has. */
-  async commitsAmong(ids: string[]): Promise<Set<string>> {
+  /** In the same order, with `undefined` for one that it lacks. */
+  async blobs(ids: string[]): Promise<(Buffer | undefined)[]> {
     const input = ids.map((id) => `${id}\n`).join("");
-    const output = await this.run(["rev-list", "--no-walk", "--ignore-missing", "--stdin"], input);
-    return new Set(output.toString().split("\n"));
+    const output = await runGit(["cat-file", "--batch"], {
+      cwd: this.#folder,
+      env: TRUE_HISTORY,
+      input,
+      mayFail: true,
+    });
+    let at = 0;
+    return ids.map(() => {
+      const start = output.indexOf("\n", at) + 1;
+      const [, type, size] = output.toString("latin1", at, start - 1).split(" ");
+      at = size === undefined ? start : start + Number(size) + 1;
+      return type === "blob" ? output.subarray(start, at - 1) : undefined;
+    });
   }
 }

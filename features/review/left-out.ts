@@ -1,8 +1,9 @@
 // Dropping a file from a commit leaves the others exactly as recorded. So a rewritten commit has to be whole too.
+import { grouped } from "../../common/grouped.ts";
 import type { SessionLook } from "../../store/queries/review.ts";
 import type { Account } from "./accountant.ts";
 import type { CommitRange } from "./range.ts";
-import { addTo, isByCall, keyOf, type Step, type Steps } from "./steps.ts";
+import { isByCall, keyOf, type Steps } from "./steps.ts";
 import type { Version } from "./version.ts";
 
 /** The looks that led up to commits which calls made, and which the range has in another form. */
@@ -18,8 +19,7 @@ const hasCommit = (look: SessionLook): boolean => isByCall(look) && look.commits
 export function rewritesIn(accounts: Account[], looks: SessionLook[], { commits }: CommitRange): Rewrite[] {
   const inRange = new Set(commits.map(({ sha }) => sha));
   const uses = new Map(accounts.flatMap(({ steps, commit }) => steps.map(({ look }) => [look, commit] as const)));
-  const bySession = new Map<string, SessionLook[]>();
-  for (const look of looks) addTo(bySession, look.session, look);
+  const bySession = grouped(looks, ({ session }) => session);
 
   return [...bySession.values()].flatMap((all) => {
     const roots = new Set(all.filter((look) => uses.has(look)).map(({ found }) => found?.root));
@@ -44,8 +44,7 @@ export function leftOutOf(
   lastVersionOf: (path: string) => Version,
 ): Account[] {
   const [used, changed] = [new Set(accounts.flatMap((one) => one.steps)), new Set(accounts.map(({ path }) => path))];
-  const byPath = new Map<string, Step[]>();
-  for (const step of looks.flatMap(steps.inLook)) addTo(byPath, step.to.path, step);
+  const byPath = grouped(looks.flatMap(steps.inLook), ({ to }) => to.path);
 
   return [...byPath].flatMap(([path, all]): Account[] => {
     const [start, end] = [all[0]?.from, all.at(-1)?.to];

@@ -30,7 +30,7 @@ export async function matchRange(clone: Clone, range: CommitRange, looks: Sessio
     .flatMap((look) => look.found?.commits.map(({ sha }) => [sha, look] as const) ?? []);
   const makers = new Map(made.filter(([sha]) => inRange.has(sha)));
   const steps = new Steps(looks);
-  const accountant = new Accountant(steps, new Merger(clone));
+  const accountant = new Accountant(steps, new Merger(clone), range.commits);
   for (const commit of range.commits) await accountant.add(commit, makers.has(commit.sha));
 
   const proved = accountant.accounts.filter(({ problem }) => !problem);

@@ -27,27 +27,28 @@ export class Merger {
     const [whole, all] = [pick(base, one, other), [base, one, other]];
     if (whole !== undefined || !all.every(isPlainFile)) return whole;
     const mode = pick(modeOf(base), modeOf(one), modeOf(other));
-    const id = pick(idOf(base), idOf(one), idOf(other)) ?? (await this.#mergeTexts([one, base, other].map(idOf)));
+    const id = pick(idOf(base), idOf(one), idOf(other)) ?? (await this.#mergeTexts([one, base, other]));
     return id && `${mode} ${id}`;
   }
 
-  async hasText(version: Version): Promise<boolean> {
-    return (await this.#textOf(idOf(version))) !== undefined;
+  hasText(version: Version): boolean {
+    return this.#texts.get(idOf(version)) !== undefined;
   }
 
-  async #textOf(id: string): Promise<Buffer | undefined> {
-    if (!this.#texts.has(id) && /^[0-9a-f]+$/.test(id))
-      this.#texts.set(id, await this.#clone.attempt("cat-file", "blob", id));
-    return this.#texts.get(id);
+  /** Reads those that it has not yet, all with one git: starting a program takes longer the more this one holds. */
+  async read(versions: Version[]): Promise<void> {
+    const ids = new Set(versions.filter(isPlainFile).map(idOf));
+    const unread = [...ids].filter((id) => !this.#texts.has(id) && /^[0-9a-f]+$/.test(id));
+    if (unread.length === 0) return;
+    const texts = await this.#clone.blobs(unread);
+    for (const [at, id] of unread.entries()) this.#texts.set(id, texts[at]);
   }
 
-  async #mergeTexts(ids: string[]): Promise<string | undefined> {
-    const texts: Buffer[] = [];
-    for (const id of ids) {
-      const text = await this.#textOf(id);
-      if (!text) return undefined;
-      texts.push(text);
-    }
+  async #mergeTexts(versions: Version[]): Promise<string | undefined> {
+    await this.read(versions);
+    const ids = versions.map(idOf);
+    const texts = ids.flatMap((id) => this.#texts.get(id) ?? []);
+    if (texts.length < ids.length) return undefined;
     const folder = await mkdtemp(join(tmpdir(), "receipts-merge-"));
     try {
       const files = texts.map((_, at) => join(folder, `${at}`));

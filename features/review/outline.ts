@@ -1,7 +1,7 @@
 // What a review says, apart from how it is laid out.
 import { counted } from "../../receipt/text.ts";
 import { whatHolds, whoSigned } from "../../receipt/what-holds.ts";
-import { type Cell, findingSections, type Line, recorded, type Section } from "../report/index.ts";
+import { type Cell, capped, findingSections, type Line, recorded, type Section } from "../report/index.ts";
 import type { Problem } from "./accountant.ts";
 import { CHECK_WORDS } from "./gate.ts";
 import type { Review, ReviewedFile } from "./review.ts";
@@ -22,10 +22,6 @@ const PROBLEMS: Record<Problem, string> = {
 
 const short = (sha = ""): string => sha.slice(0, 8);
 
-function upTo(most: number, rows: Cell[][]): Cell[][] {
-  return rows.length <= most ? rows : [...rows.slice(0, most), [`and ${rows.length - most} more`]];
-}
-
 function listOf(calls: number[]): Cell {
   return recorded(calls.slice(0, SHOWN.calls).join(", ") + (calls.length > SHOWN.calls ? ", …" : ""));
 }
@@ -43,7 +39,7 @@ function files({ files: all, hidden }: Review): Section {
     title: `${count} of ${counted(all.length, "changed file")} exactly as recorded`,
     tone: count === all.length ? "good" : "bad",
     lines: hidden > 0 ? [[gone]] : [],
-    table: all.length > 0 ? { heading: ["File", "As recorded", "Calls"], rows: upTo(SHOWN.files, rows) } : undefined,
+    table: all.length > 0 ? { heading: ["File", "As recorded", "Calls"], rows: capped(rows, SHOWN.files) } : undefined,
   };
 }
 
@@ -56,7 +52,7 @@ function commits({ commits: all }: Review): Section {
   return {
     title: `${counted(all.length, "commit")}, ${all.filter(({ calls }) => calls.length > 0).length} made by a recorded call`,
     lines: [],
-    table: { heading: ["Commit", "Subject", "Call"], rows: upTo(SHOWN.commits, rows) },
+    table: { heading: ["Commit", "Subject", "Call"], rows: capped(rows, SHOWN.commits) },
   };
 }
 
@@ -71,7 +67,7 @@ function checks({ check, checks: all }: Review): Section {
     tone: check === "passed" ? "good" : check === "failed" ? "bad" : "warning",
     lines: [],
     table:
-      all.length > 0 ? { heading: ["Check", "Result", "Call"], rows: upTo(SHOWN.checks, rows.reverse()) } : undefined,
+      all.length > 0 ? { heading: ["Check", "Result", "Call"], rows: capped(rows.reverse(), SHOWN.checks) } : undefined,
   };
 }
 

@@ -1,5 +1,6 @@
 // What a file of evidence says about a range of commits.
 
+import { grouped } from "../../common/grouped.ts";
 import type { Database } from "../../store/database.ts";
 import { hiddenLooks } from "../../store/queries/review.ts";
 import { type Egress, egressOf, type Gaps, gapsOf, type Warning, warningsOf } from "../../store/views/findings.ts";
@@ -8,7 +9,6 @@ import { checksOn, type TreeChecks } from "./checks.ts";
 import type { Clone } from "./clone.ts";
 import { looksFor, matchRange } from "./match.ts";
 import type { CommitRange } from "./range.ts";
-import { addTo } from "./steps.ts";
 
 export interface ReviewedFile {
   path: string;
@@ -49,9 +49,7 @@ export interface Review {
 
 /** Those that are not as recorded come first. */
 function filesOf(accounts: Account[]): ReviewedFile[] {
-  const byPath = new Map<string, Account[]>();
-  for (const account of accounts) addTo(byPath, account.path, account);
-  const files = [...byPath].map(([path, own]): ReviewedFile => {
+  const files = [...grouped(accounts, ({ path }) => path)].map(([path, own]): ReviewedFile => {
     const failed = own.find(({ problem }) => problem);
     const calls = new Set(own.flatMap(({ steps }) => steps.flatMap(({ look }) => look.calls)));
     return {

@@ -1,4 +1,5 @@
 // The recorded changes, each as a step from one version of a file to the next, and the ways that they make.
+import { grouped } from "../../common/grouped.ts";
 import type { FileChange } from "../../receipt/types.ts";
 import type { SessionLook } from "../../store/queries/review.ts";
 import { ABSENT, type Version, versionOf } from "./version.ts";
@@ -22,12 +23,6 @@ export const keyOf = ({ path, version }: FileState): string => `${version}\0${pa
 /** A call that may have stopped working long before is no proof. */
 export const isByCall = ({ calls, unsure }: SessionLook): boolean => calls.length > 0 && !unsure;
 
-export function addTo<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
-  const list = lists.get(key) ?? [];
-  lists.set(key, list);
-  list.push(item);
-}
-
 /** Bytes that are not UTF-8 all read as this, so two such paths can't be told apart. */
 const UNREADABLE = "\ufffd";
 
@@ -42,17 +37,16 @@ function stepsOf(look: SessionLook): Step[] {
 }
 
 export class Steps {
-  readonly #byEnd = new Map<string, Step[]>();
-  readonly #byPath = new Map<string, Step[]>();
-  readonly #byLook = new Map<SessionLook, Step[]>();
+  readonly #byEnd: Map<string, Step[]>;
+  readonly #byPath: Map<string, Step[]>;
+  readonly #byLook: Map<SessionLook, Step[]>;
 
   /** `looks` are in order. */
   constructor(looks: SessionLook[]) {
-    for (const step of looks.flatMap(stepsOf)) {
-      addTo(this.#byEnd, keyOf(step.to), step);
-      addTo(this.#byPath, step.to.path, step);
-      addTo(this.#byLook, step.look, step);
-    }
+    const steps = looks.flatMap(stepsOf);
+    this.#byEnd = grouped(steps, ({ to }) => keyOf(to));
+    this.#byPath = grouped(steps, ({ to }) => to.path);
+    this.#byLook = grouped(steps, ({ look }) => look);
   }
 
   endingIn = (state: FileState): Step[] => this.#byEnd.get(keyOf(state)) ?? [];

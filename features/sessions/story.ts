@@ -1,4 +1,5 @@
 // A session, turn by turn. No I/O, so that a browser can tell one from a bundle.
+import { grouped } from "../../common/grouped.ts";
 import { agentOf, type PlacedEntry, Positions, roleOf } from "../../hosts/recorded.ts";
 import { type Content, type Entry, sequenceOf } from "../../receipt/types.ts";
 import { type Call, fold } from "../../store/views/fold.ts";
@@ -49,16 +50,6 @@ export interface Story {
 
 /** By the sequence of its receipt. */
 export type Contents = ReadonlyMap<number, Content>;
-
-function grouped<Item, Key>(items: Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item)) ?? [];
-    groups.set(keyOf(item), group);
-    group.push(item);
-  }
-  return groups;
-}
 
 /** What the turns of one session have to know of each other. */
 class Teller {

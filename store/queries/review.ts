@@ -1,8 +1,7 @@
 // What a review of commits needs of a store: the looks of the sessions that may be behind them.
-import type { PlacedEntry } from "../../hosts/recorded.ts";
 import type { WorkspaceDetails, WorkspaceFacts } from "../../receipt/types.ts";
 import type { Database } from "../database.ts";
-import { entriesIn, KEPT_DETAILS } from "../entries.ts";
+import { KEPT_DETAILS } from "../entries.ts";
 import { IS_LOOK } from "../facts.ts";
 
 export interface SessionLook extends WorkspaceFacts {
@@ -47,8 +46,4 @@ export async function hiddenLooks(database: Database): Promise<SessionLook[]> {
   );
   const looks = rows.map(({ facts, ...place }): SessionLook => ({ ...JSON.parse(facts ?? "{}"), ...place }));
   return looks.filter(({ files, commits, check }) => files ?? commits ?? check);
-}
-
-export function entriesOfCall(database: Database, call: number): Promise<PlacedEntry[]> {
-  return entriesIn(database, "SELECT sequence FROM facts WHERE call = ?", [call]);
 }

@@ -1,4 +1,5 @@
 // The lists of every view. They are in the order in which the calls began, whenever those were recorded.
+import { grouped } from "../../common/grouped.ts";
 import type { PlacedEntry } from "../../hosts/recorded.ts";
 import { type Content, sequenceOf } from "../../receipt/types.ts";
 import { contentOf } from "../content.ts";
@@ -44,15 +45,10 @@ export function entriesOfCalls(database: Database, sequences: number[]): Promise
 
 /** The calls that these receipts belong to, in the same order. */
 export async function callsAt(database: Database, sequences: number[]): Promise<Call[]> {
-  const byKey = new Map<number, PlacedEntry[]>();
-  const bySequence = new Map<number, PlacedEntry[]>();
-  for (const entry of await entriesOfCalls(database, sequences)) {
-    const key = entry.call ?? sequenceOf(entry.receipt);
-    const entries = byKey.get(key) ?? [];
-    entries.push(entry);
-    byKey.set(key, entries);
-    bySequence.set(sequenceOf(entry.receipt), entries);
-  }
+  const byCall = grouped(await entriesOfCalls(database, sequences), ({ call, receipt }) => call ?? sequenceOf(receipt));
+  const bySequence = new Map(
+    [...byCall.values()].flatMap((all) => all.map(({ receipt }) => [sequenceOf(receipt), all])),
+  );
   const calls = sequences.flatMap((sequence) => {
     const [first, ...later] = bySequence.get(sequence) ?? [];
     return first ? [fold(first, later)] : [];

@@ -1,6 +1,7 @@
 // What calls can be filtered and counted by, in SQL, by the same rules as `fold`. A new kind of figure is a new row here.
 // A call is the row `f` of `facts` of its first receipt, and `e` is any receipt of that call.
 import { KEPT_DETAILS } from "../entries.ts";
+import { isEvent, isLook } from "../facts.ts";
 import { UNKNOWN } from "./filter.ts";
 
 /** Receipts that an index finds without reading all. */
@@ -9,22 +10,17 @@ export interface Rare {
   access: string;
 }
 
+const BY_EVENT = "INDEXED BY facts_by_event";
 const NOTABLE = "INDEXED BY facts_notable";
 
 /** Rarest first. */
 export const RARE = {
   newer: { has: "e.sequence > $after AND e.sequence < $before", access: "NOT INDEXED" },
-  gap: {
-    has: "e.event = 'gap' AND e.channel = 'daemon' AND e.call ISNULL AND e.tool ISNULL",
-    access: "INDEXED BY facts_by_event",
-  },
+  gap: { has: isEvent("e.", "daemon", ["gap"]), access: BY_EVENT },
   secret: { has: "e.secrets NOTNULL", access: "INDEXED BY facts_with_secrets" },
   warning: { has: "e.rule NOTNULL AND e.decision != 'pass'", access: NOTABLE },
   egress: { has: "e.egress NOTNULL", access: NOTABLE },
-  look: {
-    has: "e.event = 'workspace' AND e.channel = 'workspace' AND e.call ISNULL AND e.tool ISNULL AND e.made_by NOTNULL",
-    access: "INDEXED BY facts_by_event",
-  },
+  look: { has: `${isLook("e.")} AND e.made_by NOTNULL`, access: BY_EVENT },
   ending: { has: "e.ending NOTNULL", access: NOTABLE },
   failure: { has: "e.status = 'failure'", access: NOTABLE },
 } satisfies Record<string, Rare>;
