@@ -1,4 +1,5 @@
 import type { Place } from "./places.ts";
+import { looksRandom } from "./randomness.ts";
 
 /** Secrets in URLs and connection strings. */
 export const ADDRESS_PLACES: readonly Place[] = [
@@ -12,15 +13,15 @@ export const ADDRESS_PLACES: readonly Place[] = [
   },
   {
     anchors: ["://"],
-    pattern: /:\/\/([\w-]{20}[\w-]{0,236})((?::(?:x-oauth-basic)?)?@)/y,
+    pattern: /:\/\/([\w-]{20,256}|(?=\w*[A-Z])\w{12,19})((?::(?:x-oauth-basic)?)?@)/y,
     beforeAt: true,
     kind: "token",
-    confidence: "possible",
+    accepts: looksRandom,
   },
   { anchors: ["@tcp(", "@unix("], pattern: /(?<=\w:([^\s:"'\\]{1,128}))(@)/y, kind: "password" },
   {
-    anchors: ["oracle:thin:", "sqlplus "],
-    pattern: /\w{6,7}(?::thin:| (?:-\w )?)\w{1,64}\/([^\s"'\\@]{1,128})/y,
+    anchors: ["oracle:thin:", "sqlplus ", "sqlldr ", "expdp ", "impdp "],
+    pattern: /\w{5,7}(?::thin:| (?:-\w )?)\w{1,64}\/([^\s"'\\@]{1,128})/y,
     kind: "password",
   },
   {
@@ -48,8 +49,9 @@ export const ADDRESS_PLACES: readonly Place[] = [
   },
   // A link that signs its reader in.
   {
-    anchors: ["password/", "reset/", "token/", "with/key/", "verify/", "confirm/", "invite/", "magic-link/"],
-    pattern: /[a-z/-]{5,10}\/(?<=:\/\/[\w.:/-]{1,128})(?!0x)([\w-]{20,512})(?=\/?(?:[\s"'`\\?),;]|$))/y,
+    anchors: "password/ reset/ token/ with/key/ verify confirm invit activat magic login/ signin/".split(" "),
+    pattern:
+      /(?:with\/)?[a-z_-]{3,24}\/(?<=:\/\/[\w.:/-]{1,128})(?<!\/secrets\/[\w-]{1,128}\/)(?!0x)([\w-]{20,512})(?=\/?(?:[\s"'`\\?),;]|$))/y,
     kind: "token",
     confidence: "possible",
   },

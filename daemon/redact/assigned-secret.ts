@@ -7,7 +7,7 @@ import { isSecret, isSecretData } from "./secret-values.ts";
 import { isCode } from "./source-code.ts";
 
 const SETTER = /^(?:[sS]et|[wW]ith|store|key)_?[pP]assword$/;
-const IN_PATH = /(?<=[\w.]\/| \.)/y;
+const IN_PATH = /(?<=[\w.]\/|[ /]\.)/y;
 /** The first branch of `a ? password : b`. */
 const IN_CONDITION = /(?<=\? ?(?:[\w$]{1,40}\.){0,4}["']?)/y;
 const AFTER_DECLARATION = /(?<=\b(?:define|struct|param|class|type) )/y;
@@ -17,7 +17,9 @@ const OPENS_PAIR = /(?<=[([]\s{0,40}\\{0,63}["'])/y;
 const CLOSES_PAIR = /\s{0,40}[)\]]/y;
 /** Where a space alone sets a password: netrc, a Dockerfile, `… config set`, `redis.conf` and SQL. */
 const SETS_BY_BLANK =
-  /(?<=\b(?:login|machine)[ \t]{1,8}\S{1,80}(?:[\s+-]|\\n){1,16})password|(?<=\b(?:ENV|setenv|setx|config(?:ure)? set(?: -\S{1,9})?) \S{0,40})|requirepass|masterauth|PASSWORD \\*'|(?<=\b(?:with|encrypted|login) )password \\*'/y;
+  /(?<=\b(?:login|machine)[ \t]{1,8}\S{1,80}(?:[\s+-]|\\n){1,16})password|(?<=\b(?:ENV|setenv|setx|config(?:ure)? set(?: -\S{1,9})?) \S{0,40})|(?<=(?:^|\n|\\n)[+-]?)[a-z_]{1,24}_password \\*"|requirepass|masterauth|PASSWORD \\*'|(?<=\b(?:with|encrypted|login) )password \\*'/y;
+/** What follows an empty value: the next branch of a pattern, or the next field as Go prints it. */
+const NEXT_FIELD = /^\|[a-z]|^[A-Z][A-Za-z]+:[a-z]*$/;
 /** What follows a flag in a sentence or a usage line. */
 const PROSE_AFTER_FLAG =
   /^(?:flags?|options?|arguments?|parameter|value|has|can|will|and|or|to|is|in|if|for|with|the|an?|was|when|on|[A-Z]+|[A-Z][a-z]{1,9})[.:]?$|^\[[\w=<>.-]*\]?$/;
@@ -68,6 +70,7 @@ export function isAssignedSecret(scan: Scan, assignment: Assignment, literal: Li
   const { value } = literal;
   // `setPassword("…")`, and Gradle's `storePassword "…"`.
   if (quoted && nameQuote === "" && SETTER.test(written)) return isSecret(value, name);
+  if (NEXT_FIELD.test(value)) return false;
   if (form === "hint") return isClearlySecret(value, name);
   if (form === "blank") return isSecretAfterBlank(scan, assignment, literal, quoted);
   if (mayBeProgram(scan, assignment, literal)) return false;

@@ -28,9 +28,9 @@ const ESCAPE_AT_NAME = sticky`(?<=\\)(?:[nrt]|u[\da-fA-F]{4})|(?<=%)[\dA-F]{2}|(
 /** `API key: …` and `api.key=…` are one name. */
 const QUALIFIED =
   /(?=key|phrase)(?<=((?:api|access|secret|private|license|encryption|signing|master|unseal|recovery|seed|public|publishable|cache|primary|foreign|partition|sort|object|host|idempotency)[ .]))/iy;
-const LONG_WORD_FOLLOWS = /[\\"' \t:=,]{1,40}(?:[\w+/=%.~:-]{16}|(?<=["'])[^\s"']{40})/y;
+const LONG_WORD_FOLLOWS = /[\\"' \t:=,\]]{1,40}(?:[\w+/=%.~:-]{16}|(?<=["'])[^\s"']{40})/y;
 const PASS_AFTER_USER =
-  /(?<=\buser(?:name)? ?[:= ] ?\S{1,64}[\s,+-]{1,40}|\b(?:sudo|db|wifi|ssh|root|admin|smtp|ftp) )/y;
+  /(?<=\buser(?:name)?"? ?[:= ] ?\S{1,64}[\s,+-]{1,40}"?|\$|\b(?:sudo|db|wifi|ssh|root|admin|smtp|ftp) )/y;
 const SOMEONES_KEY = /(?<=\b(?:my|your|our|real|new|old|correct|wrong|invalid|consumer|test|prod) )/iy;
 const IN_MASK_OR_ARN = /(?<=\[REDACTED:|:\d{12}:)/y;
 /** The `-` of a line that a diff removes, which would make a name read as a flag. */

@@ -14,6 +14,7 @@ for (const row of PASSWORD_ARGUMENTS) {
 }
 
 const PORT_MAPPING = /^[\d.:]+:\d+(?:\/[a-z]+)?$/;
+const RUN_BY_OTHERS = /^(?:ssh|scp|sftp|rsync)$/;
 const ASSIGNMENT = /^(?:--from-literal=)?\w[\w.-]*=(?=[^=])/;
 
 /** The index of an argument, and the offset in it at which a password starts. */
@@ -24,6 +25,7 @@ const endOfMask = (word: string): number => (word.includes(MASK_OPENING) ? word.
 
 function addFlagValues(words: readonly string[], from: number, row: PasswordArgument, found: Offsets): void {
   for (let index = from; index < words.length; index++) {
+    if (row.once && RUN_BY_OTHERS.test(words[index] ?? "")) return;
     const flag = row.flag?.exec(words[index] ?? "")?.[0];
     if (flag === undefined) continue;
     const isApart = flag === words[index];
@@ -41,7 +43,8 @@ function addFlagValues(words: readonly string[], from: number, row: PasswordArgu
 
 /** An operand could be a name as well, so a plain word is not enough. The first one always is a name. */
 function addOperands(words: readonly string[], from: number, found: Offsets): void {
-  const isOperand = (index: number): boolean => !words[index]?.startsWith("-") && !words[index - 1]?.startsWith("-");
+  const isOperand = (index: number): boolean =>
+    words[index] !== "" && !words[index]?.startsWith("-") && !words[index - 1]?.startsWith("-");
   const last = words.findLastIndex((_, index) => index > from && isOperand(index));
   for (let index = from; index < words.length; index++) {
     const word = words[index] ?? "";
@@ -117,8 +120,8 @@ function addPassword(scan: Scan, { prefix, literal }: Argument, offsetInWord: nu
 }
 
 export const COMMAND_RULE: Rule = {
-  // A space sets apart the names that are too short, or that start every URL.
-  anchors: [...ROWS_BY_PROGRAM.keys()].map((name) => (name.length < 3 || name.startsWith("http") ? `${name} ` : name)),
+  // A space sets apart the names that are too short, or that start many other words.
+  anchors: [...ROWS_BY_PROGRAM.keys()].map((name) => (name.length < 3 || /^http|^AUTH/.test(name) ? `${name} ` : name)),
   read(scan, at) {
     const programEnd = scan.skip(PROGRAM, at);
     const program = scan.text.slice(at, programEnd);

@@ -3,12 +3,12 @@ import { createAnchorSearch } from "./anchors.ts";
 import { COMMAND_RULE } from "./commands.ts";
 import { decoded, ENCODING_RULES, placeInOriginal } from "./encodings.ts";
 import { HEADER_LIST_RULE } from "./headers.ts";
+import { HINT_RULES } from "./hints.ts";
 import { KUBERNETES_RULE } from "./kubernetes.ts";
 import { KEY_VAULT_RULE } from "./labels.ts";
-import { KEYED_CALL_RULE } from "./long-words.ts";
 import { joinOverlaps } from "./mask.ts";
 import { NAMED_VALUE_RULE } from "./named-values.ts";
-import { VALUE_BEFORE_NAME_RULE } from "./nearby.ts";
+import { RECOVERY_CODES_RULE } from "./nearby.ts";
 import { placeRule } from "./places.ts";
 import { PRIVATE_KEY_RULES } from "./private-keys.ts";
 import { type Encoding, Scan, type Span } from "./scan.ts";
@@ -21,12 +21,12 @@ const search = createAnchorSearch([
   ...PRIVATE_KEY_RULES,
   ...[...ADDRESS_PLACES, ...SHELL_PLACES, ...TEXT_PLACES].map(placeRule),
   NAMED_VALUE_RULE,
-  VALUE_BEFORE_NAME_RULE,
+  RECOVERY_CODES_RULE,
   KEY_VAULT_RULE,
-  KEYED_CALL_RULE,
   COMMAND_RULE,
   HEADER_LIST_RULE,
   KUBERNETES_RULE,
+  ...HINT_RULES,
   ...ENCODING_RULES,
 ]);
 

@@ -6,6 +6,7 @@ import type { JsonObject } from "../../receipt/json.ts";
 import { readNumber } from "./collections.ts";
 import { LIMITS } from "./limits.ts";
 import { readLiteral } from "./literals.ts";
+import { lookOf } from "./looks.ts";
 import { type SecretName, secretName } from "./names.ts";
 import { looksGenerated } from "./randomness.ts";
 import { QUOTE, type Rule, type Scan, sticky } from "./scan.ts";
@@ -36,6 +37,19 @@ export function nameFromLabels(object: JsonObject, key: string): SecretName | nu
     found ??= name;
   }
   return found;
+}
+
+const TYPED_KEYS = new Set("text value keys input content contents file_text new_string new_str newText".split(" "));
+const TELLS_OF_SECRET = /passw|[._]pass\b|secret|token|api.?key|credential|\.key$|changeme/i;
+
+/** A tool may write or type a word that looks like a secret, while another argument tells what it is. */
+export function nameFromHints(object: JsonObject, key: string): SecretName | null {
+  const text = TYPED_KEYS.has(key) && object[key];
+  const word = typeof text === "string" && text.length <= LIMITS.punctuatedValue && text.trimEnd();
+  if (!word || /\s/.test(word) || (lookOf(word) ?? "opaque") === "opaque" || /^[\da-f]{40}$/.test(word)) return null;
+  const tells = (other: unknown): boolean =>
+    typeof other === "string" && other !== text && other.length <= LIMITS.record && TELLS_OF_SECRET.test(other);
+  return Object.values(object).some(tells) ? SECRET : null;
 }
 
 const IN_LABEL = new RegExp(

@@ -8,6 +8,10 @@ export const LIMITS = {
   nearby: 120,
   /** The same, from a name such as `key` in source code, where it is mostly about something else. */
   nearVagueName: 24,
+  /** From a hint to a word that looks like a secret. */
+  hinted: 200,
+  /** Such words that are judged for one hint. */
+  hintedWords: 6,
   /** From the label of a record to its value. */
   record: 320,
   /** Items of an array that are read as a command. */

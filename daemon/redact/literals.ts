@@ -18,7 +18,7 @@ export interface Literal {
 export const emptyAt = (at: number): Literal => ({ start: at, end: at, value: "", next: at });
 
 const SAME_ESCAPES = "\\1";
-const OPENING = sticky`(?:[bfru@]|\$)?(${ESCAPES})("${SAME_ESCAPES}"${SAME_ESCAPES}"|'''|["'\x60])`;
+const OPENING = sticky`(?:[bfru@$NLE]|~[cs]|<<|r#|u8)?(${ESCAPES})("${SAME_ESCAPES}"${SAME_ESCAPES}"|'''|["'\x60])`;
 const TO_QUOTE_OR_LINE_END = /[^"'`\r\n]*/y;
 /** What follows the quote that ends a JSON string. */
 const JSON_GOES_ON =
@@ -55,7 +55,7 @@ function findClosing(scan: Scan, start: number, quote: string, level: number): n
   }
 }
 
-const MAY_OPEN = asciiTable(/[bfru@$\\"'`]/);
+const MAY_OPEN = asciiTable(/[bfru@$NLE~<\\"'`]/);
 
 export const startsQuoted = (scan: Scan, at: number): boolean =>
   at < scan.text.length && MAY_OPEN[scan.text.charCodeAt(at)] === 1 && scan.has(OPENING, at);

@@ -2,45 +2,34 @@
 
 import { asciiTable } from "../../common/ascii-table.ts";
 import { LIMITS } from "./limits.ts";
-import { isDescriptive, type SecretName } from "./names.ts";
+import type { Look } from "./looks.ts";
+import type { SecretName } from "./names.ts";
 import { looksGenerated } from "./randomness.ts";
-import { type Rule, type Scan } from "./scan.ts";
+import type { Scan } from "./scan.ts";
 import { isPlaceholder } from "./secret-values.ts";
+import { isSecretHere } from "./surroundings.ts";
 
 const SHORTEST = 20;
 const IN_WORD = asciiTable(/[\w+/-]/);
 const REST_OF_WORD = /[\w+/.-]*[\w+/-]={0,2}/y;
 const MIXED = /\d[A-Za-z]|[a-z][A-Z]{2}[a-z]{0,2}[A-Z]/;
-const PUBLIC_PREFIX = /sha\d{1,3}-|pk_/y;
 const HEX = /^(?:0x)?[\da-f]{32,128}$/;
-
-/** The name's line has ended without announcing more, and the word does not start a line of its own. */
-const IN_LATER_STATEMENT = /^[^\n]*[^\r\n:(,=[{]\r?\n[^]*[^\s`]$/;
-const STANDS_ALONE = /(?<=^|[\s"'`(=[,>]|\\[nrt]|[a-z]:)(?<![?&][\w-]{1,40}=)/y;
+const STANDS_ALONE = /(?<=^|[\s"'`(=[,>]|\\[nrt]|[a-z]:)(?<![?&][\w-]{1,40}=)(?!sha\d{1,3}-|pk_)/y;
 const ENDS_ALONE = /[\s"'`\\),;\]}<]|[.:](?![\w/])|$/y;
-/** The word before a value, which may say that it is something else. */
-const LABEL = /(?<=([\w-]{1,64})(?: is| was| of)?[^\w\n]{1,12})/y;
-const AFTER_PUBLIC_NAME =
-  /(?<=(?:pub(?:lic|lishable)?|\bsite|ssh-|cert|sha\d|integrity|nonce|mac=|cursor|page|next|etag|state|challenge|signature|sig\b|base64,|"[nexy]\\*"|kid\b|x5[tc])[^\n]{0,24})/iy;
-const ARGUMENT = /(?<= --?[a-z][a-z-]{0,30} \\{0,7}["']?|[(,] ?\\{0,7}["'])/y;
-
-const AFTER_OWNER = /(?<=(?:request|session|trace|commit|user|account|project|template)\W{1,4})/iy;
 const COMMIT_LENGTH = 40;
 
-/** Hex digits are mostly a hash or an id. They count as an argument, or after a name that leaves no doubt. */
-function isHexKey(scan: Scan, start: number, word: string, name: SecretName): boolean {
-  if (scan.has(ARGUMENT, start)) return true;
-  const namesKey = name.confidence === "certain" && name.kind !== "password";
-  return namesKey && word.length !== COMMIT_LENGTH && !scan.has(AFTER_OWNER, start);
+function lookNear(name: SecretName, word: string, isNext: boolean): Look | undefined {
+  if (!HEX.test(word)) return looksGenerated(word) && !isPlaceholder(word) ? "password" : undefined;
+  if (name.vague || !isNext) return undefined;
+  // After a name that leaves no doubt, hex digits need no more to be taken for the key.
+  return name.confidence === "certain" && name.kind !== "password" && word.length !== COMMIT_LENGTH ? "password" : "id";
 }
 
-function isSecretLongWord(scan: Scan, start: number, end: number, name: SecretName, allowsHex: boolean): boolean {
-  if (scan.has(PUBLIC_PREFIX, start)) return false;
-  const word = scan.text.slice(start, Math.min(end, start + LIMITS.sampledValue));
-  if (!(allowsHex && HEX.test(word) ? isHexKey(scan, start, word, name) : looksGenerated(word))) return false;
-  if (!scan.has(STANDS_ALONE, start) || !scan.has(ENDS_ALONE, end) || scan.has(AFTER_PUBLIC_NAME, start)) return false;
-  const label = scan.match(LABEL, start)?.[1] ?? "";
-  return (label === "login" || !isDescriptive(label)) && !isPlaceholder(word);
+function readLongWord(scan: Scan, start: number, end: number, name: SecretName, nameEnd: number): void {
+  const isNext = start > nameEnd && !scan.text.slice(nameEnd, start).includes("\n");
+  const look = lookNear(name, scan.text.slice(start, Math.min(end, start + LIMITS.sampledValue)), isNext);
+  if (!look || !scan.has(STANDS_ALONE, start) || !scan.has(ENDS_ALONE, end)) return;
+  if (isSecretHere(scan, { start, end, look }, { isKey: true }, nameEnd - 1)) scan.add(start, end, name.kind);
 }
 
 /** Masks generated words from `from` to a little past a name. Returns whether any long, mixed word follows the name. */
@@ -62,28 +51,10 @@ export function readLongWords(scan: Scan, name: SecretName, from: number, nameEn
     if (end > start && MIXED.test(text.slice(start, Math.min(end, start + LIMITS.sampledValue)))) {
       scan.lastMixedWord = start;
       const afterEscape = text[start - 1] === "\\" && /[nrt]/.test(text.charAt(start)) ? start + 1 : start;
-      const between = text.slice(nameEnd, afterEscape);
-      const allowsHex = !name.vague && start > nameEnd && !between.includes("\n");
-      if (!IN_LATER_STATEMENT.test(between) && isSecretLongWord(scan, afterEscape, end, name, allowsHex)) {
-        scan.add(afterEscape, end, name.kind);
-      }
+      readLongWord(scan, afterEscape, end, name, nameEnd);
     }
     start = Math.max(end, start + 1);
   }
   scan.wordsReadUntil = start;
   return scan.lastMixedWord > nameEnd;
 }
-
-const ARGUMENT_OF_CALL: SecretName = { kind: "secret", confidence: "likely", plain: "" };
-
-/** Calls and commands that take a key with no name for it. */
-export const KEYED_CALL_RULE: Rule = {
-  anchors:
-    "client( login( .sign( signwith( jwt.encode( jwt.decode( jwt.verify( wallet( fernet( cipher( cipheriv( encrypt decrypt cookieparser( algoliasearch( twilio(".split(
-      " ",
-    ),
-  read(scan, at) {
-    readLongWords(scan, ARGUMENT_OF_CALL, at, at);
-    return at;
-  },
-};

@@ -27,6 +27,8 @@ import { withWrappedLines } from "./wrapped-lines.ts";
 
 const ELEMENT_TEXT =
   /(?:<!\[CDATA\[)?([^<>"\s\\;|](?:[^<>"\r\n\\]{0,4094}?[^<>"\s\\])??)(?=(?:\s|\\n){0,80}<\/|\]\]>)/y;
+/** From an old value to a new one, as a plan of changes shows them. */
+const ARROW = / (?:[-=]>|→) /y;
 const OTHER_JSON = /[[{]|(?:true|false|null)\b/y;
 
 // Each reader masks a value and returns where the search for names goes on, or returns nothing.
@@ -47,6 +49,8 @@ function readText(scan: Scan, assignment: Assignment, quoted: boolean): number |
   if (!literal || !isAssignedSecret(scan, assignment, literal, quoted || phrase !== undefined)) return undefined;
   const { start, end, value } = quoted ? literal : withWrappedLines(scan, literal, false);
   scan.add(start, end, name.kind, inQuery ? percentDecoded(value) : value);
+  const replacement = quoted && scan.has(ARROW, literal.next) && readQuoted(scan, ARROW.lastIndex);
+  if (replacement && isSecret(replacement.value, name)) scan.add(replacement.start, replacement.end, name.kind);
   return quoted ? end : readRestOfList(scan, end, name);
 }
 
@@ -102,10 +106,13 @@ const NO_VALUE_FOLLOWS = new RegExp(
   "y",
 );
 
+/** A list of secrets that shows only their digests. */
+const BEFORE_DIGEST = /[ \t]{2,80}[\da-f]{16}\s(?<=DIGEST[^$]{1,1024})/y;
 const ENDS_ARGUMENT = asciiTable(/[,)\]>]/);
 
 function readAfterName(scan: Scan, mention: Mention): number | undefined {
   const { name, nameStart, nameEnd, written } = mention;
+  if (scan.text[nameEnd + 1] === " " && scan.has(BEFORE_DIGEST, nameEnd)) return undefined;
   const isCertain = name.confidence === "certain";
   // `return key` and Python's `pass` end many lines.
   if (scan.text[nameEnd] === "\n" && (name.vague || (written === "pass" && scan.text[nameStart - 2] === " ")))

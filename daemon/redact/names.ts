@@ -25,12 +25,12 @@ export const TOLD_KEY: SecretName = { kind: "secret", confidence: "likely", plai
 /** Every secret name holds one of these. */
 export const NAME_ANCHORS: readonly string[] = [
   ..."pass pwd pswd secret securestring token key auth cred cookie sessid sessionid psk jwt bearer".split(" "),
-  ..."mnemonic phrase salt pepper hmac sig= signature= _pat _pk= _session= api_hash _pin _pw pw= pw: tpw dpw".split(
+  ..."mnemonic phrase salt pepper hmac sig= signature= _pat _api= _pk= _session= api_hash _pin _pw pw= pw: $pw _seed= tpw dpw".split(
     " ",
   ),
   "pw is",
 ];
-const HOLDS_ANCHOR = new RegExp(`${NAME_ANCHORS.join("|").replace(/\b_|[=:]| is/g, "")}`, "i");
+const HOLDS_ANCHOR = new RegExp(`${NAME_ANCHORS.join("|").replace(/\b_|[$=:]| is/g, "")}`, "i");
 
 /** Each pattern is tried on the name's words, joined by spaces. The first to match decides. */
 const NAMES: readonly [pattern: RegExp, kind: string | null, confidence?: Confidence][] = [
@@ -43,11 +43,11 @@ const NAMES: readonly [pattern: RegExp, kind: string | null, confidence?: Confid
     null,
   ],
   [/(?:page|next|continuation|pagination|sync|cursor|progress|cancel|cancellation|eos|bos|pad|unk) ?token$/, null],
-  [/^oldpwd$|pull secrets?$|(?:password|token) secret key$/, null],
+  [/^(?:oldpwd|signingkey|(?:ht|ch|mk)passwd)$|pull secrets?$|(?:password|token) secret key$/, null],
   [/^with .*(?:key|token|secret|password)$/, "secret", "possible"],
   [/^with /, null],
   [
-    /(?:pass ?(?:wor[dt]|phrase|code)|passwd|pswd|pwd|(?:require|store|key|ssh|db|pg|smtp|root|admin)pass|(?:^| |root|bind)pw)$/,
+    /(?:pass ?(?:wor[dt]|phrase|code)|passwd|pswd|pwd|(?:require|store|key|ssh|db|pg|smtp|root|admin)pass|authtok|(?:^| |root|bind)pw)$/,
     "password",
   ],
   [
@@ -59,7 +59,7 @@ const NAMES: readonly [pattern: RegExp, kind: string | null, confidence?: Confid
   [/(?:^|set |http |session |auth |erlang )cookies?$/, "cookie", "likely"],
   [/authorization$/, "authorization", "likely"],
   [
-    /(?:secret(?: ?key(?: base)?)?|secure ?string|mnemonic|(?:seed|recovery|secret|wallet) phrase|(?:^| )psk)$/,
+    /(?:secret(?: ?key(?: base)?)?|secure ?string|mnemonic|(?:seed|recovery|secret|wallet) phrase|(?:otp|mfa|wallet) seed|(?:^| )psk)$/,
     "secret",
   ],
   [/(?:private|priv) ?keys?$/, "private-key", "likely"],
@@ -71,7 +71,7 @@ const NAMES: readonly [pattern: RegExp, kind: string | null, confidence?: Confid
   [/(?:access|refresh|auth|api|bearer|session|security|private|oauth|bot|id|personal) ?tokens?$/, "token"],
   [/(?:token|(?:^| )jwt|bearer|sessid|jsessionid|^sessionid)$/, "token", "likely"],
   [/(?:^| )(?:auth|credentials?|creds|secrets)$/, "secret", "likely"],
-  [/ (?:pat|pk)$|^(?:bw|op) session|api hash$/, "token", "possible"],
+  [/ (?:pat|pk|api)$|^(?:bw|op) session|api hash$/, "token", "possible"],
   [/(?:^| )(?:sig|signature)$/, "signature", "possible"],
   [/(?:^| )(?:keys?|salt|pepper|hmac|tokens)$/, "secret", "possible"],
 ];
@@ -93,7 +93,7 @@ function wordsOf(name: string): string {
 }
 
 function classify(name: string): SecretName | null {
-  if (name === "PWD" || !HOLDS_ANCHOR.test(name)) return null;
+  if (!HOLDS_ANCHOR.test(name)) return null;
   const allWords = wordsOf(name);
   const words = allWords.replace(NEUTRAL_ENDING, "");
   const plain = allWords.replaceAll(" ", "");

@@ -16,7 +16,7 @@ const TECHNICAL_NAME =
 /** What is said about a password, where a password could stand. */
 const PREDICATE =
   /(?:ed|ing|ly|ble|ive|al|ous|ent|ant|ary|ory|less|ful|ct|id|ate|ete|ic)$|-|^(?:wrong|weak|strong|short|long|longer|shorter|blank|fine|good|okay|safe|unsafe|secure|insecure|same|right|stale|gone|lost|here|there|below|above|ready|reset|kept|unique|simple|random|public|plain|clear|plaintext|nowhere|somewhere|elsewhere|what|that|this|done|enough|(?:un)?known|shown|given|taken|hidden|written|chosen|stolen|broken|forgotten|overridden|seen|open|bogus|junk|garbage|used|held|built|left|found|made|zero|only|also|still|just)$/;
-const CLAUSE_ENDS = /[.,!)]?(?:[\r\n\\"]|$)|[.,] /y;
+const CLAUSE_ENDS = /[.,!)]?(?:[\r\n\\"]|$)|[.,] | (?:if|and|but|so) /y;
 const TOKEN = /^[\w+/=%.~:|-]+$/;
 const SHORTEST_KEY = 12;
 const SHORTEST_TOKEN = 16;

@@ -1,8 +1,9 @@
 // A secret that a name announces but is not assigned to: in a sentence, in a call, or on the lines below.
 import { LIMITS } from "./limits.ts";
 import { type Literal, readQuoted, readWord, startsQuoted } from "./literals.ts";
-import { isDescriptive, type SecretName, secretName, TOLD_KEY } from "./names.ts";
+import { isDescriptive, type SecretName, TOLD_KEY } from "./names.ts";
 import { isAboutOther, isSecretWord, isToldPassword } from "./nearby-values.ts";
+import { looksRandom } from "./randomness.ts";
 import { LINE_BREAK, type Rule, type Scan, sticky } from "./scan.ts";
 
 /** What the clause says, up to the end of its line or statement, or to a secret that is masked already. */
@@ -14,10 +15,10 @@ const QUALIFIES_NOUN =
 const LINK =
   /(?:\b(?:is|are|was|to|be|now|as|use|using|try|ist|both|(?:changed|rotated) from)|'s|[:?→—│]|\s[-/]|\s=|[-=]>|^(?: \d{1,2})?) {1,40}(?:\*\*|\(|\[)?|(?:[(,+=]|\|\||\?\?|\bor|["'] ) ?(?=[bfr]?\\{0,7}["'`])/g;
 const SAYS_WHAT_IT_IS =
-  /^(?:`?(?: (?:for|of|on) [^,:"]{1,60})?(?: is| was| are)(?: now| both| set to)?:?|`? set to|'s| (?:for|of|on) [^,:"]{1,60}:) (?:\*\*)?$/;
+  /^(?:`?(?: (?:for|of|on) [^,:"]{1,60})?(?: is| was| are| has been)(?: now| both| (?:set|reset|changed) to)?:?|`? set to|'s| (?:for|of|on) [^,:"]{1,60}:) (?:\*\*)?$/;
 /** A word in camel case that ends a sentence, or a quoted one after "with password" or a constant's name. */
 const TOLD_WITHOUT_VERB =
-  /(?<=[a-z,] password):? [a-z]+(?:[A-Z][a-z]+)+(?:\.?(?:[\r\n\\]|$)|\. | and )|(?<=(?:with|using|and|the|,) pass(?:word|phrase)|_[A-Z]{3,10}) \\*["'`]/y;
+  /(?<=[a-z,] password):? [a-z]+(?:[A-Z][a-z]+)+(?:\.?(?:[\r\n\\]|$)|\. | and )|(?<=\buser(?:name)? \S{1,64}(?:,| and) password) [a-z]+(?:[,.]|$)|(?<=(?:with|using|and|the|admin|default|,) pass(?:word|phrase)|_[A-Z]{3,10}) \\*["'`]/y;
 /** A value that has a digit, a run of capitals inside it, or the length of a token. */
 const MORE_THAN_A_WORD = /[^\s\d,]{0,24}(?:\d|[a-z][A-Z]{2})|[\\"'`]*[\w+/-]{20}/y;
 const CLOSED_CODE = /[^\s`]{1,4096}`/y;
@@ -51,22 +52,20 @@ function readClause(scan: Scan, name: SecretName, nameEnd: number, clauseEnd: nu
   }
 }
 
-const VALUE_BEFORE = /(?<=(?:^|[\s"'`]|\\n)([^\s"'`\\]{6,256})(\\{0,7}["'`]?))/y;
-const NAME_AFTER =
-  / (?:as|is|for) (?:the|my|our|your) ((?:[\w-]{1,20} ){0,2}?(?:pass(?:word|phrase)|secret|token|key))\b/iy;
+const CODES_FOLLOW = /[a-z]{6,9} codes?\b[^\n:]{0,60}(?::|(?=\r?\n))|[a-z]{6,9} (?:codes?|key) (?:is|are)/iy;
+const NEXT_CODE = sticky`(?:[\s,*+\x60-]|\\{1,8}[nr]|\d{1,2}[.)] |and ){1,24}((?!\d{4}-\d\d-)[A-Za-z\d]{4,32}(?:-[A-Za-z\d]{4,8}){0,7})(?![\w/-]| [-a-z./]+(?<!and) )`;
 
-/** "Use … as the token", "… is my password". */
-export const VALUE_BEFORE_NAME_RULE: Rule = {
-  anchors: [" as the ", " as my ", " as your ", " is the ", " is my ", " is our ", " is your ", " for the pass"],
+/** The one-time codes that stand in for a second factor. */
+export const RECOVERY_CODES_RULE: Rule = {
+  anchors: ["backup code", "recovery code", "scratch code", "recovery key"],
   read(scan, at) {
-    const written = scan.match(NAME_AFTER, at)?.[1];
-    const name = written && !scan.has(QUALIFIES_NOUN, NAME_AFTER.lastIndex) && secretName(written);
-    if (!name) return at;
-    const [, value = "", quote = ""] = scan.match(VALUE_BEFORE, at) ?? [];
-    const end = at - quote.length;
-    const isWhole = isSecretWord(value, name) && readValue(scan, end - value.length)?.value === value;
-    if (isWhole) scan.add(end - value.length, end, name.kind);
-    return at;
+    let end = scan.skip(CODES_FOLLOW, at);
+    for (let code = end > at && scan.match(NEXT_CODE, end)?.[1]; code; code = scan.match(NEXT_CODE, end)?.[1]) {
+      if (code.length < 8 || !(/\d/.test(code) || looksRandom(code))) break;
+      end = NEXT_CODE.lastIndex;
+      scan.add(end - code.length, end, "password");
+    }
+    return end;
   },
 };
 

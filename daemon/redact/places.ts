@@ -2,7 +2,7 @@ import { percentDecoded } from "./encodings.ts";
 import { LIMITS } from "./limits.ts";
 import { readQuoted } from "./literals.ts";
 import type { Confidence, SecretName } from "./names.ts";
-import type { Rule } from "./scan.ts";
+import { type Rule, sticky } from "./scan.ts";
 import { isSecret } from "./secret-values.ts";
 import { lengthBeforeCommand } from "./shell.ts";
 
@@ -16,19 +16,25 @@ export interface Place {
   pattern: RegExp;
   kind: string;
   confidence?: Confidence;
+  /** Decides in place of `confidence`. */
+  accepts?: (value: string) => boolean;
   /** The place is before the `@` of an address. Most addresses have none, and are spared the pattern. */
   beforeAt?: true;
 }
 
-export function placeRule({ anchors, pattern, kind, confidence = "certain", beforeAt }: Place): Rule {
+const WORD_SO_FAR = sticky`(?<=([^\s"']{0,${LIMITS.userInfo}}))`;
+
+export function placeRule({ anchors, pattern, kind, confidence = "certain", accepts, beforeAt }: Place): Rule {
   const name: SecretName = { kind, confidence, plain: kind };
+  const isMasked = accepts ?? ((value: string): boolean => isSecret(value, name));
   return {
     anchors,
     read(scan, at) {
       if (beforeAt) {
         const next = scan.text.indexOf("@", at);
         if (next < 0) return scan.text.length;
-        if (next - at > LIMITS.userInfo) return next - LIMITS.userInfo;
+        const wordStart = next - at > LIMITS.name ? next - (scan.match(WORD_SO_FAR, next)?.[1]?.length ?? 0) : at;
+        if (wordStart > at) return wordStart;
       }
       const match = scan.match(pattern, at);
       if (!match) return at;
@@ -37,10 +43,10 @@ export function placeRule({ anchors, pattern, kind, confidence = "certain", befo
       if (whole !== undefined) {
         const start = matchEnd - (match[2]?.length ?? 0) - whole.length;
         const value = whole.slice(0, lengthBeforeCommand(whole));
-        if (isSecret(value, name)) scan.add(start, start + value.length, kind, percentDecoded(value));
+        if (isMasked(value)) scan.add(start, start + value.length, kind, percentDecoded(value));
       } else {
         const literal = readQuoted(scan, matchEnd);
-        if (literal && isSecret(literal.value, name)) scan.add(literal.start, literal.end, kind, literal.value);
+        if (literal && isMasked(literal.value)) scan.add(literal.start, literal.end, kind, literal.value);
       }
       return matchEnd;
     },

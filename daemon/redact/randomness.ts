@@ -57,6 +57,13 @@ export function isMostlyWords(value: string): boolean {
   return inWords > 0.7 * sample.length && !/\d[A-Za-z]+\d/.test(sample) && /[A-Z._-]/.test(sample);
 }
 
+/** Whether a value that looks random has the common letters and the few digits of a name such as `xmlRMutexPtr`. */
+export function mayBeAbbreviations(value: string): boolean {
+  const count = (pattern: RegExp): number => value.match(pattern)?.length ?? 0;
+  const unusual = 2 * count(/[jkqvwyz]/gi) + 2 * count(/\d[a-z]/gi) + count(/[a-z][A-Z]/g);
+  return unusual + 2 <= count(/[aeinorst]/gi) + count(/[a-z](?=[a-z])/g);
+}
+
 /** Whether a value is long, random and in both letter cases, as keys are and most ids and hashes are not. */
 export function looksGenerated(value: string): boolean {
   const sample = value.slice(0, LIMITS.sampledValue);

@@ -1,3 +1,5 @@
+import type { LooseWord } from "./looks.ts";
+
 /** A stretch of text to mask. */
 export interface Span {
   start: number;
@@ -31,6 +33,9 @@ export class Scan {
   wordsReadUntil = 0;
   /** The start of the last of them that mixes letters and digits, or letter cases. */
   lastMixedWord = -1;
+  /** The words near hints that could be secrets, in order, and how far they have been looked for. */
+  looseWords: LooseWord[] | undefined;
+  looseWordsUntil = 0;
   /** The rows of the last table lie between these, so a name there heads no column. */
   rowsFrom = 0;
   rowsUntil = 0;
@@ -71,7 +76,7 @@ export class Scan {
 }
 
 export interface Rule {
-  /** Texts of three or more ASCII characters, in any letter case, at which the rule is tried. */
+  /** Texts of three or more characters, in any letter case, at which the rule is tried. */
   anchors: readonly string[];
   /** Adds what it finds, and returns the position before which it need not be tried again. */
   read(scan: Scan, at: number): number;

@@ -1,9 +1,11 @@
 import { asciiTable } from "../../common/ascii-table.ts";
+import { PASSWORD_IN_OTHER_LANGUAGES } from "./hint-table.ts";
 import { LIMITS } from "./limits.ts";
 import { MASK_OPENING } from "./mask.ts";
 import type { Confidence, SecretName } from "./names.ts";
 import { looksOpaque, looksRandom } from "./randomness.ts";
 import { CASE_BIT, COLOUR } from "./scan.ts";
+import { isPassphrase } from "./source-code.ts";
 
 /** Values that stand for a secret kept elsewhere, or for none. */
 const PLACEHOLDERS = new RegExp(
@@ -21,14 +23,16 @@ const PLACEHOLDERS = new RegExp(
 
 /** These are placeholders too, unless they look generated. */
 const WORDED_PLACEHOLDERS =
-  /^\$[A-Za-z_][A-Za-z_.>-]*$|^(?:[~.]{0,2}\/|[A-Z]:\\)[\w.@\\-]+(?:[/\\][\w.@-]*)*$|^(?:[a-z]+\/)?[A-Z]+(?:_[A-Z]+)+$|^[Xx](?:-[A-Za-z][a-z]+){1,5}$|^\.[*+]|^(?:id|type)=|^[a-z]+(?:\.[a-z]+)+\.\d{1,3}$|^(?:required|nullable|sometimes)\||^(?:process\.env|os\.environ|secrets|var)[.[]|\.(?:pem|key|json|txt|p12|ya?ml|[jt]s)$/;
+  /^\$[A-Za-z_][A-Za-z_.>{}-]*$|^(?:[~.]{0,2}\/|[A-Z]:\\)[\w.@\\-]+(?:[/\\][\w.@-]*)*$|^(?:[a-z]+\/)?[A-Z]+(?:_[A-Z]+)+$|^[Xx](?:-[A-Za-z][a-z]+){1,5}$|^\.[*+]|^(?:id|type)=|^[a-z]+(?:\.[a-z]+)+\.\d{1,3}$|^(?:required|nullable|sometimes)\||^(?:process\.env|os\.environ|secrets|var)[.[]|\.(?:pem|key|json|txt|p12|ya?ml|[jt]s)$/;
 const INSTRUCTION = /^(?:your|insert|enter|replace)[ _-]|[ _-]here$|^(?:placeholder|redacted)$/i;
 
 const SETTINGS = new Set(
   `true false null nil none undefined yes no on off required optional string str number int integer bool boolean any
   unknown object text bytes void never auto default enabled disabled include omit same-origin inherit read write
   function identifier keyword operator comment basic bearer token empty unset hidden n/a todo tbd
-  passwort contraseña senha wachtwoord hasło пароль 密码 密碼 パスワード 비밀번호`.split(/\s+/),
+  密码 密碼`
+    .split(/\s+/)
+    .concat(PASSWORD_IN_OTHER_LANGUAGES),
 );
 
 /** Words of a message or a description, which a passphrase hardly has. */
@@ -58,7 +62,7 @@ function repeatsName(value: string, { plain }: SecretName): boolean {
 }
 
 const TOKEN_OR_SALT = /^[\w+/=%.~:,|-]+$|^(?=.*\d[A-Za-z])[^\s\\]{40,}$/;
-const FILE_IN_FOLDER = /\/[\w.-]+\.[a-z]{2,4}$/;
+const FILE_IN_FOLDER = /\/[\w.-]+\.[a-z]{2,8}$/;
 const SHORTEST_KEY = 3;
 const SHORTEST_POSSIBLE = 16;
 
@@ -69,7 +73,10 @@ export function isSecret(value: string, name: SecretName, confidence: Confidence
     const fits = sample.length >= SHORTEST_POSSIBLE && TOKEN_OR_SALT.test(sample) && looksRandom(sample);
     return fits && !FILE_IN_FOLDER.test(sample) && !isPlaceholder(value);
   }
-  if (confidence === "likely") return (looksOpaque(sample) || /^\d{6,}$/.test(sample)) && !isPlaceholder(value);
+  if (confidence === "likely") {
+    const isMoreThanWord = looksOpaque(sample) || /^\d{6,}$/.test(sample);
+    return (isMoreThanWord || (name.kind === "password" && isPassphrase(sample))) && !isPlaceholder(value);
+  }
   if (value.length < (name.kind === "password" ? 1 : SHORTEST_KEY) || isPlaceholder(value) || repeatsName(sample, name))
     return false;
   return !sample.includes(" ") || !SENTENCE.test(sample) || sample.split(" ").some(looksOpaque);

@@ -29,13 +29,13 @@ const SEPARATORS: readonly [form: SeparatorForm, source: string][] = [
   ["literal", String.raw`(?:\[\d{0,4}\]|\])?${GAP}(?::=|=>|<-)${GAP}${BEFORE_QUOTE}|\[\d{0,4}\]${GAP}=${GAP}`],
   [
     "literal",
-    String.raw` = (?:new (?:String|Secret\w{0,16})|String(?:::|\.)from|SecretStr|Buffer\.from|\[\]byte)\(${BEFORE_QUOTE}`,
+    String.raw`(?: =|:) (?:new (?:String|Secret\w{0,16})|String(?:::|\.)from|SecretStr|Buffer\.from|\[\]byte)\(${BEFORE_QUOTE}`,
   ],
-  ["tight", String.raw`\]?=(?![=>~\s])(?!=)|(?<!["']):-(?=\w)`],
+  ["tight", String.raw`\]?=(?![=>~\s])(?!=)|(?<!["']):[-=](?=\w)`],
   ["spaced", String.raw`\]?${GAP}[?:]?=(?![=>~])${GAP}(?:(?<= = ?)\r?\n[+-]?${GAP}${BEFORE_QUOTE})?`],
   [
     "colon",
-    String.raw`(?:\*\*| \[[\w*]{1,24}\])?${GAP}:(?![:/])(?:\*\*(?= ))?${GAP}(?:(?:!!str|&[\w-]{1,40}) (?![=|]))?(?:\r?\n[+-]?${GAP}(?=["'][^"'\n]{1,256}["'](?!:)))?`,
+    String.raw`(?:\*\*| \[[\w*]{1,24}\])?${GAP}:(?![:/])(?:\*\*(?= )|\[(?=[\w-]{16,256}\]))?${GAP}(?:(?:!!str|&[\w-]{1,40}) (?![=|]))?(?:\r?\n[+-]?${GAP}(?=["'][^"'\n]{1,256}["'](?!:)))?`,
   ],
   ["hint", String.raw`\(${BEFORE_QUOTE}`],
   [

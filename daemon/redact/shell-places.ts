@@ -1,3 +1,4 @@
+import { lookOf } from "./looks.ts";
 import type { Place } from "./places.ts";
 import { sticky } from "./scan.ts";
 
@@ -20,12 +21,6 @@ export const SHELL_PLACES: readonly Place[] = [
     kind: "token",
     confidence: "likely",
   },
-  {
-    anchors: ["net user "],
-    pattern: /net user \w{1,64} ([^\s"'\\/*]{1,128})/y,
-    kind: "password",
-    confidence: "likely",
-  },
   // A header of a vendor's own that a request is given.
   {
     anchors: ["-H '", '-H "', "-H \\", "--header"],
@@ -42,25 +37,21 @@ export const SHELL_PLACES: readonly Place[] = [
     kind: "token",
     confidence: "possible",
   },
-  {
-    anchors: [" AUTH "],
-    pattern: / AUTH (?!LOGIN|PLAIN|XOAUTH|CRAM)([^\s"'\\]{8,128})/y,
-    kind: "password",
-    confidence: "likely",
-  },
   // After a user's name, `-p` is a password for any program, unless it is a port or a path.
   {
     anchors: [" -p "],
     pattern:
-      / -p (?<= (?:-[uU]|--user(?:name)?) [^|;&\n]{1,160} -p )\\{0,7}["']?(?![\d.:]+(?:[\s"'\\/]|$))([^\s"'\\/:]{6,128})(?=[\s"'\\]|$)/y,
+      / -p (?<!\b(?:mysql|mariadb)[\w-]{0,8} [^|;&\n]{0,160})(?<= (?:-[uU]|--user(?:name)?) [^|;&\n]{1,160} -p )\\{0,7}["']?(?![\d.:]+(?:[\s"'\\/]|$))([^\s"'\\/:]{6,128})(?=[\s"'\\]|$)/y,
     kind: "password",
     confidence: "likely",
   },
+  // The usual letters for a password, a token and a key, before a word that is random in both letter cases.
   {
-    anchors: [" -p "],
-    pattern: / -p \\{0,7}["']?(?=\w*[a-z])(?=\w*[A-Z])(?=\w*\d\w*[A-Za-z])([A-Za-z\d]{12,128})(?=[\s"'\\]|$)/y,
+    anchors: [" -p ", " -t ", " -k "],
+    pattern:
+      / -[pPtk] \\{0,7}["']?(?=[\w-]*[a-z])(?=[\w-]*[A-Z])([A-Za-z\d]{12,128}|[\w-]{40,128}={0,2})(?=[\s"'\\]|$)/y,
     kind: "password",
-    confidence: "likely",
+    accepts: (value) => lookOf(value) === "password",
   },
   { anchors: ["::add-mask::"], pattern: /::add-mask::([^\s"'\\]{1,4096})/y, kind: "secret" },
   // A secret that is given to a program on its standard input.

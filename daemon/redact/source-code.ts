@@ -20,12 +20,30 @@ const IDENTIFIER_STYLE = /[._$]|[a-z][A-Z]|^[A-Z]+$/;
 
 const NUMBERED_NAME = /^[A-Za-z_$]+\d{1,2}(?:[A-Z_]\w+)?$/;
 const CHOSEN_PASSWORD = /^(?:my|super|top|very)|^secret$/i;
+/** A user's name on the same line, outside any call or object. */
+const AFTER_USER = /(?<=(?:^|\n)(?:\w[^({\n]{0,120})?[uU]ser(?:name)?[:=] ?(?!user)[\w@-]{2,40},? )/y;
 const TYPED_ARRAY = /^(?:Big)?(?:Uint|Int|Float)\d+Array\b/;
 const SETTING_START =
   /(?<=(?:^|\n|\\n|:\\{0,7}"|\d[:\t→-]| \|)[ \t+-]{0,40}(?:[a-z]{2,20}[. ]){0,4})(?<!\b(?:self|this|[a-z])\.)/y;
 
 /** Whether a word is one that programmers name a variable or a type by. */
 export const isCodeWord = (value: string): boolean => CODE_WORD.test(value);
+
+const WORDS_OF_CODE = new Set(
+  `has can use get set add new create make read write load save parse handle check find update delete remove reset init
+  build fetch send show hide open close start end run call with for from and not all max min should allow validate verify
+  generate resolve render format process encode decode user name file path url error message state status event request
+  response client server service session login account form button label list item index count length size time date code
+  mode node element object array map number bytes default current next last change required invalid enabled manager
+  provider handler context method function class module instance test page view cache store header body email host
+  connection database table query schema source target content contents property pointer mouse scroll`.split(/\s+/),
+);
+
+/** Whether a value is three or more words in camel case that programmers don't use: `correctHorseBattery`. */
+export const isPassphrase = (value: string): boolean =>
+  /^[a-z]{3,}(?:[A-Z][a-z]{2,}){2,}$/.test(value) &&
+  !isCodeWord(value) &&
+  !value.split(/(?=[A-Z])/).some((word) => WORDS_OF_CODE.has(word.toLowerCase()));
 
 /** Whether an unquoted value is a variable, a call, a type or the start of a sentence, and so no secret. */
 export function isCode(
@@ -61,6 +79,8 @@ export function isCode(
       scan.has(EXPRESSION_GOES_ON, end)
     );
   const joinedTightly = scan.text[end - value.length - 1] === "=" && scan.text[end - value.length - 2] !== " ";
+  if (name.kind === "password" && /^[a-z]{4,}$/.test(value) && scan.has(AFTER_USER, nameStart))
+    return isCodeWord(value);
   if (value.length < 4 || scan.has(DECLARED, nameStart)) return true;
   if (!scan.has(STATEMENT_ENDS, end) && !(joinedTightly && /[ &]/.test(after))) return true;
   // `password: myDogRex` on a line of its own is a setting. A variable would be named for what it holds.

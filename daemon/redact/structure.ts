@@ -2,7 +2,7 @@ import { isObject, type Json, type JsonObject } from "../../receipt/json.ts";
 import { findPasswordArguments } from "./commands.ts";
 import { readAuthorization, readCookies } from "./headers.ts";
 import { SECRET_DATA } from "./kubernetes.ts";
-import { nameFromLabels } from "./labels.ts";
+import { nameFromHints, nameFromLabels } from "./labels.ts";
 import { LIMITS } from "./limits.ts";
 import { MASK_OPENING, mask } from "./mask.ts";
 import { isDescriptive, memberName, type SecretName, secretName } from "./names.ts";
@@ -23,6 +23,7 @@ export interface TextRedactor {
 const JWK_PRIVATE: SecretName = { kind: "private-key", confidence: "certain", plain: "" };
 /** A vendor may give the header for its key any name, so it is treated as a bare `key`. */
 const VENDOR_HEADER: SecretName = { kind: "token", confidence: "possible", plain: "", vague: true };
+const ARGUMENTS = new Set(["args", "arguments", "argv"]);
 const isFlag = (item: string): boolean => item.startsWith("-") && /^--?[A-Za-z][\w-]{1,64}$/.test(item);
 
 const below = (path: string, key: string | number): string => (path === "" ? `${key}` : `${path}.${key}`);
@@ -32,7 +33,7 @@ function spansUnder(name: SecretName, text: string): Span[] {
   const scan = new Scan(text);
   if (name.kind === "cookie") readCookies(scan, 0, true);
   else if (readAuthorization(scan, 0, name) === undefined) {
-    if (name.vague ? looksGenerated(text) : isSecretData(text, name)) scan.add(0, text.length, name.kind);
+    if (name.vague ? looksGenerated(text) : isSecretData(text, name)) scan.add(0, text.trimEnd().length, name.kind);
   }
   return scan.spans;
 }
@@ -42,7 +43,7 @@ function nameFromSiblings(object: JsonObject, key: string): SecretName | null {
   if (key.length <= 2) return JWK_PRIVATE_MEMBERS.includes(key) && typeof object.kty === "string" ? JWK_PRIVATE : null;
   if (key === "data" || key === "stringData") return object.kind === "Secret" ? SECRET_DATA : null;
   if (key[1] === "-" && /^x/i.test(key) && !secretName(key)) return isDescriptive(key) ? null : VENDOR_HEADER;
-  return nameFromLabels(object, key);
+  return nameFromLabels(object, key) ?? nameFromHints(object, key);
 }
 
 /** One pass over a JSON value, which copies only what it changes. */
@@ -94,9 +95,10 @@ export class Walk {
       if (member === undefined) continue;
       const newKey = this.#redactor.isHarmlessKey(key) ? key : this.#redactor.text(key, path);
       const name = newKey === key && !key.includes(MASK_OPENING) ? memberName(key, outer) : outer;
+      const program = Array.isArray(member) && ARGUMENTS.has(key) && (object.command ?? object.cmd ?? object.program);
       const redacted =
-        key === "args" && Array.isArray(member) && typeof object.command === "string"
-          ? this.#array(member, below(path, key), name, object.command)
+        Array.isArray(member) && typeof program === "string"
+          ? this.#array(member, below(path, key), name, program)
           : this.value(member, below(path, newKey), nameFromSiblings(object, key) ?? name);
       if (newKey === key && Object.is(redacted, member)) continue;
       changed ??= new Map();

@@ -29,7 +29,7 @@ const FORMATS: readonly TableFormat[] = [
   },
   {
     headingAfter: /(?: {2,80}[A-Z][A-Z_ -]{0,256})?(?=\r?\n)/y,
-    headingBefore: /(?<=(?:^|\n)([A-Z][A-Z_ -]{0,256} {2}))/y,
+    headingBefore: /(?<=(?:^|\n)((?:[A-Z][A-Z_ -]{0,256} {2})?))/y,
     row: /\r?\n([^\r\n]{1,4096})/y,
     delimiter: /(?<= ) (?=\S|$)/,
   },

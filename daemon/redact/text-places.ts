@@ -1,4 +1,6 @@
+import { PASSWORD_IN_OTHER_LANGUAGES } from "./hint-table.ts";
 import type { Place } from "./places.ts";
+import { looksRandom } from "./randomness.ts";
 
 /** Secrets in source code, SQL, files of settings, logs and prose. */
 export const TEXT_PLACES: readonly Place[] = [
@@ -15,14 +17,6 @@ export const TEXT_PLACES: readonly Place[] = [
     kind: "authorization",
     confidence: "possible",
   },
-  // "Log in with admin / …"
-  {
-    anchors: [" / "],
-    pattern:
-      / \/ (?=`?[^\s\d]{1,32}\d)(?<=(?:(?:[lL]og ?in|[sS]ign ?in|[aA]ccount|[cC]red(?:ential)?s)\b(?::| with| as| is| are) \S{1,80}|\b(?:admin|root|sa|postgres|\w@[\w.-]{1,64})`?) \/ )`?([^\s"'`\\]{5,128}[^\s"'`\\.,)])/y,
-    kind: "password",
-    confidence: "likely",
-  },
   {
     anchors: ['"AUTH" "'],
     pattern: /"AUTH" (?:"\w{1,64}" (?="))?/y,
@@ -38,7 +32,8 @@ export const TEXT_PLACES: readonly Place[] = [
   { anchors: ["bearer "], pattern: /bearer ([\w.~+/-]{16}[\w.~+/-]*={0,2})/iy, kind: "token", confidence: "possible" },
   {
     anchors: ["identified "],
-    pattern: /(?<=\b(?:user|to|exists) \S{1,128} |["'])identified (?:with \w{1,40} )?by (?:password )?(?!`)/iy,
+    pattern:
+      /(?<=\b(?:user|to|exists) \S{1,128} |["'])identified (?:with \w{1,40} )?by (?:password )?(?!`)(?:([a-z]\w{0,32}\d[\w#$!@*]{0,32})(?=[\s;]|$))?/iy,
     kind: "password",
   },
   { anchors: ["password for "], pattern: /password for \S{1,128} ?= ?/iy, kind: "password" },
@@ -47,63 +42,61 @@ export const TEXT_PLACES: readonly Place[] = [
     pattern: /[\w.= ]{5,11}\( ?(?:\\{0,7}["'][^"'\n]{0,128}["']|[\w.]{1,40}), ?/y,
     kind: "password",
   },
-  // A call that connects or signs in takes its password after an address or a user.
-  {
-    anchors: [
-      ..."connect( connection( mysqli( sequelize( login( signin( signup( user( auth( authenticate( andpassword( pw_set( .basic(".split(
-        " ",
-      ),
-      "new PDO(",
-    ],
-    pattern:
-      /[\w. ]{4,12}\((?:(?:\\{0,7}["'][^"'\n]{0,200}["']|[\w.$]{1,40}), ?){1,3}?(?=\\{0,7}["'](?![a-z]+\d?\\*["'])[^\s"'@.:/]{1,64}[^\s"'.:/]{0,8}["'])/y,
-    kind: "password",
-    confidence: "likely",
-  },
-  // A user and a password in one word.
-  {
-    anchors: [" auth ", "credentials", "creds", "login: "],
-    pattern:
-      /(?: auth|cred(?:ential)?s(?: are| is| ?[-=]>|:)?|login:) \\{0,7}["'`]?[\w.@-]{1,64}:([^\s"'`\\/:]{5,128}[^\s"'`\\/:.,;)])(?![\w/:])/iy,
-    kind: "password",
-    confidence: "likely",
-  },
   {
     anchors: ["Basic "],
     pattern: /Basic ((?=[a-z]*[A-Z\d])[A-Za-z\d+/]{16,512}={0,2})(?=[\s"'\\]|$)/y,
     kind: "authorization",
     confidence: "possible",
   },
-  // "Password" in other languages, and "pass" where it can't be a verb.
   {
-    anchors: ["contrase", "senha", "mot de passe", "wachtwoord", "pass is "],
-    pattern:
-      /(?:contrase[nñ]a|senha|mot de passe|wachtwoord|\bpass)(?: (?:es|é|est|is)| ?[:=]) ?\\{0,7}["'`]?([^\s"'`\\]{5,128}[^\s"'`\\.,;)])/iy,
+    anchors: PASSWORD_IN_OTHER_LANGUAGES,
+    pattern: /[^:=\n]{4,13}?(?: (?:es|é|est|is)| ?[:=]) ?\\{0,7}["'`]?([^\s"'`\\]{5,128}[^\s"'`\\.,;)])/y,
     kind: "password",
     confidence: "likely",
   },
-  // An email address and a password, side by side in a call or a list.
+  // Google shows the password for an app in four groups.
   {
-    anchors: ["com", "org", "net", "io", "dev", "test", "local"].flatMap((domain) => [
-      `.${domain}", `,
-      `.${domain}', `,
-    ]),
+    anchors: ["password ", "password:", 'password="', "pass: ", 'pass="'],
     pattern:
-      /\.[a-z]{2,5}["'], (?<=\w@[\w.-]{1,64}["'], )["'](?=[A-Za-z]*[A-Z])(?=[^"']*\d\d)([\w!@#$%*]{8,64})(?=["'][)\]])/y,
+      /pass(?:word)?(?: is|\\{0,7}["']? ?[:=]|(?<=app password)) ?\\{0,7}["'`]?([a-z\d]{4}(?: [a-z\d]{4}){3})\b/iy,
     kind: "password",
-    confidence: "likely",
+    accepts: (value) => looksRandom(value.replaceAll(" ", "")),
   },
   {
-    anchors: ["backup codes", "recovery codes"],
+    anchors: ["PIN ", "PIN:", "PIN=", "OTP ", "OTP:", "verification code"],
     pattern:
-      /[a-z]{6,8} codes: ((?:(?=[A-Za-z-]{0,15}\d)[A-Za-z\d-]{8,24},? ){0,15}(?=[A-Za-z-]{0,15}\d)[A-Za-z\d-]{8,24})/iy,
+      /(?<!\w)(?:PIN|OTP|[vV]erification)(?: code)?(?:(?: (?:for|of|on) [a-zA-Z -]{1,60})? is|:| ?=)? ?["']?(\d{4,8}|\d{3}-\d{3}-\d{3})(?!\w|[.-]\w)/y,
     kind: "password",
   },
-  // A password on its way to being hashed.
   {
-    anchors: ["crypt.hash", "argon2.hash", "hashpw(", "password_hash(", "Hash::make("],
-    pattern: /[\w.:]{6,16}\(/y,
+    anchors: ["password from "],
+    pattern: /(?<=(?:chang|rotat|updat|reset)[\w ]{1,40})password from ([a-z]{4,24})(?= to \[REDACTED:)/iy,
     kind: "password",
-    confidence: "likely",
+  },
+  // A key that is written as an array of bytes.
+  {
+    anchors: ["key[", "key = [", "key = {", "key: [", "secret["],
+    pattern:
+      /(?<!pub\w{0,8})[a-z]{3,6}[\w :;[\]]{1,24}= ?[[{]\s{0,40}((?:0x[\da-f]{2},\s{0,40}){15,127}0x[\da-f]{2})/iy,
+    kind: "secret",
+    accepts: (bytes) => new Set(bytes.split(",")).size > 8,
+  },
+  // Beside a user's name, a bare `key` is that user's credential.
+  {
+    anchors: ['"key":'],
+    pattern: /"key": ?"(?<="user(?:name)?": ?"[^"]{1,64}",\s{0,16}"key": ?")(\w{16,128})/y,
+    kind: "api-key",
+    confidence: "possible",
+  },
+  {
+    anchors: [" on >"],
+    pattern: / on >(?<=(?:\buser|SETUSER) \S{1,64} on >)([^\s"'\\]{1,128})/iy,
+    kind: "password",
+  },
+  // Vault and Consul give a secret the name of an id.
+  {
+    anchors: ["secret_id", "SecretID"],
+    pattern: /(?:secret_id|SECRET_ID|SecretID)[\\"' \t:=]{1,40}([\da-f]{8}-[\da-f-]{27})/y,
+    kind: "secret",
   },
 ];

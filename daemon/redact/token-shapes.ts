@@ -205,11 +205,13 @@ export const TOKEN_SHAPES: readonly TokenShape[] = [
   shape("laravel-key", "base64:", /[A-Za-z\d+/]{43}=/),
   shape("telnyx-key", "KEY0", /[\dA-F]{31}_[A-Za-z\d]{22}/),
   shape("pinterest-token", "pina_ pinr_", /[A-Z\d]{60,200}/),
+  shape("onesignal-key", "os_v2_app_ os_v2_org_", /[a-z\d]{90,120}/),
   shape("adobe-secret", "p8e-", /[\w-]{32}/, loose),
 
   // Many providers say in the prefix that a token is secret: `sk_…`, `acme_sk_…`, `acme_pat_…`.
   shape("api-key", "sk_ ak_", /(?:[A-Za-z\d]{2,10}_){0,2}[A-Za-z\d-]{20}[\w-]{0,200}/, loose),
-  shape("api-key", "_pat_ _api_ _key_ _secret_ _token_ _live_", /[A-Za-z\d]{32,200}(?![\w./-])/, {
+  shape("api-key", "pat_ api_", /[A-Za-z\d]{32,200}(?![\w./-])/, loose),
+  shape("api-key", "_pat_ _api_ _key_ _secret_ _token_ _live_ _test_", /(?:[A-Za-z\d]{32,200}|[\w-]{43})(?![\w./-])/, {
     lead: /\b(?!pk_|pub|cs_)[a-z]{2,16}/,
     loose: true,
   }),
