@@ -35,13 +35,15 @@ export const HINTS: readonly Hint[] = [
   {
     anchors: list(`pass |pass:|pass,|pass"|pass'|pass[|pwd| pw |\npw |\np: |/pw|#pw|mdp|psk|login|logon|wifi|wi-fi|
       ssid|auth |snmp|eap |cred=`),
-    pattern: /(?:\W|(?<![A-Za-z]|tests? |must |to |we |you )|(?<=\\n))[a-z-]{1,9}(?![A-Za-z\d(./+-])/iy,
+    pattern: /(?:\W|(?<![A-Za-z])(?!(?<=tests? |must |to |we |you )pass)|(?<=\\n))[a-z-]{1,9}(?![A-Za-z\d(./+-])/iy,
   },
   {
-    anchors: list(`log in|logged in|logging in|sign in|signed in|authenticate |unlock |unlocked with|decrypt |
+    anchors:
+      list(`log in|logged in|logging in|sign in|signed in|authenticate |authenticates |leaked |admin/|unlock |unlocked with|decrypt |
       encrypt |encrypted |encrypted,|protected with|ssh in|ssh root@|connect as|connect with|test account|
       test user|admin account|admin user|default user|admin@|"admin",|'admin',|"admin":|'admin':|server community|
-      community string|isakmp|radius-server|basic_auth|keystore|key content|userlist|pragma key|option key|
+      community string|isakmp|radius-server|basic_auth|keystore|key content|keymaterial|
+      userlist|pragma key|option key|
       -server key|net use|createuser |/user:|proxy is|dns cloudflare|discord bot|upsmon|cwjap|-setairportnetwork|
       admin / |root / |.com", "|.com', '|.org", "|.org', '|.net", "|.io", "|.io', '`),
     pattern: STARTS_WORD,
@@ -50,7 +52,8 @@ export const HINTS: readonly Hint[] = [
   { anchors: ["| base64", "|base64"], pattern: /\| ?base64(?! -\w*[dD]| --d)/y },
   {
     anchors: [
-      ...list(`this token|this key|the token|the key|my token|my key|my pat |the pat |new token|new key|api key|
+      ...list(`encryption key|signing key|secret key|hmac key|network key|wpa key|their key|their token|
+        this token|this key|the token|the key|my token|my key|my pat |the pat |new token|new key|api key|
         api token|bot token|token header|tokenid |2fa|totp|mfa |authenticator|oauth"|oauth:|accounts: [|
         account.key.|schlüssel|clave |clé |chave |ключ|токен|apiキー|トークン|api 키`),
       ...beforeAny("密钥|秘钥|令牌|토큰", " :：是为은"),

@@ -13,9 +13,9 @@ const IN_WORD = asciiTable(/[\w!#$%*+=?@^~/.-]/);
 /** A digit, or two capitals inside a word. Most words have neither. */
 const ODD = /\d|[a-z][A-Z][a-z]{0,24}[A-Z]/g;
 const IS_CALLED = /[({[]|::/y;
-/** An escape, the marker of a diff, emphasis, or a name with `=`. */
+/** An escape, the marker of a diff, emphasis, a user, or a name with `=`. */
 const LEAD =
-  /(?:(?<=\\)[nrt])?(?:(?<=^|\n|\\n)[+-])?(?:\*\*|[\w.-]{0,64}(?:[a-z]{3}|[A-Z]{3}|\b[a-z]{1,2}|[iI][dD]|_pw)=(?!=))?/y;
+  /(?:(?<=\\)[nrt])?(?:(?<=^|\n|\\n)[+-])?(?:\*\*|(?:admin|root)\/|[\w.-]{0,64}(?:[a-z]{3}|[A-Z]{3}|\b[a-z]{1,2}|[iI][dD]|_pw)=(?!=))?/y;
 const TRAILER = /\*\*[.!?]?$|\.+$|\?$/;
 
 function noteWord(scan: Scan, words: LooseWord[], wordStart: number, wordEnd: number): void {

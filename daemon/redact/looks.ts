@@ -39,7 +39,8 @@ const ONE_CASE = /^(?:0x)?(?:[a-z\d]{16,}|[A-Z\d]{16,}|[\da-f]{8}(?:-[\da-f]{4})
 function classify(word: string): Look | undefined {
   if (NAME_IN_CODE.test(word)) return isPassphrase(word) ? "name" : undefined;
   if (looksGenerated(word) && !/^pk_|[a-z]{3}[./][a-z]{2,}\//.test(word)) return "password";
-  if (ONE_CASE.test(word)) return looksRandom(word) && !/^0x.{40}$/.test(word) ? "id" : undefined;
+  if (ONE_CASE.test(word))
+    return (looksRandom(word) || /[A-Z]\d+[A-Z]/.test(word)) && !/^0x.{40}$/.test(word) ? "id" : undefined;
   if (OTHER_THING.test(word) || TECHNICAL.test(word)) return undefined;
   if (WELL_WORN.test(word)) return "password";
   if (word.length >= SHORTEST && /[a-z]/.test(word) && /[A-Z]/.test(word) && !JOINED.test(word)) {

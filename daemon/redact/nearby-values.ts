@@ -48,6 +48,7 @@ export function isToldPassword(scan: Scan, { start, end, value, next }: Literal,
   const isLowerCase = next === end && /^[a-z]+$/.test(value);
   if (isLowerCase && (!scan.has(CLAUSE_ENDS, end) || PREDICATE.test(value))) return false;
   if (!isSecret(value, name) || isCodeWord(value)) return false;
+  if (/^[a-z]{4,}(?:-[a-z]{4,}|-\d+){2,}$/.test(value)) return scan.has(CLAUSE_ENDS, end);
   if (isLowerCase || next > end || /^\d+$|^[A-Za-z]+[!@#$%*]+\w*$/.test(value)) return true;
   // In backticks, a word in camel case is more often a name in code.
   return (

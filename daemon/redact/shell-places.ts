@@ -49,7 +49,7 @@ export const SHELL_PLACES: readonly Place[] = [
   {
     anchors: [" -p ", " -t ", " -k "],
     pattern:
-      / -[pPtk] \\{0,7}["']?(?=[\w-]*[a-z])(?=[\w-]*[A-Z])([A-Za-z\d]{12,128}|[\w-]{40,128}={0,2})(?=[\s"'\\]|$)/y,
+      / -[pPtk] \\{0,7}["']?(?=[\w-]*[a-z])(?=[\w-]*[A-Z])(?![A-Za-z]+\d+(?![\w!@#*]))([A-Za-z\d]{12,128}|\w{6,64}[!@#*]|[\w-]{40,128}={0,2})(?=[\s"'\\]|$)/y,
     kind: "password",
     accepts: (value) => lookOf(value) === "password",
   },

@@ -31,7 +31,7 @@ function labelOf(scan: Scan, start: number, hint: Clue): string | undefined {
 const IS_STRING = /(?<=["'])/y;
 const LEADS_TO_SECRET = /^(?:paste|use|using|enter|try|seed|pat|ours|mine|es|est|ist|lautet|-[a-z]|--plaintext)$/i;
 /** A verb or a sign that gives a value, in any script. */
-const IS_GIVEN = /(?<=(?:\b(?:is|with|to)|[:=]|\w \/|[^\0-~]) {0,2}(?:\*\*|\\*["'])?)/y;
+const IS_GIVEN = /(?<=(?:\b(?:is|with|to)|[:=]|\w \/|[^\0-~]) {0,2}(?:\*\*|\\*["'])?|(?:\bis|:) `)/y;
 const AFTER_USER =
   /(?<=(?:(?::|\b(?:with|as|is|are)) \S{1,80}|\b(?:admin|root)|\w@[\w.-]{1,64})[`*]{0,2} \/ [`*]{0,2}|(?:auth|cred\w{0,8}|login|passwd):? ["']?[\w.@-]{1,64}:|net user \w{1,64} )/y;
 const AFTER_USER_IN_CALL = /(?<=["'], ?\\{0,7}["'])(?![a-z]{2}-[a-z]+-\d)/y;

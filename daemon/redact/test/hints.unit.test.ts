@@ -35,6 +35,8 @@ t.test("a password is found in a sentence of any wording or language", async (t)
 t.test("a password is found in logs and settings of any format", async (t) => {
   const places = [
     "--> PASS §",
+    "the test login is kim@example.com:§",
+    "router: admin/§",
     "a1 LOGIN kim §",
     "username kim privilege 1 secret 0 §",
     "sentinel auth-pass cache §",
@@ -106,6 +108,8 @@ t.test("secrets with a form of their own are masked", async (t) => {
     ["ACL SETUSER kim on >§ ~*", "swordfish"],
     ["user kim, password §, port 22", "swordfish"],
     ["the password is § if it asks", "swordfish"],
+    ["The password is §.", "copper-kettle-whistle"],
+    ["tool -p §", "Otter73!"],
     ['rcon_password "§"', "swordfish"],
   ];
   t.same(
@@ -147,6 +151,7 @@ t.test("a word near a hint stays if it is code, or is called something else", as
     "int unlock(PK11SlotInfo *slot); // password\nCK_ULONG ulPinLen;",
     `The password page: https://example.com/d/${r.alnum(32)}`,
     "Backup codes: disabled",
+    "mkdir -p HolidayPhotos2031",
     "mysql -u kim -p orders_2031",
     "sshpass -e ssh -p 2200 host",
     "htpasswd -D users/.htpasswd intern42",
