@@ -4,7 +4,7 @@ import type { ReceiptText } from "../../store/views/receipt-texts.ts";
 import { touches } from "./matches.ts";
 import { escapedForPattern, keptIn } from "./stored-text.ts";
 
-/** Remembers so many different calls, since an ending repeats its start, and much work is done again. */
+/** Remembers so many different calls, since much work is done again. */
 const REMEMBERED = 16_384;
 
 type Test = (call: ReceiptText) => boolean;
@@ -17,6 +17,8 @@ const IN_PATH_OR_COMMAND = /(?<="(?:command|cwd|\w*path|root|from)":"(?:[^"]|\\"
 /** Not in a folder that is written just before it. */
 const BEGINS_WORD = /(?:(?<![\w-]\/)|(?<=[$~]\w*\/))/.source;
 const ENDS_WORD = /(?!\/[\w-])/.source;
+/** As in `tax.{js,bak}`, which spells neither name. */
+const BRACES = /\{[\w./-]*,[\w.,/-]*\}/;
 /** What leads to a folder that is not written as one: above the call's own, or home. */
 const leadsUp = (text: string): boolean =>
   text.includes("~") ||
@@ -58,7 +60,7 @@ function testOfOwnFolder(path: string, last: string): Test {
   };
 }
 
-export function quickTestsOfPath(path: string): Test[] {
+export function quickTestOfPath(path: string): Test {
   const plain = path.match(PIECE) ?? [];
   const pieces = plain.map((piece): Test => {
     const pattern = written(piece);
@@ -71,7 +73,8 @@ export function quickTestsOfPath(path: string): Test[] {
     return arePlain ? [testOfStep(outer, inner)] : [];
   });
   const ofOwnFolder = path.startsWith("/") ? [] : plain.slice(-1).map((last) => testOfOwnFolder(path, last));
-  return [...ofOwnFolder, ...steps.reverse(), ...pieces.reverse()];
+  const tests = [...ofOwnFolder, ...steps.reverse(), ...pieces.reverse()];
+  return (call) => tests.every((test) => test(call)) || BRACES.test(call.details);
 }
 
 /** Reads the command, but not yet the receipts. */

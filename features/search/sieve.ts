@@ -1,7 +1,7 @@
 // Between SQL, which passes too much, and reading a call, which takes long.
 import { wordsOfCalls } from "../../store/views/receipt-texts.ts";
 import type { Sieve } from "../../store/views/text-scan.ts";
-import { piecesOf, quickTestsOfPath, slowTestOfPath } from "./path-sieve.ts";
+import { piecesOf, quickTestOfPath, slowTestOfPath } from "./path-sieve.ts";
 import type { Search } from "./search.ts";
 import { testsOfWord } from "./word-sieve.ts";
 
@@ -14,7 +14,7 @@ const longestOf = (texts: string[]): string[] =>
 export function sieveFor({ words: all = [], path }: Search): Sieve {
   const words = longestOf(all);
   const ofWords = words.flatMap(testsOfWord);
-  const ofPath = path === undefined ? [] : [...quickTestsOfPath(path), slowTestOfPath(path)];
+  const ofPath = path === undefined ? [] : [quickTestOfPath(path), slowTestOfPath(path)];
   return {
     words,
     pieces: path === undefined ? [] : longestOf(["", ...piecesOf(path)]),

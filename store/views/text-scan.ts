@@ -19,7 +19,7 @@ export type Candidate = ReceiptText & { time: number };
 
 export interface Sieve {
   words: string[];
-  /** What the first kept details of a call must have, letter for letter. */
+  /** What the first kept details of a call must have. */
   pieces: string[];
   /** Those of the calls which SQL has passed that are worth reading. */
   narrow: (database: Database, calls: Candidate[]) => Promise<Candidate[]>;
@@ -45,6 +45,10 @@ function callsInStretch({ inText, inFacts }: Hint): string {
     UNION ALL SELECT call FROM facts INDEXED BY facts_by_call WHERE call >= $low AND call < $high AND +sequence >= $high`;
 }
 
+/** Braces can part a name, as in `tax.{js,bak}`. Those of JSON stand before a quote. */
+const hasPiece = (details: string, at: number): string =>
+  `${details} GLOB $parted${at} AND ($parted${at} = $piece${at} OR ${details} GLOB $piece${at} OR ${details} GLOB '*{[^"}]*')`;
+
 /** How many of the latest receipts meet each condition. */
 async function sampledCounts(
   database: Database,
@@ -65,15 +69,16 @@ async function queryFor(
 ): Promise<[string, Hint["parameters"]]> {
   const boilerplate = await boilerplateOf(database);
   const hints = words.map((word, at) => hintFor(word, `word${at}`, boilerplate));
-  const globs = Object.fromEntries(pieces.map((piece, at) => [`piece${at}`, globFor(piece)]));
+  const globs = Object.fromEntries(
+    pieces.flatMap((piece, at) => [
+      [`piece${at}`, globFor(piece)],
+      [`parted${at}`, globFor(piece).replace(/(?<=\w)[._-](?=\w)/g, "*")],
+    ]),
+  );
   const parameters = Object.assign({}, globs, ...hints.map((hint) => hint.parameters));
   const tests = [
     ...hints.map((hint) => ({ hint, sampled: `${hint.inText} OR ${hint.inFacts}`, ofCall: callMayHave(hint) })),
-    ...Object.keys(globs).map((name) => ({
-      hint: undefined,
-      sampled: `body GLOB $${name}`,
-      ofCall: `${FIRST_KEPT} GLOB $${name}`,
-    })),
+    ...pieces.map((_, at) => ({ hint: undefined, sampled: hasPiece("body", at), ofCall: hasPiece(FIRST_KEPT, at) })),
   ];
   const counts = await sampledCounts(
     database,

@@ -37,6 +37,7 @@ const RECEIPTS = [
     'D=docs/api; cat $D/index.md "$D"/two.md',
     "for f in one two; do cat data/$f; done",
     "cp src/{a.js,b.js} ./out//deep/",
+    "cp lib/vat.{js,bak} {old,new}-notes.md .",
     "git -C vendor/lib add main.c\ncat\tlast.c",
     "cd / && cat etc/hosts",
     "cat /srv/dev/shop/x /home/dev/shop-2/y",
