@@ -30,10 +30,12 @@ export const ROBOT: AgentHook = {
   id: "robot", title: "Robot", nestedMembers: [], namesIn: usualNames, isSenderOf: () => false, exitFor: silentExit,
 };`;
 
+/** The bundles are built anew, and other tests are writing caches beside them. */
+const LEFT_OUT = /\/(test|dist\/bundles)$/;
 const home = new Home(t);
 const copy = join(home.folder, "package");
 for (const name of readdirSync(ROOT).filter((name) => !/^(\.|node_modules$|site$)/.test(name))) {
-  cpSync(join(ROOT, name), join(copy, name), { recursive: true, filter: (path) => !path.endsWith("/test") });
+  cpSync(join(ROOT, name), join(copy, name), { recursive: true, filter: (path) => !LEFT_OUT.test(path) });
 }
 symlinkSync(join(ROOT, "node_modules"), join(copy, "node_modules"));
 mkdirSync(join(copy, "hosts/robot"));
