@@ -78,8 +78,8 @@ const INTAKE = `
 
 /** The WAL is moved into the database at about this size. */
 const WAL_PAGES = 2048;
-/** One for each table and index that every commit writes to. */
-const PAGES_OF_COMMIT = 7;
+/** Or after this many commits. It is then written over from its start, which flushes sooner than a file that grows. */
+const WAL_COMMITS = 32;
 
 const insertions = new Map<number, string>();
 
@@ -99,6 +99,7 @@ export class Writer {
   readonly #database: Database;
   /** An estimate, since the driver does not tell. */
   #walPages = 0;
+  #walCommits = 0;
 
   static async open(path: string, mode: number, onProgress?: OnProgress): Promise<Writer> {
     // SQLite would create the file readable by all, and gives the WAL the same mode.
@@ -133,7 +134,7 @@ export class Writer {
     await this.#database.all(sql, tip.concat(...rows));
     for (const [body, details, content, small] of rows)
       this.#walPages += (body.length + 2 * small.length + (details?.length ?? 0) + (content?.length ?? 0)) / PAGE_BYTES;
-    this.#walPages += PAGES_OF_COMMIT;
+    this.#walCommits += 1;
   }
 
   /**
@@ -141,8 +142,8 @@ export class Writer {
    * It still does, at twice the size. A failure loses nothing: the WAL stays as it is.
    */
   async moveWalIfDue(): Promise<void> {
-    if (this.#walPages < WAL_PAGES) return;
-    this.#walPages = 0;
+    if (this.#walPages < WAL_PAGES && this.#walCommits < WAL_COMMITS) return;
+    this.#walPages = this.#walCommits = 0;
     await this.#database.all("PRAGMA wal_checkpoint(PASSIVE)").catch(() => {});
   }
 

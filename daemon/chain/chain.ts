@@ -1,4 +1,5 @@
 import { EventEmitter } from "node:events";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { Refusal } from "../../common/errors.ts";
 import { codeOf } from "../../emitter-sdk/errors.ts";
 import { LIMITS } from "../../emitter-sdk/limits.ts";
@@ -71,7 +72,7 @@ export class Chain extends EventEmitter<ChainEvents> {
   #durable: Tip;
   #tip: Tip;
 
-  /** `checkStore` runs between each commit and its acknowledgement. */
+  /** `checkStore` runs while each commit waits for the disk, and before its acknowledgement. */
   constructor(writer: Writer, tip: Tip, checkStore: () => void) {
     super();
     this.#checkStore = checkStore;
@@ -143,12 +144,12 @@ export class Chain extends EventEmitter<ChainEvents> {
     const { chainId, signer, size, frontier } = batch.after;
     const checkpoint = signCheckpoint(chainId, new MerkleTree(size, frontier), signer);
     try {
-      await this.#writer.commit(batch.rows, size, { checkpoint, frontier: batch.before.frontier.join() });
+      const commit = this.#writer.commit(batch.rows, size, { checkpoint, frontier: batch.before.frontier.join() });
+      await Promise.all([commit, nextTurn().then(this.#checkStore)]);
     } catch (error) {
       this.#rollBack(batch, codeOf(error) ?? "unknown");
       return;
     }
-    this.#checkStore();
     this.#durable = batch.after;
     batch.settle();
     this.emit("commit", checkpoint, size);

@@ -17,6 +17,15 @@ t.test("the WAL is moved into the database between commits, before SQLite would 
   t.ok(statSync(`${home.paths.store}-wal`).size < 30 * MB);
   t.match(await home.verify(), { code: 0, valid: true });
 });
+
+t.test("single calls write the WAL over, and do not keep it growing", async (t) => {
+  const home = await Home.started(t);
+  const emitter = await home.connect();
+  for (let call = 0; call < 150; call += 1) await emitter.emit({ tool: "Bash", sessionId: "s1", callId: randomUUID() });
+  await emitter.close();
+  t.ok(statSync(`${home.paths.store}-wal`).size < 4 * MB);
+});
+
 t.test(
   "the memory of a busy spell is given back",
   { skip: process.platform !== "linux" && "it reads /proc" },
