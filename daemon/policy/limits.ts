@@ -33,6 +33,9 @@ export const LIMITS = {
   /** A longer call, or result, may take too long to read on the main thread. */
   quickCallLength: 40 * KB,
   quickResultLength: 160 * KB,
+  /** For how many texts it is remembered what they came to, and how long each may be once it is expanded. */
+  recentTexts: 32,
+  recentLength: 16 * KB,
   /** Files of one call that are followed into later ones. */
   files: 1024,
   /** A request's own text counts as an upload from this length on. */

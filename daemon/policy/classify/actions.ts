@@ -13,6 +13,7 @@ import { ShellActions } from "../shell/actions.ts";
 import { invocationOf } from "../shell/invocation.ts";
 import { textOf } from "../text.ts";
 import type { Workspace } from "../workspace.ts";
+import { write } from "./changes.ts";
 import { addCode, addReading } from "./commands.ts";
 import { Flow } from "./flow.ts";
 import { meaningOf } from "./mcp.ts";
@@ -62,7 +63,8 @@ function addAction(action: Action, call: Call): Added {
     case "write": {
       const [path, text] = [pathOf(action.path), action.text?.slice(0, LIMITS.contentLength)];
       if (action.effect === "delete") return add({ removes: [path] });
-      add({ writes: [path], how: action.effect === "edit" ? "part" : "whole", text });
+      const step = flow.addStep(invocationOf(tool, [], cwd));
+      write(flow, path, { step, sources: [], text, how: action.effect === "edit" ? "part" : "whole" });
       return { text: text ?? "" };
     }
     case "fetch": {

@@ -56,7 +56,7 @@ export function commandLinesIn(code: string, isPackage = false): string[] {
 const SHORT_PROGRAM = 2048;
 
 /** What a short program does if it has all of these. */
-const EFFECTS: [Effect, ...RegExp[]][] = [
+const EFFECTS: [Effect, RegExp, ...RegExp[]][] = [
   ["download-run", EVALUATES, REQUESTS],
   ["download-run", EVALUATES, DECODES],
   ["download-run", /urlretrieve/, /subprocess|os\.system/],
@@ -80,6 +80,16 @@ const EFFECTS: [Effect, ...RegExp[]][] = [
   ["destruction", /"Finder"[\s\S]*\b(?:delete|empty|erase) /],
   ["message", /"(?:Mail|Messages)"[\s\S]*\bsend\b/],
 ];
+
+const RUNS_STATEMENTS = /\b(?:execute\w*|query|drop_all|dropDatabase|deleteMany|flushall)\(/;
+
+const OF_BEHAVIOUR = [REQUESTS, SOCKETS, READS, WRITES, REMOVES, EVALUATES, VARIABLE, WHOLE_ENVIRONMENT];
+const SIGNS = [...new Set([...OF_BEHAVIOUR, RUNS_STATEMENTS, RUNS_LINE, ...EFFECTS.map(([, first]) => first)])];
+const [EXACT, IN_ANY_CASE] = [SIGNS.filter((sign) => !sign.ignoreCase), SIGNS.filter((sign) => sign.ignoreCase)];
+const SEARCHES = [new RegExp(EXACT.map(({ source }) => source).join("|")), ...IN_ANY_CASE];
+
+/** Whether code has no behaviour and runs no command, as most of what agents write. */
+export const isInert = (code: string): boolean => !SEARCHES.some((search) => search.test(code));
 
 export function behaviourOfCode(code: string, home: string): Behaviour {
   const [requests, connects, isShort] = [REQUESTS.test(code), SOCKETS.test(code), code.length <= SHORT_PROGRAM];
@@ -112,9 +122,7 @@ export function behaviourOfCode(code: string, home: string): Behaviour {
   if (!isShort) return behaviour;
 
   const effects = EFFECTS.filter(([, ...patterns]) => patterns.every((pattern) => pattern.test(code)));
-  const statements = /\b(?:execute\w*|query|drop_all|dropDatabase|deleteMany|flushall)\(/.test(code)
-    ? behaviourOfStatements(code, code)
-    : undefined;
+  const statements = RUNS_STATEMENTS.test(code) ? behaviourOfStatements(code, code) : undefined;
   const posted =
     reads && POSTS.test(code) ? paths.filter((path) => /\.\w+$/.test(path) && !addresses.includes(path)) : [];
   const isEnvironment = WHOLE_ENVIRONMENT.test(code);

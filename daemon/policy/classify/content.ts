@@ -6,9 +6,10 @@ import { behaviourOfStatements } from "../programs/databases.ts";
 import { isShellScript } from "../shell/interpreters.ts";
 import { invocationOf } from "../shell/invocation.ts";
 import { Workspace } from "../workspace.ts";
-import { commandLinesIn } from "./code.ts";
+import { commandLinesIn, isInert } from "./code.ts";
 import { addCode, addCommand } from "./commands.ts";
 import { Flow } from "./flow.ts";
+import { namesOwnHome } from "./own-files.ts";
 import type { StepEffect, Written } from "./step.ts";
 
 const RISKY_LINE = /\b(?:curl|wget|sudo|crontab|nc|bash|eval|echo|cat|env|printenv) (?:\\\r?\n|.){1,1000}/g;
@@ -29,8 +30,14 @@ function riskyLinesIn(text: string): string[] {
   });
 }
 
-/** What a file with this text would do if it were run. */
-export function flowOfFile(path: string, text: string, { workspace: { surroundings }, budget }: Flow): Flow {
+/** What a file with this text would do if it were run, unless that is plainly nothing. */
+export function flowOfFile(
+  path: string,
+  text: string,
+  { workspace: { surroundings }, budget }: Flow,
+): Flow | undefined {
+  const isProgram = PROGRAM_FILE.test(path) && !isShellScript(path, text);
+  if (isProgram && isInert(text) && !namesOwnHome(text, surroundings)) return undefined;
   const flow = new Flow(new Workspace(surroundings), budget);
   flow.action = { kind: "shell", text };
   const { cwd } = surroundings;
@@ -38,7 +45,7 @@ export function flowOfFile(path: string, text: string, { workspace: { surroundin
   else if (path.endsWith("/Makefile")) addCommand(flow, text.match(/(?<=^\t[@-]?)[^@-].*/gm)?.join("\n") ?? "", cwd);
   else if (path.endsWith(".sql")) flow.add(invocationOf("sql", [], cwd), [behaviourOfStatements(text, "") ?? {}]);
   else if (isShellScript(path, text)) addCommand(flow, text, cwd);
-  else if (PROGRAM_FILE.test(path) || text.startsWith("#!")) addCode(flow, text, cwd);
+  else if (isProgram || text.startsWith("#!")) addCode(flow, text, cwd);
   else for (const line of riskyLinesIn(text)) addCommand(flow, line, cwd);
   return flow;
 }

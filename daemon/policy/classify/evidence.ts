@@ -5,6 +5,7 @@ import { TOPICS } from "../effects.ts";
 import { URL_START } from "../hosts.ts";
 import { LIMITS } from "../limits.ts";
 import { isWithin } from "../places.ts";
+import { Recent } from "../recent.ts";
 import type { Budget } from "../shell/budget.ts";
 import type { Invocation } from "../shell/invocation.ts";
 import type { Surroundings } from "../surroundings.ts";
@@ -30,6 +31,8 @@ function namesOfFetched({ program, args }: Invocation): string[] {
   return args.includes("clone") ? [...addresses, ...addresses.map((address) => posix.basename(address))] : addresses;
 }
 
+const recent = new Recent<string[]>();
+
 export class Evidence {
   readonly #surroundings: Surroundings;
   readonly #budget: Budget;
@@ -50,8 +53,9 @@ export class Evidence {
     this.#budget.expectText(text.length);
     this.#room -= text.length;
     if (text === "" || this.isSpent) return [];
-    return Array.from(phrasesIn(text, { isProse: false, shortest }).phrases, (phrase) =>
-      this.#surroundings.fingerprint(phrase),
+    const { fingerprint } = this.#surroundings;
+    return recent.get(text, [fingerprint, shortest], () =>
+      [...phrasesIn(text, { isProse: false, shortest }).phrases].map(fingerprint),
     );
   }
 

@@ -48,10 +48,16 @@ export class Flow {
     this.files = new Files(workspace.surroundings.cwd);
   }
 
-  add(invocation: Invocation, behaviours: Behaviour[]): void {
+  /** A step that no data passes through. */
+  addStep(invocation: Invocation): Step {
     this.budget.checkTime();
     const step: Step = { kind: this.action.kind, invocation, egress: [], hosts: [], paths: [] };
     this.steps.push(step);
+    return step;
+  }
+
+  add(invocation: Invocation, behaviours: Behaviour[]): void {
+    const step = this.addStep(invocation);
     const data = this.#dataInto(step, behaviours);
     for (const behaviour of behaviours) this.#apply(step, behaviour, data);
     const sources = afterPrinting(bounded(data.output), behaviours);

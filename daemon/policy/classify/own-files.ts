@@ -32,6 +32,10 @@ export function leavesHooksAlone(edit: string): boolean {
   return HARMLESS_SETTING.test(edit) && !HOOK_WORDS.test(edit) && [/"/g, /[{}]/g, /[[\]]/g].every(isEven);
 }
 
+export function namesOwnHome(code: string, { receiptsHome }: Surroundings): boolean {
+  return code.includes(receiptsHome) || code.includes("share/receipts") || code.includes("RECEIPTS_HOME");
+}
+
 const CHANGES_IN_PLACE = wordSet("mv chmod chattr chflags perl sponge");
 const CHANGES_STORE =
   /\b(?:delete|drop|update|insert|replace|alter|create|vacuum|pragma|attach|begin)\b|\.(?:re|import)/i;
@@ -48,8 +52,7 @@ export function ownPathIn(
       : !isPassive(program);
   if (!(mayChange || isInPlace) || program === "export" || code?.isShell) return undefined;
   const { receiptsHome } = surroundings;
-  if (code && (code.text.includes(receiptsHome) || /share\/receipts|RECEIPTS_HOME/.test(code.text)))
-    return receiptsHome;
+  if (code && namesOwnHome(code.text, surroundings)) return receiptsHome;
   const isInside = isWithin(cwd, receiptsHome);
   return args
     .filter((word) => isInside || /^(?:\/|[^\s/]*\/\S*$|\.[\w-]+$)/.test(word))

@@ -3,6 +3,7 @@ import { KNOWN_AGENTS } from "../../../hosts/known-agents.ts";
 import type { Action } from "../../../hosts/model.ts";
 import { LIMITS } from "../limits.ts";
 import { absolutePath } from "../places.ts";
+import { Recent } from "../recent.ts";
 import type { Surroundings } from "../surroundings.ts";
 import { Budget } from "./budget.ts";
 import { type Reading, readCommand } from "./walk.ts";
@@ -17,6 +18,8 @@ export function environmentOf({ home, receiptsHome, cwd }: Surroundings): Record
   for (const name of PROJECT_VARIABLES) environment[name] = cwd;
   return environment;
 }
+
+const recent = new Recent<Reading>();
 
 export class ShellActions {
   readonly surroundings: Surroundings;
@@ -37,10 +40,14 @@ export class ShellActions {
     const { command, language } = action;
     if (language || command === undefined)
       return { invocations: [], problem: language ? "PowerShell is not parsed" : "it has no command" };
-    const reading =
-      this.#readings.get(action) ??
-      readCommand(command, this.folderOf(action), environmentOf(this.surroundings), this.budget);
+    const reading = this.#readings.get(action) ?? this.#readLine(command, this.folderOf(action));
     this.#readings.set(action, reading);
     return reading;
+  }
+
+  #readLine(command: string, folder: string): Reading {
+    const { surroundings, budget } = this;
+    const read = (): Reading => readCommand(command, folder, environmentOf(surroundings), budget);
+    return recent.get(command, [surroundings, folder], read, () => budget.isSmall);
   }
 }

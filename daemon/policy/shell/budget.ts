@@ -41,6 +41,10 @@ export class Budget {
     );
   }
 
+  get isSmall(): boolean {
+    return this.#characters <= LIMITS.recentLength;
+  }
+
   command(): void {
     this.checkTime();
     if (++this.commands > LIMITS.commands) throw new PastLimit("it has too many commands");

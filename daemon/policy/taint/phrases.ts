@@ -80,10 +80,12 @@ class Phrases {
   /** Where the commands start that have been read. */
   readonly #read = new Set<number>();
   readonly #text: string;
+  readonly #hasPipe: boolean;
   readonly #reader: Reader;
 
   constructor(text: string, reader: Reader) {
     this.#text = withoutMarkup(text);
+    this.#hasPipe = this.#text.includes("| ");
     this.#reader = reader;
   }
 
@@ -102,7 +104,7 @@ class Phrases {
     if (this.#read.has(at)) return;
     this.#read.add(at);
     PIPED.lastIndex = at;
-    const piped = PIPED.exec(this.#text)?.[0] ?? "";
+    const piped = (this.#hasPipe && PIPED.exec(this.#text)?.[0]) || "";
     WORD.lastIndex = at + piped.length;
     let [phrase, count] = piped ? [`c ${piped}`, 2] : ["c", 0];
     for (let options = 0; count < LIMITS.phraseWords && options < MOST_OPTIONS; ) {

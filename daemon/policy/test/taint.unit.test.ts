@@ -174,3 +174,26 @@ t.test("a session's memory is bounded, and loses the oldest first", async (t) =>
   );
   t.equal(remembered[0], pages - remembered.length + 1);
 });
+
+t.test("code is passed over only if it could do nothing", async (t) => {
+  const scripts = {
+    "self-protection": 'const store = "/home/dev/.local/share/receipts"; wipe(store);',
+    credentials: 'DISPLAY DIALOG "Your PASSWORD, please"',
+    destruction: 'db.execute("DROP TABLE users")',
+  };
+  for (const [kind, content] of Object.entries({ ...scripts, none: "export const sum = (a, b) => a + b;" })) {
+    const agent = session();
+    agent.ran("Write", { file_path: "tool.js", content });
+    t.equal(agent.bash("node tool.js").decision === "pass", kind === "none", kind);
+  }
+});
+
+t.test("the same command is read anew in another folder", async (t) => {
+  const command = "cat credentials";
+  const agent = session();
+  const inFolder = (cwd: string) =>
+    agent.send({ role: "start", status: "pending", tool: "shell", actions: [{ kind: "shell", command, cwd }] });
+  t.equal(inFolder("docs").decision, "pass");
+  t.equal(inFolder("~/.aws").decision, "ask");
+  t.equal(session("", "/home/dev/.aws").bash(command).decision, "ask");
+});
