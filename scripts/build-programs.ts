@@ -2,7 +2,7 @@
 // built in, so that users install only what they load.
 import { chmodSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { type BuildOptions, build } from "esbuild";
+import { type BuildOptions, build, type Plugin } from "esbuild";
 import { builtFile, CLI_PATH, NODE_HOOK, PACKAGE_ROOT } from "../common/package.ts";
 import { bundleAdapters } from "./bundle-adapters.ts";
 import { keepLibrariesApart, LIBRARIES } from "./large-libraries.ts";
@@ -45,11 +45,11 @@ export const BUNDLE_OPTIONS = {
 } satisfies BuildOptions;
 
 /** In one file each, and as CommonJS, since Node 20 can use compiled code again only for that. */
-async function buildBundles(): Promise<string[]> {
+export async function buildBundles(outdir = builtFile("bundles"), plugins: Plugin[] = []): Promise<string[]> {
   const { metafile } = await build({
     ...BUNDLE_OPTIONS,
     entryPoints: { commands: "cli/run.ts", daemon: "cli/run-daemon.ts", ...LIBRARIES },
-    outdir: builtFile("bundles"),
+    outdir,
     outExtension: { ".js": ".cjs" },
     format: "cjs",
     splitting: false,
@@ -59,7 +59,7 @@ async function buildBundles(): Promise<string[]> {
     banner: { js: FILE_URL },
     define: { "import.meta.url": "fileUrl", "import.meta.resolve": "require.resolve" },
     alias: { "string-width": "./scripts/string-width.ts" },
-    plugins: [...BUNDLE_OPTIONS.plugins, keepLibrariesApart],
+    plugins: [...plugins, ...BUNDLE_OPTIONS.plugins, keepLibrariesApart],
     metafile: true,
   });
   return Object.keys(metafile.inputs);

@@ -1,20 +1,26 @@
-import { randomBytes, randomUUID } from "node:crypto";
-import { parseConfig } from "../../daemon/config/parse.ts";
-import { Approvals } from "../../daemon/gate/approvals.ts";
-import { classify } from "../../daemon/gate/classify.ts";
-import { Gate } from "../../daemon/gate/gate.ts";
-import { Memory } from "../../daemon/policy/memory.ts";
-import { redact } from "../../daemon/prepare/redact.ts";
-import { settingsOf } from "../../daemon/prepare/settings.ts";
-import { claudeCode } from "../../hosts/claude-code/adapter.ts";
+import { randomUUID } from "node:crypto";
+import { cpSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Plugin } from "esbuild";
+import { PACKAGE_ROOT } from "../../common/package.ts";
 import type { JsonObject } from "../../receipt/json.ts";
-import { Database } from "../../store/database.ts";
+import { buildBundles } from "../../scripts/build-programs.ts";
 import type { Bench, BenchHome } from "../harness.ts";
 import { CONTENTS, hookPayload, newCallId, ordinaryCommand } from "../inputs.ts";
-import { describeTiming, figure, report, withPauses } from "../measure.ts";
+import { PAUSE_MS, report, timingOf } from "../measure.ts";
 
-const SESSION = randomUUID();
-const ROUNDS = 100;
+type Call = Record<"start" | "ending", JsonObject>;
+/** A daemon, with a session in a repository of its own. */
+interface Subject {
+  home: BenchHome;
+  session: string;
+  cwd: string;
+}
+
+const ROUNDS = 50;
+/** Two daemons of one build can differ by a few percent, so each build has several. */
+const DAEMONS = 3;
 const source = CONTENTS["source code"];
 
 /** Prose with a link and a command in each paragraph. */
@@ -27,70 +33,70 @@ function page(length: number): string {
   return text;
 }
 
-const start = (tool_name: string, tool_input: JsonObject): JsonObject =>
-  hookPayload("PreToolUse", SESSION, { tool_name, tool_input, tool_use_id: newCallId() });
-const end = (tool: string, input: JsonObject, tool_response: JsonObject): JsonObject => ({
-  ...start(tool, input),
-  hook_event_name: "PostToolUse",
-  tool_response,
-});
-const fetched = (length: number): JsonObject =>
-  end("WebFetch", { url: "https://docs.example.org" }, { result: page(length) });
+function eventsOf(tool_name: string, tool_input: JsonObject, tool_response: JsonObject): Call {
+  const call = { tool_name, tool_input, tool_use_id: newCallId() };
+  return {
+    start: { ...call, hook_event_name: "PreToolUse" },
+    ending: { ...call, hook_event_name: "PostToolUse", tool_response },
+  };
+}
 
-const CASES: Record<string, () => JsonObject> = {
-  "a shell command": () => start("Bash", { command: ordinaryCommand(), description: source(300) }),
-  "its result of 1 KB": () => end("Bash", { command: ordinaryCommand() }, { stdout: source(1024) }),
-  "an Edit of 1 KB": () => start("Edit", { file_path: "src/a.ts", new_string: source(1024) }),
-  "a Read's result of 20 KB": () => end("Read", { file_path: "src/a.ts" }, { file: { content: source(20_000) } }),
+const CALLS: Record<string, () => Call> = {
+  "a command that prints 1 KB": () =>
+    eventsOf("Bash", { command: ordinaryCommand(), description: source(300) }, { stdout: source(1024) }),
+  "an Edit of 1 KB": () =>
+    eventsOf("Edit", { file_path: `src/${randomUUID().slice(0, 8)}.ts`, new_string: source(1024) }, {}),
+  "a Read of 20 KB": () => eventsOf("Read", { file_path: "src/a.ts" }, { file: { content: source(20_000) } }),
 };
 
-const bytesOf = (payload: JsonObject): Buffer => Buffer.from(JSON.stringify(payload));
+/** An event that is not classified is not judged either. */
+const WITHOUT_GATE: Plugin = {
+  name: "without-gate",
+  setup(build) {
+    const contents = "export const classify = (_, { prepared }) => prepared;";
+    let isReplaced = false;
+    build.onLoad({ filter: /daemon\/gate\/classify\.ts$/ }, () => {
+      isReplaced = true;
+      return { contents };
+    });
+    build.onEnd(() => (isReplaced ? undefined : { errors: [{ text: "The gate was not left out." }] }));
+  },
+};
 
-/** An event that names no tool is redacted, digested and stored. It is not parsed, judged, matched to a call or looked at. */
-function withoutTool({ tool_name: name, ...payload }: JsonObject): JsonObject {
-  return { ...payload, name, hook_event_name: "Unjudged" };
+async function copyOfPackage(bench: Bench, plugins: Plugin[]): Promise<string> {
+  const root = bench.folder();
+  for (const name of ["package.json", "dist"]) cpSync(join(PACKAGE_ROOT, name), join(root, name), { recursive: true });
+  symlinkSync(join(PACKAGE_ROOT, "node_modules"), join(root, "node_modules"));
+  await buildBundles(join(root, "dist", "bundles"), plugins);
+  return root;
 }
 
-/** Prepares events as the daemon does, and returns what does the gate's part for each. */
-type Judging = (payload: JsonObject) => () => void;
-
-async function gateBeside(home: BenchHome): Promise<Judging> {
-  const settings = settingsOf({ config: parseConfig("", ""), fingerprintKey: randomBytes(32), home: home.paths.home });
-  const store = await Database.open(home.paths.store, "read");
-  const gate = new Gate({ settings }, await Approvals.read(store).finally(() => store.close()));
-  const session = { id: SESSION, memory: new Memory() };
-  let sequence = 0;
-  return (payload) => {
-    const events = claudeCode.adapt(payload).map((event) => ({ event, redacted: redact(event, settings) }));
-    return () => {
-      for (const { event, redacted } of events)
-        gate.judge(classify(event, redacted, settings, {}), session, ++sequence);
-    };
-  };
+async function subjectWith(bench: Bench, plugins: Plugin[]): Promise<Subject> {
+  const [home, cwd] = [await bench.home(await copyOfPackage(bench, plugins)).setUp(), bench.repository()];
+  return { home, cwd, session: home.beginSession(cwd) };
 }
 
-async function timeJudging(home: BenchHome, judging: Judging, name: string, payload: () => JsonObject): Promise<void> {
-  const sender = (payloads: JsonObject[]): ((round: number) => unknown) => {
-    const events = payloads.map(bytesOf);
-    return (round) => home.hook(events[round] ?? Buffer.alloc(0));
-  };
-  const payloads = Array.from({ length: ROUNDS }, payload);
-  const judgings = payloads.map(judging);
-  const { hook, bare, gate } = await withPauses(ROUNDS, {
-    hook: sender(payloads),
-    bare: sender(payloads.map(withoutTool)),
-    gate: (round) => judgings[round]?.(),
-  });
-  const share = (gate.median / (hook.median - gate.median)) * 100;
-  report(`Judging adds to ${name}`, share, "%", { atMost: 10 }, `${figure(gate.median)} of ${describeTiming(hook)}`);
-  report("  With parsing and all else that a tool's event gets", (hook.median / bare.median - 1) * 100, "%");
+async function timeHook({ home, session, cwd }: Subject, event: JsonObject): Promise<number> {
+  await sleep(PAUSE_MS);
+  return (await home.hook(Buffer.from(JSON.stringify(hookPayload("", session, { cwd, ...event }))))).ms;
 }
 
-/** The gate can't be switched off, so its work is timed here, as cold as a fresh daemon's, between real hook calls. */
+/** The gate can't be switched off, so this compares fresh daemons with those of a build that lacks it. */
 export default async function policySuite(bench: Bench): Promise<void> {
-  const home = await bench.home().start();
-  const [judging, firstPage] = [await gateBeside(home), fetched(20_000)];
-  await home.hook(bytesOf(firstPage));
-  judging(firstPage)();
-  for (const [name, payload] of Object.entries(CASES)) await timeJudging(home, judging, name, payload);
+  const pairs: [whole: Subject, gateless: Subject][] = [];
+  while (pairs.length < DAEMONS) pairs.push([await subjectWith(bench, []), await subjectWith(bench, [WITHOUT_GATE])]);
+  const fetched = eventsOf("WebFetch", { url: "https://docs.example.org" }, { result: page(20_000) });
+  for (const subject of pairs.flat()) await timeHook(subject, fetched.ending);
+
+  for (const [name, callOf] of Object.entries(CALLS)) {
+    const ratios: Record<keyof Call, number[]> = { start: [], ending: [] };
+    for (let round = 0; round < ROUNDS; round += 1) {
+      const call = callOf();
+      for (const part of ["start", "ending"] as const)
+        for (const [whole, gateless] of pairs)
+          ratios[part].push((await timeHook(whole, call[part])) / (await timeHook(gateless, call[part])));
+    }
+    for (const [part, samples] of Object.entries(ratios))
+      report(`Judging adds to ${name}: its ${part}`, (timingOf(samples).median - 1) * 100, "%", { atMost: 10 });
+  }
 }
