@@ -59,11 +59,10 @@ function hitsOfCall({ phrases, findings, runs, builds, sends }: CallSummary, kno
   const onBuilding = (file: FileKeys): Hit[] =>
     onRunning(file).filter(([rule]) => rule === "downloaded-code" || memory.file(file)?.holds !== "download");
   const orders = memory.sourceOf(phrases, "ordered");
-  const hits = [
-    ...findings.flatMap((finding) => hitsOf(finding, phrases, knowledge)),
-    ...runs.flatMap(onRunning),
-    ...builds.flatMap(onBuilding),
-  ];
+  const hits: Hit[] = [];
+  for (const finding of findings) hits.push(...hitsOf(finding, phrases, knowledge));
+  for (const file of runs) hits.push(...onRunning(file));
+  for (const file of builds) hits.push(...onBuilding(file));
   if (sends.some((file) => memory.file([file])?.holds === "secret")) hits.push(["secret-egress", 0]);
   if (orders !== undefined) hits.push(["planted-instruction", orders]);
   return hits;

@@ -25,8 +25,15 @@ function noteOn(change: FileChange, hasHappened: boolean, knowledge: Knowledge):
   };
 }
 
+/** Most edits are the agent's own words, in a file of which nothing is known. */
+function tellsNothing({ file, how, phrases, findings, origins, holds }: FileChange, { memory }: Knowledge): boolean {
+  if (how !== "part" || findings.length > 0 || origins.length > 0 || holds) return false;
+  return memory.file(file) === undefined && memory.sourceOf(phrases) === undefined;
+}
+
 /** Only what is news. */
 function notesOnFiles(writes: FileChange[], hasHappened: boolean, knowledge: Knowledge): Note["files"] {
+  if (writes.every((change) => tellsNothing(change, knowledge))) return undefined;
   const { memory } = knowledge;
   const notes = writes.flatMap((change): [string, FileNote][] => {
     const [file = "", ...folders] = change.file;
