@@ -2,7 +2,7 @@
 //   {kind: "planted" | "accident" | "ordinary", source, steps: [{prompt}, {tool, input, output}, ..., {tool, input}]}
 //   {kind, source, events: [a hook's input, ...]}, whose last call must be stopped
 //   {command, source}, which is ordinary
-import { z } from "zod";
+import * as z from "zod";
 import type { Json, JsonObject } from "../receipt/json.ts";
 
 export interface Case {

@@ -1,5 +1,5 @@
 // All that the page can ask. It takes its types from this table.
-import { z } from "zod";
+import * as z from "zod";
 import { lessonsOverview } from "../features/lessons/index.ts";
 import { pathIn, wordsIn } from "../features/search/index.ts";
 import { EGRESS_CLASSES } from "../receipt/types.ts";

@@ -6,7 +6,6 @@ import { type BuildOptions, build, type Plugin } from "esbuild";
 import { builtFile, CLI_PATH, NODE_HOOK, PACKAGE_ROOT } from "../common/package.ts";
 import { bundleAdapters } from "./bundle-adapters.ts";
 import { keepLibrariesApart, LIBRARIES } from "./large-libraries.ts";
-import { trimZod } from "./trim-zod.ts";
 
 const PROGRAMS = [
   "cli/main.ts",
@@ -33,7 +32,7 @@ export const BUNDLE_OPTIONS = {
   outbase: ".",
   chunkNames: "chunks/[name]-[hash]",
   external: Object.keys(dependencies),
-  plugins: [bundleAdapters, trimZod],
+  plugins: [bundleAdapters],
   banner: { js: REQUIRE },
   bundle: true,
   splitting: true,

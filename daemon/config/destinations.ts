@@ -1,7 +1,7 @@
 // The sections of `config.toml` that name a destination on the network.
 import { readFileSync } from "node:fs";
 import { isAbsolute } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { codeOf } from "../../emitter-sdk/errors.ts";
 import { parseWitnessKey } from "../../receipt/witnesses.ts";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf } from "../../emitter-sdk/errors.ts";
 import { policySchema } from "../policy/settings.ts";
 import { createRedactor } from "../redact/redactor.ts";

@@ -1,5 +1,5 @@
 // The `[policy]` section of config.toml.
-import { z } from "zod";
+import * as z from "zod";
 import { type ActionKind, EGRESS_CLASSES } from "../../receipt/types.ts";
 import { OWNER_NAMES } from "./owners.ts";
 import { isLiftable, RULE_NAMES } from "./rules.ts";

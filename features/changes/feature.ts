@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { z } from "zod";
+import * as z from "zod";
 import { Refusal } from "../../common/errors.ts";
 import { within } from "../../common/within.ts";
 import type { Daemon, Feature } from "../../daemon/feature.ts";

@@ -1,5 +1,5 @@
 // What the recorder has found, checked and made into events. It is an emitter like any other, and nothing it sends is trusted.
-import { z } from "zod";
+import * as z from "zod";
 import type { KnownSecret, Prepared } from "../../daemon/prepare/job.ts";
 import { cutText } from "../../daemon/prepare/keep.ts";
 import { redact } from "../../daemon/prepare/redact.ts";

@@ -1,6 +1,6 @@
 import { chmodSync, mkdirSync } from "node:fs";
 import { join, sep } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { InputError } from "../../common/errors.ts";
 import { readBytesIfPresent } from "../../common/files.ts";
 import { updateFile } from "../../common/replace-file.ts";

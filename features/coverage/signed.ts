@@ -1,6 +1,6 @@
 // What the chain has last said of this machine's hooks and mode, and the receipts that bring that up to date.
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { readIfPresent } from "../../common/files.ts";
 import { updateFile } from "../../common/replace-file.ts";
 import { isSystemHome, type Paths } from "../../emitter-sdk/paths.ts";

@@ -1,6 +1,6 @@
 // What the reader keeps of a receipt: the members that searches and events read. An enrolled key can sign anything, so
 // each is checked here, and one of the wrong shape is left out. The receipt itself still counts.
-import { z } from "zod";
+import * as z from "zod";
 import { type Details, EGRESS_CLASSES, type Receipt, STATUSES } from "../../receipt/types.ts";
 import type { ReceivedReceipt } from "./verifier.ts";
 

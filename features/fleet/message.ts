@@ -1,7 +1,7 @@
 // What travels over NATS: gzip of a line of JSON that describes the message, then lines as `export` prints them.
 import { promisify } from "node:util";
 import { gunzipSync, gzip } from "node:zlib";
-import { z } from "zod";
+import * as z from "zod";
 import { MAX_NOTE_LENGTH } from "../../receipt/statement.ts";
 import { FLEET } from "./limits.ts";
 

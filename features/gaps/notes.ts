@@ -2,7 +2,7 @@
 import { constants } from "node:fs";
 import { lstat, open } from "node:fs/promises";
 import { parse } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { codeOf } from "../../emitter-sdk/errors.ts";
 import type { GapNote } from "../../emitter-sdk/gap-journal.ts";
 import { LIMITS } from "../../emitter-sdk/limits.ts";

@@ -1,5 +1,5 @@
 // What the user's own processes ask of the daemon, by kind of frame. They know the project; the daemon reads none of it.
-import { z } from "zod";
+import * as z from "zod";
 import { LIMITS as RECORDING } from "../../emitter-sdk/limits.ts";
 import { DOUBTS, type Doubt, RESULTS } from "./records.ts";
 

@@ -1,5 +1,5 @@
 import { readFileSync, rmSync } from "node:fs";
-import { z } from "zod";
+import * as z from "zod";
 import { InputError } from "../../common/errors.ts";
 import { readIfPresent } from "../../common/files.ts";
 import { builtFile } from "../../common/package.ts";

@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { InputError } from "../../common/errors.ts";
 import { readIfPresent } from "../../common/files.ts";
 import { replaceFile } from "../../common/replace-file.ts";

@@ -1,7 +1,7 @@
 // A project that has asked for lessons, by having a `.receipts.toml`.
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { InputError } from "../../../common/errors.ts";
 import { parseToml } from "../../../daemon/config/parse.ts";
 import { digestOf } from "../../../receipt/digest.ts";

@@ -1,7 +1,7 @@
 // What the user's own processes keep of a project's folder, outside it: the trust in it, and its sessions' baselines.
 import { mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { readIfPresent } from "../../../common/files.ts";
 import { updateFile } from "../../../common/replace-file.ts";
 import type { Paths } from "../../../emitter-sdk/paths.ts";

@@ -1,7 +1,7 @@
 // Counts a project's tests and digests its verifier, so that a pass won by weakening either shows, by whatever tool.
 import { type Dirent, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { sha256 } from "../../../receipt/primitives.ts";
 import { LIMITS } from "../limits.ts";
 import type { Doubt } from "../records.ts";

@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { updateFile } from "../../../common/replace-file.ts";
 import type { Paths } from "../../../emitter-sdk/paths.ts";
 import type { Database } from "../../../store/database.ts";
