@@ -88,24 +88,3 @@ export function hookEvents(
   const stdout = CONTENTS[content](Math.max(bytes - start.length, 1));
   return { start, ending: eventOf("PostToolUse", { tool_response: { stdout, stderr: "" } }) };
 }
-
-/** A hook's stdin of about `bytes`: a shell command that is about to run, or has run and printed `content`. */
-export function hookEvent(
-  name: "PreToolUse" | "PostToolUse",
-  sessionId: string,
-  bytes: number,
-  content: Content = "source code",
-): Buffer {
-  const build = (length: number): Buffer => {
-    const filler = CONTENTS[content](Math.max(length, 1));
-    const command = ordinaryCommand();
-    const call =
-      name === "PreToolUse"
-        ? { tool_input: { command, description: filler } }
-        : { tool_input: { command }, tool_response: { stdout: filler, stderr: "" } };
-    return Buffer.from(
-      JSON.stringify(hookPayload(name, sessionId, { tool_name: "Bash", tool_use_id: newCallId(), ...call })),
-    );
-  };
-  return build(bytes - build(0).length);
-}

@@ -4,7 +4,7 @@ import { openSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { CLI_PATH } from "../../common/package.ts";
 import { type Bench, type BenchHome } from "../harness.ts";
-import { hookEvent } from "../inputs.ts";
+import { hookEvents } from "../inputs.ts";
 import { elapsed, figure, interleave, report, reportRatio, timingOf, unit } from "../measure.ts";
 
 async function reportRate(name: string, receipts: number, task: () => void): Promise<void> {
@@ -82,7 +82,7 @@ async function atMillion(small: BenchHome, middle: BenchHome, large: BenchHome):
   await compare("show", 15, small, 1.2, (home) => home.cli("show", "500"));
   await compare("Daemon start and stop", 10, small, 1.2, async (home) => (await home.start()).stop());
   await Promise.all([small.start(), large.start()]);
-  const event = hookEvent("PostToolUse", randomUUID(), 1024);
+  const event = hookEvents(randomUUID(), "/home/dev/project", 1024).ending;
   await compare("The hook", 600, small, 1.2, (home) => home.hook(event));
 }
 

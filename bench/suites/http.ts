@@ -8,14 +8,14 @@ import { daemonStatus } from "../../daemon/lifecycle/process.ts";
 import { HTTP_HOST, hookUrl } from "../../features/http/limits.ts";
 import { ensureToken } from "../../features/http/token.ts";
 import type { Bench } from "../harness.ts";
-import { hookEvent } from "../inputs.ts";
+import { hookEvents } from "../inputs.ts";
 import { reportRatio, withPauses } from "../measure.ts";
 
 const MEASURES = [
-  { name: "1 KB, a call to judge", event: "PreToolUse", kilobytes: 1, rounds: 100, keepAlive: true },
-  { name: "1 KB", event: "PostToolUse", kilobytes: 1, rounds: 100, keepAlive: true },
-  { name: "1 KB on a new connection", event: "PostToolUse", kilobytes: 1, rounds: 100, keepAlive: false },
-  { name: "100 KB", event: "PostToolUse", kilobytes: 100, rounds: 40, keepAlive: true },
+  { name: "1 KB, a call to judge", event: "start", kilobytes: 1, rounds: 100, keepAlive: true },
+  { name: "1 KB", event: "ending", kilobytes: 1, rounds: 100, keepAlive: true },
+  { name: "1 KB on a new connection", event: "ending", kilobytes: 1, rounds: 100, keepAlive: false },
+  { name: "100 KB", event: "ending", kilobytes: 100, rounds: 40, keepAlive: true },
 ] as const;
 
 async function freePort(): Promise<number> {
@@ -45,7 +45,10 @@ export default async function httpSuite(bench: Bench): Promise<void> {
 
   for (const { name, event, kilobytes, rounds, keepAlive } of MEASURES) {
     const agent = new Agent({ keepAlive });
-    const events = Array.from({ length: rounds * 2 }, () => hookEvent(event, session, kilobytes * 1024));
+    const events = Array.from(
+      { length: rounds * 2 },
+      () => hookEvents(session, "/home/dev/project", kilobytes * 1024)[event],
+    );
     const { http, cat } = await withPauses(rounds, {
       cat: (round) => home.cat(events[round] ?? Buffer.alloc(0)),
       http: (round) => post(agent, events[round]),

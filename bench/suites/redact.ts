@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { createRedactor } from "../../daemon/redact/redactor.ts";
 import type { Json } from "../../receipt/json.ts";
-import { CONTENTS, hookEvent } from "../inputs.ts";
+import { CONTENTS, hookEvents } from "../inputs.ts";
 import { interleave, report } from "../measure.ts";
 
 const MEGABYTES = 4;
@@ -12,7 +12,7 @@ export default async function redactSuite(): Promise<void> {
   const session = randomUUID();
   const events = Array.from(
     { length: EVENTS },
-    (): Json => JSON.parse(hookEvent("PostToolUse", session, 1024).toString()),
+    (): Json => JSON.parse(hookEvents(session, "/home/dev/project", 1024).ending.toString()),
   );
   const { all } = await interleave(30, { all: () => events.map((event) => redactor.value(event)) });
   report("One event of 1 KB", (all.median * 1000) / EVENTS, "µs", { atMost: 8 });
