@@ -11,8 +11,9 @@ export const LIMITS = {
   nameLength: 1024,
   /** From this size on an event is prepared in a worker, so that it stalls nobody else. */
   workerEventBytes: MB,
-  /** So is a smaller one that is not done in this time. */
+  /** So is a smaller one that is not done in this time, and a millisecond more for each so many of its bytes. */
   mainThreadMs: 20,
+  mainThreadBytesPerMs: 40 * KB,
   /** More than there can be huge events in memory, so that a merely large one finds a worker free. */
   workers: 6,
   /** So many small events at once are prepared in a worker too, while it keeps up, so that a second core helps. */

@@ -61,8 +61,9 @@ export class Preparer {
     const index = jobs.push(job) - 1;
     const batch = await results;
     if (batch) return eventsOf(batch[index]);
+    const deadline = performance.now() + LIMITS.mainThreadMs + job.payload.length / LIMITS.mainThreadBytesPerMs;
     try {
-      return this.#prepare({ ...job, isRepeat, deadline: performance.now() + LIMITS.mainThreadMs }, this.settings);
+      return this.#prepare({ ...job, isRepeat, deadline }, this.settings);
     } catch (error) {
       if (error instanceof TooSlow) return this.#inWorker(job);
       throw error;
