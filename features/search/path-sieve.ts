@@ -17,14 +17,22 @@ const IN_PATH_OR_COMMAND = /(?<="(?:command|cwd|\w*path|root|from)":"(?:[^"]|\\"
 /** Not in a folder that is written just before it. */
 const BEGINS_WORD = /(?:(?<![\w-]\/)|(?<=[$~]\w*\/))/.source;
 const ENDS_WORD = /(?!\/[\w-])/.source;
+/** Of a name: that it is the call's own folder, or has a slash after it. */
+const IS_FOLDER = /(?:(?<="(?:cwd|root)":"(?:[^"]|\\")*)|(?:["']|\\n?)*\/)/.source;
+/** What can make a folder of any other word: a change of folder, or a path that is put together. */
+const MAKES_FOLDERS = /cd|pushd|chdir|-[a-zA-Z]*[CD]|find|xargs|[$`]|\{\}/;
+/** Such as the `*` of `src/*`. */
+const LAST_SIGN = /[^\p{L}\p{N}_./"\\\x00-\x1f-](?=\/|$)/gu;
 /** As in `tax.{js,bak}`, which spells neither name. */
 const BRACES = /\{[\w./-]*,[\w.,/-]*\}/;
+/** Most calls have no command, and need not be searched for what only a shell does. */
+const inShell = ({ kinds, details }: ReceiptText, pattern: RegExp): boolean =>
+  kinds !== "read" && kinds !== "write" && kinds !== "look" && pattern.test(details);
 /** What leads to a folder that is not written as one: above the call's own, or home. */
-const leadsUp = (text: string): boolean =>
-  text.includes("~") ||
-  text.includes("HOME") ||
-  (text.includes("..") && /(?<![\w.])\.\.(?![\w.])/.test(text)) ||
-  /(?:cd|pushd) *(?:[;&|")]|\\n)/.test(text);
+const leadsUp = (call: ReceiptText): boolean =>
+  call.details.includes("~") ||
+  (call.details.includes("..") && /(?<![\w.])\.\.(?![\w.])/.test(call.details)) ||
+  inShell(call, /HOME|(?:cd|pushd) *(?:[;&|")]|\\n)/);
 
 /** The parts of a path that a call's folder or its command has to spell as they are, whatever its quotes. */
 export const piecesOf = (path: string): string[] => path.match(/[\p{L}\p{N}_.-]{1,64}|[^/"\\\x00-\x1f]/gu) ?? [];
@@ -39,8 +47,11 @@ function written(text: string, before = "", after = ""): RegExp {
 function testOfStep(outer: string, inner: string): Test {
   const together = written(`${outer}/${inner}`);
   const word = written(inner, BEGINS_WORD);
-  const folder = outer === "" ? written("/") : written(outer, "", ENDS_WORD);
-  return ({ details }) => together.test(details) || (word.test(details) && (folder.test(details) || leadsUp(details)));
+  const named = outer === "" ? written("/") : written(outer, "", ENDS_WORD);
+  const folder = outer === "" ? named : written(outer, "", `${ENDS_WORD}(?=${IS_FOLDER})`);
+  const hasFolder: Test = (call) =>
+    folder.test(call.details) || (inShell(call, MAKES_FOLDERS) && named.test(call.details));
+  return (call) => together.test(call.details) || (word.test(call.details) && (hasFolder(call) || leadsUp(call)));
 }
 
 /** The folders above a call's own don't count for a relative path, unless the call leaves its own. */
@@ -53,17 +64,17 @@ function testOfOwnFolder(path: string, last: string): Test {
     return new RegExp(`${escapedForPattern(last)}(?!(?<=${above})${rest}[/" ])`);
   };
   let known: { cwd: string; elsewhere?: RegExp } = { cwd: "" };
-  return ({ details }) => {
-    const cwd = /"cwd":"([^"\\]*)"(?!,"kind")/.exec(details)?.[1] ?? "";
+  return (call) => {
+    const cwd = /"cwd":"([^"\\]*)"(?!,"kind")/.exec(call.details)?.[1] ?? "";
     if (cwd !== known.cwd) known = { cwd, elsewhere: patternFor(cwd) };
-    return !known.elsewhere || known.elsewhere.test(details) || leadsUp(details);
+    return !known.elsewhere || known.elsewhere.test(call.details) || leadsUp(call);
   };
 }
 
 export function quickTestOfPath(path: string): Test {
   const plain = path.match(PIECE) ?? [];
-  const pieces = plain.map((piece): Test => {
-    const pattern = written(piece);
+  const signs = (path.match(LAST_SIGN) ?? []).map((sign) => new RegExp(escapedForPattern(sign) + ENDS));
+  const pieces = [...plain.map((piece) => written(piece)), ...signs].map((pattern): Test => {
     return ({ details }) => pattern.test(details);
   });
   const parts = path.split("/");
@@ -73,8 +84,8 @@ export function quickTestOfPath(path: string): Test {
     return arePlain ? [testOfStep(outer, inner)] : [];
   });
   const ofOwnFolder = path.startsWith("/") ? [] : plain.slice(-1).map((last) => testOfOwnFolder(path, last));
-  const tests = [...ofOwnFolder, ...steps.reverse(), ...pieces.reverse()];
-  return (call) => tests.every((test) => test(call)) || BRACES.test(call.details);
+  const tests = [...steps.reverse(), ...ofOwnFolder, ...pieces.reverse()];
+  return (call) => tests.every((test) => test(call)) || inShell(call, BRACES);
 }
 
 /** Reads the command, but not yet the receipts. */

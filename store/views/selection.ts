@@ -6,7 +6,7 @@ import type { Filter } from "./filter.ts";
 /** Up to so many sessions, their own index is the quickest way to their receipts. */
 const FEW_SESSIONS = 100;
 /** A clock that was set back can date a call's ending before its start. */
-const CLOCK_SLACK_MS = 86_400_000;
+export const CLOCK_SLACK_MS = 86_400_000;
 const IN_SESSIONS = "session IN (SELECT value FROM json_each($session))";
 
 /** The fields that a filter gives a value for, by name. */

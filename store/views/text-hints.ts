@@ -83,20 +83,39 @@ function likeFor(text: string, bind: Bind): (value: string) => string {
 }
 
 /** Most looks found one thing, and are told as `modified a.js, by call 5`. Only the others need their receipts. */
+const IS_UNUSUAL = `(f.made_by ISNULL OR body LIKE '%},{"%' OR body NOT LIKE '%":[{"%')`;
+const changed = (member: string): string => `(body ->> '$.workspace.changes[0].${member}')`;
+
+/** Each word of a phrase can be in every look. So that of one plainly named file is told here, as far as its first call. */
+function inOrderFor(word: string, bind: Bind): string {
+  const tokens = tokensOf(word);
+  const told = (comma: string): string =>
+    `concat(' ', ${changed("status")}, ' ', ${changed("path")}, '${comma} by call ', f.made_by, ' ')`;
+  const numbers = tokens.filter((token) => /^\d+$/.test(token)).slice(0, LOOK_TOKENS);
+  return [
+    `${IS_UNUSUAL} OR NOT json_valid(body) OR body ->> '$.workspace.commits[0]' NOTNULL`,
+    `${changed("path")} GLOB '*[^a-zA-Z0-9_./-]*'`,
+    likeFor(` ${tokens.join(" ")} `, bind)(told("")),
+    word.includes(",") && likeFor(word.toLowerCase(), bind)(told(",")),
+    tokens.join() === "or",
+    ...numbers.map((number) => `${bind(number)} + 0 BETWEEN f.made_by AND f.sequence`),
+  ].join(" OR ");
+}
+
 function inLookFor(word: string, bind: Bind): string {
-  const isUnusual = `(f.made_by ISNULL OR body LIKE '%},{"%' OR body NOT LIKE '%":[{"%')`;
   const isWording = (token: string): string | boolean => {
     if (/^(?:by|call|or)$/.test(token)) return true;
-    if (/^(?:committed|and)$/.test(token)) return `${isUnusual} OR body LIKE '%"commits":[{%'`;
-    if (!/^\d+$/.test(token)) return LOOK_WORD.test(token) && isUnusual;
+    if (/^(?:committed|and)$/.test(token)) return `${IS_UNUSUAL} OR body LIKE '%"commits":[{%'`;
+    if (!/^\d+$/.test(token)) return LOOK_WORD.test(token) && IS_UNUSUAL;
     const number = bind(token);
-    return `${number} + 0 BETWEEN f.made_by AND f.sequence OR ${isUnusual} AND instr(${fact("workspace")}, ${number})`;
+    return `${number} + 0 BETWEEN f.made_by AND f.sequence OR ${IS_UNUSUAL} AND instr(${fact("workspace")}, ${number})`;
   };
   const isFound = (token: string): string | false => token !== word.toLowerCase() && likeFor(token, bind)("body");
   const tests = tokensOf(word)
     .slice(0, LOOK_TOKENS)
     .map((token) => `(${isWording(token)} OR ${isFound(token)})`);
-  return `${IS_LOOK} AND ifnull((SELECT ${["true", ...tests].join(" AND ")} FROM details WHERE sequence = f.sequence), true)`;
+  const mayHave = [...tests, `(${inOrderFor(word, bind)})`].join(" AND ");
+  return `${IS_LOOK} AND ifnull((SELECT iif(${mayHave}, true, false) FROM details WHERE sequence = f.sequence), true)`;
 }
 
 /** `name` sets its parameters apart from those of other hints. */

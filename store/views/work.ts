@@ -7,16 +7,23 @@ import type { Database } from "../database.ts";
 import { KEPT_DETAILS } from "../entries.ts";
 import { RARE } from "./fields.ts";
 import type { Filter } from "./filter.ts";
-import { conditionOf, inPeriod, receiptsWith, type Selection, select, unorderedSelectionOf } from "./selection.ts";
+import { CLOCK_SLACK_MS, conditionOf, receiptsWith, type Selection, select, unorderedSelectionOf } from "./selection.ts";
+
+/** The looks `e` that found something, from about the start of the period. Each follows its call in the chain. */
+function looksSince(filter: Filter): Selection {
+  const { from, where } = receiptsWith(RARE.look, filter);
+  if (filter.since === undefined || filter.session !== undefined) return { from, where };
+  const first = `SELECT min(+sequence) FROM facts INDEXED BY facts_by_time
+    WHERE opens AND time >= $since - ${CLOCK_SLACK_MS} ${filter.until === undefined ? "" : "AND time < $until"}`;
+  return { from, where: `${where} AND e.sequence >= (${first})` };
+}
 
 /** The looks `e`, with their details `d`, that found something which one of the filter's calls `f` may have made. */
 function looksOf(filter: Filter): Selection {
-  const { from, where } = receiptsWith(RARE.look, filter);
-  const first = `(SELECT min(+sequence) FROM facts f INDEXED BY facts_by_time WHERE ${inPeriod(filter)})`;
+  const { from, where } = looksSince(filter);
   // Sessions that worked side by side each get the look, and its first call is of only one of them.
   const conditions = [
     where,
-    filter.since !== undefined && filter.session === undefined && `e.sequence >= ${first}`,
     filter.session !== undefined && "e.session IN (SELECT value FROM json_each($session))",
     conditionOf({ ...filter, session: undefined }),
   ];
@@ -39,10 +46,12 @@ export async function changesFoundBy(
   filter: Filter,
 ): Promise<(Occurrences & { path: string | null; renames: number[] })[]> {
   const { from, where } = looksOf(filter);
-  const sql = `SELECT (${KEPT_DETAILS} ->> '$.workspace.root') || '/' || (c.value ->> 'path') AS path, count(*) AS count,
-      min(e.sequence) AS first, max(e.sequence) AS last,
-      json_group_array(e.sequence) FILTER (WHERE instr(c.value, '"status":"renamed"')) AS renames
-    FROM ${from} CROSS JOIN json_each(ifnull(${KEPT_DETAILS} -> '$.workspace.changes', '[{}]')) c WHERE ${where} GROUP BY 1`;
+  const changes = `SELECT (${KEPT_DETAILS} ->> '$.workspace.root') || '/' || (c.value ->> 'path') AS path,
+      e.sequence, c.value ->> 'status' = 'renamed' AS is_rename
+    FROM ${from} CROSS JOIN jsonb_each(ifnull(jsonb_extract(${KEPT_DETAILS}, '$.workspace.changes'), '[{}]')) c WHERE ${where}`;
+  // Without the limit, SQLite would sort the whole details along with each path.
+  const sql = `SELECT path, count(*) AS count, min(sequence) AS first, max(sequence) AS last,
+    json_group_array(sequence) FILTER (WHERE is_rename) AS renames FROM (${changes} LIMIT -1) GROUP BY 1`;
   const rows = await select<Occurrences & { path: string | null; renames: string }>(database, sql, filter);
   return rows.map((row) => ({ ...row, renames: JSON.parse(row.renames) }));
 }
@@ -66,7 +75,7 @@ export interface Edits extends Occurrences {
 /** What editing tools reported with success, in calls that no look names. Only an ending knows whether a file was new. */
 export async function editsReportedBy(database: Database, filter: Filter): Promise<Edits[]> {
   const succeeded: Filter = { ...filter, status: "success" };
-  const [{ from, where }, looks] = [unorderedSelectionOf(succeeded), receiptsWith(RARE.look, filter)];
+  const [{ from, where }, looks] = [unorderedSelectionOf(succeeded), looksSince(filter)];
   const members = ["$.cwd", "$.actions", ...FORMAT_1_PATHS].map((path) => `'${path}'`).join();
   const sql = `WITH looks AS MATERIALIZED (SELECT e.made_by, e.session FROM ${looks.from} WHERE ${looks.where})
     SELECT (SELECT json_extract(${KEPT_DETAILS}, ${members}) FROM facts e INDEXED BY facts_by_call
@@ -102,8 +111,8 @@ export function commitsFoundBy(
   const { from, where } = looksOf(filter);
   const sql = `SELECT c.value ->> 'sha' AS sha, c.value ->> 'subject' AS subject, d.body ->> '$.workspace.root' AS repository,
       e.session, max(e.sequence) AS sequence, e.made_by AS call, e.time, count(*) OVER () AS total
-    FROM ${from} CROSS JOIN json_each(iif(instr(d.body, '"commits":[{'), d.body, NULL), '$.workspace.commits') c
-    WHERE ${where} GROUP BY 1 ORDER BY e.time DESC, c.key DESC LIMIT $limit`;
+    FROM ${from} CROSS JOIN json_each(d.body, '$.workspace.commits') c
+    WHERE d.body GLOB '*commits":[[]{*' AND ${where} GROUP BY 1 ORDER BY e.time DESC, c.key DESC LIMIT $limit`;
   return select(database, sql, filter, { limit });
 }
 

@@ -41,6 +41,14 @@ const RECEIPTS = [
     "git -C vendor/lib add main.c\ncat\tlast.c",
     "cd / && cat etc/hosts",
     "cat /srv/dev/shop/x /home/dev/shop-2/y",
+    "env -C one cat a; sudo --chdir=two cat b",
+    "pushd three; cat c",
+    `cat "four"/d 'five'//e six/./f`,
+    "echo seven | xargs -I% cat %/g",
+    "find eight -name h | xargs wc",
+    "cat `echo nine`/i",
+    "wc ten/* '(x)'",
+    "grep -r needle haystack --include=*.c",
     "find src -name '*.ts' | xargs wc",
     "ls 'my notes/a b.txt' Über/日本語.txt >log/out",
     'grep -c "100%" a_b C:\\dir \u200b\u001b[0m',
@@ -63,6 +71,9 @@ const RECEIPTS = [
       { sha: "4567abcd9999", subject: "Again" },
     ],
   ),
+  looked({ calls, files: 1 }, [changed("u.js")]),
+  looked({ calls, files: 1 }, [changed("my notes/[v].js")]),
+  looked({ calls, files: 1, commits: 1 }, [changed("w.js")], [{ sha: "89ababcd9999", subject: "Both" }]),
   looked({ calls: [], files: 1 }, [changed("t.js", "deleted")]),
   looked({ calls: [], check: calls[1] }),
   looked({ calls: [] }),
@@ -111,6 +122,7 @@ t.test("what a list says of a call finds it: word by word, and as a phrase", (t)
     }
     t.strictSame(missed, []);
     const parts = ["kind", "cwd", "at.js,", "4711", "%", "_", '"', "\\", "{", "[", ":", "ÜBER", "\\u200b", "all"];
+    parts.push("vat.js by", "at.js, by call 1", "VAT.JS;", "modified src/vat.js,", "or", `1 or ${calls[1]}`, "u.js,");
     t.strictSame(await differences(database, all, [...searches, ...parts.map((word) => ({ words: [word] }))]), []);
   }),
 );
@@ -118,7 +130,8 @@ t.test("what a list says of a call finds it: word by word, and as a phrase", (t)
 t.test("no call is read for what is common in the stored text, and is no match", (t) =>
   withCalls(async (database) => {
     const words = ["salt", "default", "permission", "description", "100644", "c0ffee", "call by", "{}", "invalid"];
-    const paths = ["/home/dev/src", "/src", "shop/shop", "cat", "work", "js", "topic"];
+    words.push("modified by", "or call");
+    const paths = ["/home/dev/src", "/src", "shop/shop", "cat", "work", "js", "topic", "haystack/needle"];
     const read: Search[] = [];
     await withConnections(database, 1, async (connections) => {
       for (const search of [...words.map((word) => ({ words: [word] })), ...paths.map((path) => ({ path }))])
