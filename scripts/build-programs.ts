@@ -13,6 +13,7 @@ const PROGRAMS = [
   "emitter-sdk/index.ts",
   "emitter-sdk/connection.ts",
   "daemon/worker.ts",
+  "store/audit/block-checker.ts",
   "store/audit/signature-worker.ts",
   "mcp-proxy/write-killed-gap.ts",
   "dashboard/checker.ts",

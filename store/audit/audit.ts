@@ -1,5 +1,5 @@
 import { Positions } from "../../hosts/recorded.ts";
-import { type Checkpoint, parseCheckpoint } from "../../receipt/checkpoint.ts";
+import { parseCheckpoint } from "../../receipt/checkpoint.ts";
 import { Flaw } from "../../receipt/flaw.ts";
 import { BLOCK_LEAVES } from "../../receipt/merkle.ts";
 import { parseJson } from "../../receipt/parse.ts";
@@ -11,8 +11,10 @@ import { CONTENT_OF_ROW } from "../content.ts";
 import type { Database } from "../database.ts";
 import { extentOf, pagesOf, type StoredRow } from "../entries.ts";
 import { treeOf } from "../head.ts";
+import { isOfOlderFormat } from "../open.ts";
 import type { Scope } from "../views/scope.ts";
 import { blockOf, blocksNeeded } from "./part.ts";
+import { plainRootsOf, shareOf } from "./shared-blocks.ts";
 import { SignaturePool } from "./signature-pool.ts";
 import { factsFlaw, integrityFlaw, STORED_FACTS, storedBlocks } from "./tables.ts";
 
@@ -92,7 +94,9 @@ class Audit {
     if (size <= this.#verifier.size && last <= size) return false;
 
     this.#verifier.expect({ name: "the store's checkpoint", checkpoint });
-    await this.#readBlocks(checkpoint);
+    const [{ scope }, roots] = [this.#options, await storedBlocks(this.#database)];
+    if (scope) await this.#readScope(scope, size, roots);
+    else if (size > this.#verifier.size) await this.#readRows(size, size, roots);
     if (last > size) {
       throw new Flaw("checkpoint", "the store has a row for it or a later one, which no checkpoint covers", size + 1);
     }
@@ -100,30 +104,44 @@ class Audit {
     return true;
   }
 
-  /** Tells which blocks have to be read, and gives the verifier the saved checkpoints that end in those. */
-  async #chooseBlocks(size: number): Promise<(block: number) => boolean> {
-    const { scope } = this.#options;
-    if (!scope) return () => true;
+  /** Reads the blocks that a scope needs, and gives the verifier the saved checkpoints that end in those. */
+  async #readScope(scope: Scope, size: number, roots: Map<number, string>): Promise<void> {
     const done = this.#verifier.size;
     const newest = this.#unchecked.slice(0, NEWEST_CHECKPOINTS).map(({ checkpoint }) => checkpoint.size);
     const needed = await blocksNeeded(this.#database, scope, [done + 1, size, ...newest]);
     const isReached = ({ checkpoint }: NamedCheckpoint): boolean =>
       checkpoint.size > done && needed.has(blockOf(checkpoint.size));
-    for (const saved of this.#unchecked.filter(isReached)) this.#verifier.expect(saved);
+    const reached = this.#unchecked.filter(isReached);
+    for (const saved of reached) this.#verifier.expect(saved);
     this.#unchecked = this.#unchecked.filter((saved) => !isReached(saved));
-    return (block) => needed.has(block);
+
+    // Only the verifier can check a checkpoint, so it reads each block in which one ends.
+    const ends = new Set(reached.map(({ checkpoint }) => blockOf(checkpoint.size)));
+    const whole = [...needed].filter((block) => block > blockOf(done + 1) && block < blockOf(size) && !ends.has(block));
+    const blocks = this.#options.full || isOfOlderFormat(this.#database) ? [] : shareOf(whole);
+    if (blocks[0] !== undefined) {
+      const [plain] = await Promise.all([
+        plainRootsOf(this.#options.path, blocks),
+        this.#readBlocks(blocks[0] * BLOCK_LEAVES, size, roots, needed),
+      ]);
+      for (const [block, root] of plain) {
+        if (root !== roots.get((block + 1) * BLOCK_LEAVES)) continue;
+        needed.delete(block);
+        this.#checked += BLOCK_LEAVES;
+      }
+    }
+    await this.#readBlocks(size, size, roots, needed);
   }
 
-  async #readBlocks({ size }: Checkpoint): Promise<void> {
+  /** Goes on up to the receipt `last`. Its stored root stands for a block that is not needed. */
+  async #readBlocks(last: number, total: number, roots: Map<number, string>, needed: Set<number>): Promise<void> {
     const verifier = this.#verifier;
-    const isNeeded = await this.#chooseBlocks(size);
-    const roots = await storedBlocks(this.#database);
-    while (verifier.size < size) {
+    while (verifier.size < last) {
       const block = blockOf(verifier.size + 1);
       let after = block;
-      while (after <= blockOf(size) && isNeeded(after)) after += 1;
+      while (after <= blockOf(last) && needed.has(after)) after += 1;
       if (after > block) {
-        await this.#readRows(Math.min(after * BLOCK_LEAVES, size), size, roots);
+        await this.#readRows(Math.min(after * BLOCK_LEAVES, last), total, roots);
       } else {
         const root = roots.get(verifier.size + BLOCK_LEAVES) ?? "";
         if (!/^[0-9a-f]{64}$/.test(root)) throw badRoot(verifier.size + BLOCK_LEAVES);
