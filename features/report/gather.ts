@@ -85,16 +85,23 @@ async function notableOf(database: Database, filter: Filter): Promise<Call[]> {
 
 type Part = (database: Database) => Promise<Partial<Figures>>;
 
-/** The slowest come first. Together they give every member of `Figures`. */
-function partsOf(filter: Filter, unsigned: number): Part[] {
-  const { judgedCommits } = REPORT_LIMITS;
+/** Is told the receipts of the calls and commits that a report lists. */
+type OnQuoted = (sequences: number[]) => void;
+
+/** What a check waits for comes first, and then the slowest. Together they give every member of `Figures`. */
+function partsOf(filter: Filter, unsigned: number, onQuoted?: OnQuoted): Part[] {
   return [
+    async (database) => {
+      const commits = await commitsMadeBy(database, filter, REPORT_LIMITS.judgedCommits);
+      const notable = await notableOf(database, filter);
+      const listed = commits.latest.slice(0, ROWS.commits);
+      onQuoted?.([...notable.flatMap((call) => call.sequences), ...listed.map((commit) => commit.sequence)]);
+      return { commits, notable };
+    },
     async (database) => ({ files: await filesChangedBy(database, filter) }),
     (database) => activityOf(database, filter),
-    async (database) => ({ commits: await commitsMadeBy(database, filter, judgedCommits) }),
     async (database) => ({ packages: await packagesOf(database, filter) }),
     async (database) => ({ egress: await egressOf(database, filter) }),
-    async (database) => ({ notable: await notableOf(database, filter) }),
     async (database) => ({
       sessions: await countSessions(database, filter),
       latest_sessions: await titledSessions(database, await latestSessions(database, filter, ROWS.sessions)),
@@ -111,8 +118,8 @@ function partsOf(filter: Filter, unsigned: number): Part[] {
 }
 
 /** Which part takes longest depends on the store, so each connection takes the next that is left. */
-function figuresOf(database: Database, filter: Filter, unsigned: number): Promise<Figures> {
-  const left = partsOf(filter, unsigned).entries();
+function figuresOf(database: Database, filter: Filter, unsigned: number, onQuoted?: OnQuoted): Promise<Figures> {
+  const left = partsOf(filter, unsigned, onQuoted).entries();
   const done: Partial<Figures>[] = [];
   const work = async (connection: Database): Promise<void> => {
     for (const [at, part] of left) done[at] = await part(connection);
@@ -125,12 +132,6 @@ function figuresOf(database: Database, filter: Filter, unsigned: number): Promis
   });
 }
 
-/** The receipts of the calls and commits that a report lists. */
-function quotedIn({ notable, commits }: Figures): number[] {
-  const listed = commits.latest.slice(0, ROWS.commits);
-  return [...notable.flatMap((call) => call.sequences), ...listed.map((commit) => commit.sequence)];
-}
-
 /** `inFull` verifies a store's whole chain, however long that takes. */
 export async function gather(
   database: Database,
@@ -141,9 +142,13 @@ export async function gather(
   if ("file" in source) return { ...(await figuresOf(database, wanted, 0)), chain: checkOfFile(source) };
   // Calls that begin from here on are left out, so that all figures are of the same ones, and those are checked.
   const filter = { ...wanted, before: (await extentOf(database)).last + 1 };
-  const figuring = figuresOf(database, filter, unsignedNotes(source));
-  const quoted = figuring.then(quotedIn, () => []);
-  const [chain] = await Promise.all([checkOfStore(database, source, filter, quoted, inFull), quoted]);
+  let onQuoted: OnQuoted = () => {};
+  const quoted = new Promise<number[]>((resolve) => {
+    onQuoted = resolve;
+  });
+  const figuring = figuresOf(database, filter, unsignedNotes(source), onQuoted);
+  const figured = figuring.catch(() => onQuoted([]));
+  const [chain] = await Promise.all([checkOfStore(database, source, filter, quoted, inFull), figured]);
   const figures = await figuring.catch((error: unknown) => {
     throw chain.flaw ? new Error(`The chain does not hold, and no report can be made. ${chain.flaw.message}`) : error;
   });

@@ -90,7 +90,9 @@ export function selectionOf(filter: Filter): Selection {
     return { from: `facts f INDEXED BY ${index}`, where: conditionOf(filter) };
   }
   const { from, where } = receiptsWith(rarest, filter);
-  const found = `f.sequence IN (SELECT ifnull(e.call, e.sequence) FROM ${from} WHERE ${where})`;
+  // The index has the classes, which spares a lookup for each receipt of another.
+  const ofClass = rarest === RARE.egress && (filter.egress ?? "any") !== "any" ? " AND instr(e.egress, $egress)" : "";
+  const found = `f.sequence IN (SELECT ifnull(e.call, e.sequence) FROM ${from} WHERE ${where}${ofClass})`;
   return { from: "facts f NOT INDEXED", where: `${found} AND ${conditionOf(filter, others)}` };
 }
 

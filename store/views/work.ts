@@ -7,7 +7,14 @@ import type { Database } from "../database.ts";
 import { KEPT_DETAILS } from "../entries.ts";
 import { RARE } from "./fields.ts";
 import type { Filter } from "./filter.ts";
-import { CLOCK_SLACK_MS, conditionOf, receiptsWith, type Selection, select, unorderedSelectionOf } from "./selection.ts";
+import {
+  CLOCK_SLACK_MS,
+  conditionOf,
+  receiptsWith,
+  type Selection,
+  select,
+  unorderedSelectionOf,
+} from "./selection.ts";
 
 /** The looks `e` that found something, from about the start of the period. Each follows its call in the chain. */
 function looksSince(filter: Filter): Selection {
@@ -82,7 +89,7 @@ export async function editsReportedBy(database: Database, filter: Filter): Promi
         CROSS JOIN details d USING (sequence) WHERE e.call = f.call AND instr(e.kinds, 'write') ORDER BY e.sequence DESC) AS kept,
       f.channel != 'transcript' AND f.session IN (SELECT session FROM looks) AS watched,
       count(*) AS count, min(f.sequence) AS first, max(f.sequence) AS last
-    FROM ${from} WHERE instr(f.kinds, 'write') AND f.sequence NOT IN (SELECT made_by FROM looks) AND ${where} GROUP BY 1, 2`;
+    FROM ${from} WHERE f.opens AND instr(f.kinds, 'write') AND f.sequence NOT IN (SELECT made_by FROM looks) AND ${where} GROUP BY 1, 2`;
   const rows = await select<Occurrences & { kept: string | null; watched: number | null }>(database, sql, succeeded);
   return rows.map(({ kept, watched, ...occurrences }) => {
     const [cwd, actions, ...paths] = JSON.parse(kept ?? "[]");
@@ -135,7 +142,7 @@ export function commandsWith(
   const hasPiece = pieces.map((_, at) => `d.body GLOB $piece${at}`).join(" OR ");
   const sql = `SELECT (SELECT ifnull(body ->> '$.actions[0].command', body ->> '$.input.command') FROM details
         WHERE sequence = f.sequence) AS command, count(*) AS count, min(f.sequence) AS first, max(f.sequence) AS last
-    FROM ${from} WHERE instr(f.kinds, 'shell') AND (SELECT ${hasPiece} FROM details d WHERE d.sequence = f.sequence)
+    FROM ${from} WHERE f.opens AND instr(f.kinds, 'shell') AND (SELECT ${hasPiece} FROM details d WHERE d.sequence = f.sequence)
       AND ${where} GROUP BY 1 HAVING typeof(command) = 'text'`;
   return select(database, sql, succeeded, Object.fromEntries(pieces.map((piece, at) => [`piece${at}`, `*${piece}*`])));
 }
