@@ -6,32 +6,40 @@ import { isCommand } from "./command-names.ts";
 // An `import` of a part of Node loads all that this part could ever need.
 const { accessSync, constants, readFileSync, statSync } = process.getBuiltinModule("node:fs");
 const { Script } = process.getBuiltinModule("node:vm");
+const { crc32 } = process.getBuiltinModule("node:zlib");
 
 /** A program that runs for longer has started by then. */
 const STARTED_MS = 1000;
 const FOLDER = builtFile("bundles");
 
-/** What a cache begins with. V8 itself checks little more than its version and the length of the source. */
-function stampOf(bundle: string): Buffer {
-  const files = [bundle, process.execPath].map((path) => statSync(path)).map(({ ino, ctimeMs }) => [ino, ctimeMs]);
-  return Buffer.from(`${JSON.stringify(files)}\n`);
+/** V8 itself checks little more than its version and the length of the source. */
+function stampOf(bundle: string): string {
+  return JSON.stringify(
+    [bundle, process.execPath].map((path) => statSync(path)).map(({ ino, ctimeMs }) => [ino, ctimeMs]),
+  );
 }
 
-function readCache(path: string, stamp: Buffer): Buffer | undefined {
+/** A cache's first line. It has a checksum, since V8 crashes on damaged code. */
+const headOf = (stamp: string, code: Buffer): Buffer => Buffer.from(`${stamp} ${crc32(code)}\n`);
+
+function readCache(path: string, stamp: string): Buffer | undefined {
   try {
     const cache = readFileSync(path);
-    return cache.subarray(0, stamp.length).equals(stamp) ? cache.subarray(stamp.length) : undefined;
+    const start = cache.indexOf("\n") + 1;
+    const code = cache.subarray(start);
+    return cache.subarray(0, start).equals(headOf(stamp, code)) ? code : undefined;
   } catch {
     return undefined;
   }
 }
 
 /** Only beside the bundle, so that whoever can write the cache could have changed the code as well. */
-async function writeCache(path: string, content: () => Buffer): Promise<void> {
+async function writeCache(path: string, stamp: string, compiled: () => Buffer): Promise<void> {
   try {
     accessSync(FOLDER, constants.W_OK);
     const { replaceFile } = await import("../common/replace-file.ts");
-    await replaceFile(path, content(), 0o644);
+    const code = compiled();
+    await replaceFile(path, Buffer.concat([headOf(stamp, code), code]), 0o644);
   } catch {
     // The next start is as slow as this one.
   }
@@ -49,7 +57,7 @@ async function runBundle(name: string, use: string, words: string[]): Promise<vo
   const running = module.exports.run(words);
   if (script.cachedDataRejected !== false) {
     await Promise.race([running, new Promise((resolve) => setTimeout(resolve, STARTED_MS).unref())]);
-    await writeCache(cache, () => Buffer.concat([stamp, script.createCachedData()]));
+    await writeCache(cache, stamp, () => script.createCachedData());
   }
   await running;
 }

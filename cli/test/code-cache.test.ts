@@ -56,6 +56,15 @@ t.test("a cache that is cut short is made anew", async (t) => {
   t.ok(statSync(cache).size > 5000);
 });
 
+t.test("so is one that is damaged in the middle", async (t) => {
+  const { cli, cache } = install(t);
+  await cli("list");
+  const damaged = readFileSync(cache).fill(0, 50_000, 150_000);
+  writeFileSync(cache, damaged);
+  t.match(await cli("list"), LISTED);
+  t.notOk(readFileSync(cache).equals(damaged));
+});
+
 t.test("one that can be neither read nor written changes nothing", async (t) => {
   const { cli, cache, folder } = install(t);
   mkdirSync(cache);
