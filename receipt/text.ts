@@ -22,6 +22,8 @@ export function shortened(text: string, width: number): string {
 }
 
 /** `toLocaleString` would load the tables of a locale, which takes a fifth as long as a small command. */
+export const withCommas = (count: number): string => `${count}`.replace(/\B(?=(?:\d{3})+$)/g, ",");
+
 export function counted(count: number, noun: string): string {
-  return `${`${count}`.replace(/\B(?=(?:\d{3})+$)/g, ",")} ${noun}${count === 1 ? "" : "s"}`;
+  return `${withCommas(count)} ${noun}${count === 1 ? "" : "s"}`;
 }

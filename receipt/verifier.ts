@@ -78,7 +78,7 @@ export function checkClaim({ sequence, text, signature, key }: Claim): void {
 const CHANNEL = 'channel":"';
 
 /** Whether a receipt says something about the chain itself. Of the others, a check by hashes needs only the bytes. */
-function concernsTheChain(body: string): boolean {
+export function concernsTheChain(body: string): boolean {
   const channel = body.indexOf(CHANNEL) + CHANNEL.length;
   return body.startsWith("daemon", channel) || (body.startsWith("transcript", channel) && body.includes('recovers":['));
 }

@@ -1,4 +1,5 @@
 import { columns, printable, type Style, shortened, styled } from "../../common/terminal.ts";
+import { withCommas } from "../../receipt/text.ts";
 import { REPORT_LIMITS } from "./limits.ts";
 import type { Cell, Line, Section } from "./section.ts";
 
@@ -11,7 +12,7 @@ function lineText(line: Line, quote: Quote): string {
 }
 
 function cellText(cell: Cell, quote: Quote): string {
-  if (typeof cell !== "object") return cell.toLocaleString("en");
+  if (typeof cell !== "object") return typeof cell === "number" ? withCommas(cell) : cell;
   return quote(printable(shortened(cell.recorded, REPORT_LIMITS.cellLength)));
 }
 

@@ -1,13 +1,14 @@
 // What a report says, and in which order.
 
 import { counted } from "../../common/terminal.ts";
+import { withCommas } from "../../receipt/text.ts";
 import { remarksOn, standingOf, summaryOf, whereSeen } from "../../store/views/describe.ts";
 import type { EgressCounts } from "../../store/views/findings.ts";
 import { describeSigner } from "../evidence/index.ts";
 import { describeCheck } from "../verify/index.ts";
 import type { Report } from "./gather.ts";
 import { REPORT_LIMITS, ROWS } from "./limits.ts";
-import { type Cell, capped, type Line, minute, number, recorded, type Section, sum } from "./section.ts";
+import { type Cell, capped, type Line, minute, recorded, type Section, sum } from "./section.ts";
 import { commits, failedChecks, files, packages, sessions } from "./work-sections.ts";
 
 function heading({ since, until, session, project, agent, from, notes }: Report): Section {
@@ -31,7 +32,7 @@ function wordsOfCheck({ chain: check, from }: Report): { headline: string; exten
   if (!valid || coversFigures) return describeCheck(check);
   return {
     headline: "The figures were not checked against the chain",
-    extent: `Only ${number(checked)} of ${counted(receipts, "receipt")} were read, among them those of the commits, pushes and warnings that are listed here. They match the signed checkpoint. To check all, add \`--verify\`.`,
+    extent: `Only ${withCommas(checked)} of ${counted(receipts, "receipt")} were read, among them those of the commits, pushes and warnings that are listed here. They match the signed checkpoint. To check all, add \`--verify\`.`,
   };
 }
 
@@ -55,13 +56,13 @@ function calls({ calls: count, failures, unobserved, sessions: sessionCount, age
     const hint = latest && `The latest receipt is of ${minute(latest)}. Choose a period with --since, or take --all.`;
     return { title: "No calls", lines: hint ? [[hint]] : [] };
   }
-  const unknown = unobserved > 0 ? `, ${number(unobserved)} with no known outcome` : "";
+  const unknown = unobserved > 0 ? `, ${withCommas(unobserved)} with no known outcome` : "";
   const rows = tools.map((row) => [recorded(row.tool), row.calls, row.failures]);
   return {
-    title: `${counted(count, "call")} in ${counted(sessionCount, "session")}: ${number(failures)} failed${unknown}`,
+    title: `${counted(count, "call")} in ${counted(sessionCount, "session")}: ${withCommas(failures)} failed${unknown}`,
     lines: agents.map((row) => [
       recorded(row.agent),
-      `: ${counted(row.calls, "call")}, ${number(row.failures)} failed`,
+      `: ${counted(row.calls, "call")}, ${withCommas(row.failures)} failed`,
     ]),
     table: { heading: ["Tool", "Calls", "Failed"], rows: capped(rows, ROWS.tools) },
   };
@@ -151,7 +152,7 @@ function gaps({ gaps: { missed, recovered, unsigned, causes } }: Pick<Report, "g
   if (missed === 0) return { title: unsigned > 0 ? "No signed gaps" : "No gaps", tone, lines: waiting };
   const rows = causes.map((row) => [recorded(row.cause), row.missed, row.recovered]);
   return {
-    title: `${counted(missed, "gap")}, of which ${number(recovered)} recovered`,
+    title: `${counted(missed, "gap")}, of which ${withCommas(recovered)} recovered`,
     tone,
     lines: waiting,
     table: { heading: ["Cause", "Missed events", "Recovered"], rows: capped(rows, ROWS.gaps) },

@@ -1,9 +1,10 @@
 // The sections that say why, what changed and which commit.
 
 import { counted } from "../../common/terminal.ts";
+import { withCommas } from "../../receipt/text.ts";
 import type { Report } from "./gather.ts";
 import { ROWS } from "./limits.ts";
-import { type Cell, capped, type Line, minute, number, recorded, type Section } from "./section.ts";
+import { type Cell, capped, type Line, minute, recorded, type Section } from "./section.ts";
 
 const SHORT_ID = 8;
 const short = (id: string): Cell => recorded(id.slice(0, SHORT_ID));
@@ -65,11 +66,11 @@ export function failedChecks({ commits: { total, latest } }: Report): Section | 
   const rows = latest.flatMap(({ sha, subject, after_failed_check: check }) =>
     check ? [[short(sha), recorded(subject), `${check.call}`, recorded(check.command)]] : [],
   );
-  const among = latest.length < total ? `, among the latest ${number(latest.length)}` : "";
+  const among = latest.length < total ? `, among the latest ${withCommas(latest.length)}` : "";
   if (rows.length === 0)
     return total > 0 ? { title: `None committed after a failed check${among}`, lines: [] } : undefined;
   return {
-    title: `${number(rows.length)} committed after a failed check${among}`,
+    title: `${withCommas(rows.length)} committed after a failed check${among}`,
     tone: "warning",
     lines: [],
     table: { heading: ["Commit", "Subject", "Receipt", "The check that had failed"], rows: capped(rows, ROWS.commits) },

@@ -1,4 +1,4 @@
-import { counted } from "../../receipt/text.ts";
+import { counted, withCommas } from "../../receipt/text.ts";
 import type { ChainCheck } from "./chain-check.ts";
 
 const MATCH = "match the signed checkpoint, as do their details and index rows";
@@ -13,7 +13,7 @@ export function describeCheck({ valid, receipts, checked, full }: ChainCheck): {
   }
   const all = counted(receipts, "receipt");
   if (checked < receipts) {
-    const extent = `${checked.toLocaleString("en")} of ${all} were read, including every one in this report. They ${MATCH}.`;
+    const extent = `${withCommas(checked)} of ${all} were read, including every one in this report. They ${MATCH}.`;
     return { headline: "The chain holds where it was checked", extent };
   }
   const extent = full ? `All ${all} pass \`receipts verify --full\`.` : `All ${all} ${MATCH}.`;

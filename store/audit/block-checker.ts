@@ -3,6 +3,7 @@
 import { checkLayers, isMissing, LAYERS } from "../../receipt/layers.ts";
 import { BLOCK_LEAVES, leafHash, MerkleTree } from "../../receipt/merkle.ts";
 import type { Receipt } from "../../receipt/types.ts";
+import { concernsTheChain } from "../../receipt/verifier.ts";
 import { CONTENT_OF_ROW } from "../content.ts";
 import { Database } from "../database.ts";
 import { pagesOf, type StoredRow } from "../entries.ts";
@@ -12,10 +13,9 @@ import { factsFlaw, STORED_FACTS } from "./tables.ts";
 function isPlain(row: StoredRow): boolean {
   try {
     const receipt: Receipt = JSON.parse(row.body);
-    const { channel, recovers } = receipt.issuer.runtime;
     checkLayers(row.body, row, row.sequence);
     const lacksLayer = LAYERS.some((layer) => isMissing(row.body, row, layer));
-    return channel !== "daemon" && !recovers && !lacksLayer && !factsFlaw(receipt, row.extra, row.sequence);
+    return !concernsTheChain(row.body) && !lacksLayer && !factsFlaw(receipt, row.extra, row.sequence);
   } catch {
     return false;
   }
