@@ -41,6 +41,8 @@ export const FACTS = {
     of: ({ issuer: { runtime } }) =>
       (runtime.workspace?.files || runtime.workspace?.commits) && runtime.workspace.calls[0],
   },
+  /** How many a look found. */
+  commits: { type: "INTEGER", of: ({ issuer }) => issuer.runtime.workspace?.commits },
 } satisfies Record<string, Fact>;
 
 export const FACT_NAMES: readonly string[] = Object.keys(FACTS);
@@ -57,5 +59,4 @@ export function isEvent(row: "" | "e." | "f.", channel: string, events: string[]
 }
 
 export const isOwnEvent = (...events: string[]): string => isEvent("f.", "daemon", events);
-export const isLook = (row: "" | "e."): string => isEvent(row, "workspace", ["workspace"]);
-export const IS_LOOK = isLook("");
+export const IS_LOOK = isEvent("", "workspace", ["workspace"]);

@@ -16,6 +16,7 @@ export const INDEXES: readonly string[] = [
   "CREATE INDEX facts_by_session ON facts (session)",
   "CREATE INDEX facts_by_call ON facts (call) WHERE call IS NOT NULL",
   "CREATE INDEX facts_by_event ON facts (event) WHERE call IS NULL AND tool IS NULL",
+  "CREATE INDEX facts_by_maker ON facts (made_by, commits, session) WHERE made_by IS NOT NULL",
   "CREATE INDEX facts_with_secrets ON facts (time) WHERE secrets IS NOT NULL",
   "CREATE INDEX facts_notable ON facts (time, status, ending, egress, rule) WHERE status = 'failure' OR ending IS NOT NULL OR egress IS NOT NULL OR rule IS NOT NULL",
 ];

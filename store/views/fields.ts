@@ -1,7 +1,7 @@
 // What calls can be filtered and counted by, in SQL, by the same rules as `fold`. A new kind of figure is a new row here.
 // A call is the row `f` of `facts` of its first receipt, and `e` is any receipt of that call.
 import { KEPT_DETAILS } from "../entries.ts";
-import { isEvent, isLook } from "../facts.ts";
+import { isEvent } from "../facts.ts";
 import { UNKNOWN } from "./filter.ts";
 
 /** Receipts that an index finds without reading all. */
@@ -20,7 +20,6 @@ export const RARE = {
   secret: { has: "e.secrets NOTNULL", access: "INDEXED BY facts_with_secrets" },
   warning: { has: "e.rule NOTNULL AND e.decision != 'pass'", access: NOTABLE },
   egress: { has: "e.egress NOTNULL", access: NOTABLE },
-  look: { has: `${isLook("e.")} AND e.made_by NOTNULL`, access: BY_EVENT },
   ending: { has: "e.ending NOTNULL", access: NOTABLE },
   failure: { has: "e.status = 'failure'", access: NOTABLE },
 } satisfies Record<string, Rare>;

@@ -23,7 +23,7 @@ export class Breakdown<Name extends FieldName> {
   readonly #groups: Group<Name>[];
 
   static async of<Name extends FieldName>(database: Database, filter: Filter, names: Name[]): Promise<Breakdown<Name>> {
-    const { from, where } = unorderedSelectionOf(filter);
+    const { from, where } = await unorderedSelectionOf(database, filter);
     const sql = `SELECT ${names.map((name) => `${FIELDS[name].value} AS ${name}`).join()}, count(*) AS calls,
       max(f.sequence) AS last FROM ${from} WHERE ${where} GROUP BY ${names.map((_, at) => at + 1).join()}`;
     return new Breakdown(await select<Group<Name>>(database, sql, filter));

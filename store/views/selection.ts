@@ -6,7 +6,9 @@ import type { Filter } from "./filter.ts";
 /** Up to so many sessions, their own index is the quickest way to their receipts. */
 const FEW_SESSIONS = 100;
 /** A clock that was set back can date a call's ending before its start. */
-export const CLOCK_SLACK_MS = 86_400_000;
+const CLOCK_SLACK_MS = 86_400_000;
+/** In percent of the chain's length. */
+const SAMPLED_PLACES = "[5,15,25,35,45,55,65,75,85,95]";
 const IN_SESSIONS = "session IN (SELECT value FROM json_each($session))";
 
 /** The fields that a filter gives a value for, by name. */
@@ -96,10 +98,18 @@ export function selectionOf(filter: Filter): Selection {
   return { from: "facts f NOT INDEXED", where: `${found} AND ${conditionOf(filter, others)}` };
 }
 
-/** `selectionOf`, for a query that reads each call's row and needs no order. For all time, an index is only a detour. */
-export function unorderedSelectionOf(filter: Filter): Selection {
-  const isAllTime = inPeriod(filter) === "" && !isNarrow(filter);
-  return isAllTime ? { from: "facts f NOT INDEXED", where: conditionOf(filter) } : selectionOf(filter);
+/** Whether the filter's period has over half of the store, by a sample. An index by time is then only a detour. */
+export async function isOfMostReceipts(database: Database, filter: Filter): Promise<boolean> {
+  if (inPeriod(filter) === "") return true;
+  const sql = `SELECT avg(${inPeriod(filter)}) > 0.5 AS most FROM json_each($places)
+    CROSS JOIN facts f ON f.sequence = (SELECT max(sequence) FROM facts) * value / 100`;
+  return (await select<{ most: number | null }>(database, sql, filter, { places: SAMPLED_PLACES }))[0]?.most === 1;
+}
+
+/** `selectionOf`, for a query that reads each call's row and needs no order. */
+export async function unorderedSelectionOf(database: Database, filter: Filter): Promise<Selection> {
+  const readsAll = !isNarrow(filter) && (await isOfMostReceipts(database, filter));
+  return readsAll ? { from: "facts f NOT INDEXED", where: conditionOf(filter) } : selectionOf(filter);
 }
 
 /** A pattern for whatever has this text. GLOB finds it sooner than `instr` does. */

@@ -3,7 +3,7 @@ import { KEPT_DETAILS } from "../entries.ts";
 import { withConnections } from "../open.ts";
 import { Breakdown } from "./figures.ts";
 import type { Filter } from "./filter.ts";
-import { conditionOf, globFor, inPeriod, select } from "./selection.ts";
+import { conditionOf, globFor, inPeriod, isOfMostReceipts, select } from "./selection.ts";
 
 /** Of a whole session, whatever period it was found in. */
 export interface SessionSummary {
@@ -27,12 +27,14 @@ export interface SessionSummary {
 /** A session counts where it has a call or a prompt. One in which an agent was only opened and closed does not. */
 const worksIn = (filter: Filter): string => `(f.opens OR f.role = 'prompt') AND ${conditionOf(filter)}`;
 
-/** Each session `s` that has a receipt in the period. Where that has no start, it steps through the index, id by id. */
-function eachSession(filter: Filter): string {
-  if (filter.since !== undefined)
-    return `(SELECT DISTINCT session AS id FROM facts f INDEXED BY facts_by_time WHERE ${inPeriod(filter)} AND session NOTNULL) s`;
-  return `(WITH RECURSIVE step (id) AS (SELECT min(session) FROM facts
-    UNION ALL SELECT (SELECT min(session) FROM facts WHERE session > id) FROM step WHERE id NOTNULL) SELECT id FROM step) s`;
+/** It steps through the index, id by id. */
+const EACH_SESSION = `(WITH RECURSIVE step (id) AS (SELECT min(session) FROM facts
+  UNION ALL SELECT (SELECT min(session) FROM facts WHERE session > id) FROM step WHERE id NOTNULL) SELECT id FROM step) s`;
+
+/** Each session `s` that has a receipt in the period, and perhaps others. */
+async function sessionsAround(database: Database, filter: Filter): Promise<string> {
+  if (await isOfMostReceipts(database, filter)) return EACH_SESSION;
+  return `(SELECT DISTINCT session AS id FROM facts f INDEXED BY facts_by_time WHERE ${inPeriod(filter)} AND session NOTNULL) s`;
 }
 
 /** Last active first. */
@@ -44,7 +46,7 @@ export async function latestSessions(database: Database, filter: Filter, limit: 
 
 /** How many `latestSessions` there are. */
 export async function countSessions(database: Database, filter: Filter): Promise<number> {
-  const sql = `SELECT count(*) AS sessions FROM ${eachSession(filter)}
+  const sql = `SELECT count(*) AS sessions FROM ${await sessionsAround(database, filter)}
     WHERE EXISTS (SELECT 1 FROM facts f INDEXED BY facts_by_session WHERE f.session = s.id AND ${worksIn(filter)})`;
   return (await select<{ sessions: number }>(database, sql, filter))[0]?.sessions ?? 0;
 }
@@ -52,7 +54,7 @@ export async function countSessions(database: Database, filter: Filter): Promise
 /** Whether a session ran one of the filter's commands or MCP calls, and has no look of the workspace recorder. */
 export async function hasUnwatchedSession(database: Database, filter: Filter): Promise<boolean> {
   const inSession = "SELECT 1 FROM facts f INDEXED BY facts_by_session WHERE f.session = s.id";
-  const sql = `SELECT 1 FROM ${eachSession(filter)} WHERE NOT EXISTS (${inSession} AND f.channel = 'workspace')
+  const sql = `SELECT 1 FROM ${await sessionsAround(database, filter)} WHERE NOT EXISTS (${inSession} AND f.channel = 'workspace')
     AND EXISTS (${inSession} AND f.kinds IN ('shell', 'mcp') AND ${conditionOf(filter)}) LIMIT 1`;
   return (await select(database, sql, filter)).length > 0;
 }
@@ -60,13 +62,17 @@ export async function hasUnwatchedSession(database: Database, filter: Filter): P
 /** The agents that have a session. */
 export async function agentsOf(database: Database): Promise<string[]> {
   const sql = `SELECT DISTINCT (SELECT agent FROM facts INDEXED BY facts_by_session WHERE session = s.id AND agent NOTNULL) AS id
-    FROM ${eachSession({})} ORDER BY 1`;
+    FROM ${EACH_SESSION} ORDER BY 1`;
   return (await database.all<{ id: string | null }>(sql)).flatMap((row) => row.id ?? []);
 }
 
 /** The sessions of the filter that have worked in or below one of these folders. Only kept details tell. */
 export async function sessionsWorkingIn(database: Database, folders: string[], filter: Filter): Promise<string[]> {
-  const all = await select<{ id: string | null }>(database, `SELECT id FROM ${eachSession(filter)}`, filter);
+  const all = await select<{ id: string | null }>(
+    database,
+    `SELECT id FROM ${await sessionsAround(database, filter)}`,
+    filter,
+  );
   const ids = all.flatMap(({ id }) => (id !== null && [filter.session ?? id].flat().includes(id) ? [id] : []));
   const sql = `SELECT value AS id FROM json_each($ids)
     WHERE EXISTS (SELECT 1 FROM facts f INDEXED BY facts_by_session CROSS JOIN details d USING (sequence)

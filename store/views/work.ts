@@ -5,40 +5,25 @@ import { FORMAT_1_PATHS } from "../../hosts/recorded.ts";
 import type { WorkspaceDetails } from "../../receipt/types.ts";
 import type { Database } from "../database.ts";
 import { KEPT_DETAILS } from "../entries.ts";
-import { RARE } from "./fields.ts";
 import type { Filter } from "./filter.ts";
-import {
-  CLOCK_SLACK_MS,
-  conditionOf,
-  receiptsWith,
-  type Selection,
-  select,
-  unorderedSelectionOf,
-} from "./selection.ts";
+import { conditionOf, isOfMostReceipts, type Selection, select, unorderedSelectionOf } from "./selection.ts";
 
-/** The looks `e` that found something, from about the start of the period. Each follows its call in the chain. */
-function looksSince(filter: Filter): Selection {
-  const { from, where } = receiptsWith(RARE.look, filter);
-  if (filter.since === undefined || filter.session !== undefined) return { from, where };
-  const first = `SELECT min(+sequence) FROM facts INDEXED BY facts_by_time
-    WHERE opens AND time >= $since - ${CLOCK_SLACK_MS} ${filter.until === undefined ? "" : "AND time < $until"}`;
-  return { from, where: `${where} AND e.sequence >= (${first})` };
-}
+const LOOKS = "facts e INDEXED BY facts_by_maker";
 
-/** The looks `e`, with their details `d`, that found something which one of the filter's calls `f` may have made. */
-function looksOf(filter: Filter): Selection {
-  const { from, where } = looksSince(filter);
+/** The looks `e` that found something which one of the filter's calls `f` may have made. */
+async function looksOf(database: Database, filter: Filter): Promise<Selection> {
   // Sessions that worked side by side each get the look, and its first call is of only one of them.
-  const conditions = [
-    where,
-    filter.session !== undefined && "e.session IN (SELECT value FROM json_each($session))",
-    conditionOf({ ...filter, session: undefined }),
-  ];
-  return {
-    from: `${from} CROSS JOIN facts f NOT INDEXED ON f.sequence = e.made_by LEFT JOIN details d ON d.sequence = e.sequence`,
-    where: conditions.filter(Boolean).join(" AND "),
-  };
+  const where = `f.sequence = e.made_by AND ${conditionOf({ ...filter, session: undefined, calls: true })}`;
+  if (filter.session !== undefined) {
+    const from = "facts e INDEXED BY facts_by_session CROSS JOIN facts f NOT INDEXED";
+    return { from, where: `e.session IN (SELECT value FROM json_each($session)) AND ${where}` };
+  }
+  return (await isOfMostReceipts(database, filter))
+    ? { from: `${LOOKS} CROSS JOIN facts f NOT INDEXED`, where: `e.made_by NOTNULL AND ${where}` }
+    : { from: `facts f INDEXED BY facts_by_time CROSS JOIN ${LOOKS}`, where };
 }
+
+const DETAILS_OF_LOOK = "LEFT JOIN details d ON d.sequence = e.sequence";
 
 /** How often something happened, and its first and its last receipt. */
 export interface Occurrences {
@@ -52,10 +37,11 @@ export async function changesFoundBy(
   database: Database,
   filter: Filter,
 ): Promise<(Occurrences & { path: string | null; renames: number[] })[]> {
-  const { from, where } = looksOf(filter);
+  const { from, where } = await looksOf(database, filter);
   const changes = `SELECT (${KEPT_DETAILS} ->> '$.workspace.root') || '/' || (c.value ->> 'path') AS path,
       e.sequence, c.value ->> 'status' = 'renamed' AS is_rename
-    FROM ${from} CROSS JOIN jsonb_each(ifnull(jsonb_extract(${KEPT_DETAILS}, '$.workspace.changes'), '[{}]')) c WHERE ${where}`;
+    FROM ${from} ${DETAILS_OF_LOOK}
+    CROSS JOIN jsonb_each(ifnull(jsonb_extract(${KEPT_DETAILS}, '$.workspace.changes'), '[{}]')) c WHERE ${where}`;
   // Without the limit, SQLite would sort the whole details along with each path.
   const sql = `SELECT path, count(*) AS count, min(sequence) AS first, max(sequence) AS last,
     json_group_array(sequence) FILTER (WHERE is_rename) AS renames FROM (${changes} LIMIT -1) GROUP BY 1`;
@@ -82,14 +68,14 @@ export interface Edits extends Occurrences {
 /** What editing tools reported with success, in calls that no look names. Only an ending knows whether a file was new. */
 export async function editsReportedBy(database: Database, filter: Filter): Promise<Edits[]> {
   const succeeded: Filter = { ...filter, status: "success" };
-  const [{ from, where }, looks] = [unorderedSelectionOf(succeeded), looksSince(filter)];
+  const { from, where } = await unorderedSelectionOf(database, succeeded);
   const members = ["$.cwd", "$.actions", ...FORMAT_1_PATHS].map((path) => `'${path}'`).join();
-  const sql = `WITH looks AS MATERIALIZED (SELECT e.made_by, e.session FROM ${looks.from} WHERE ${looks.where})
-    SELECT (SELECT json_extract(${KEPT_DETAILS}, ${members}) FROM facts e INDEXED BY facts_by_call
+  const sql = `SELECT (SELECT json_extract(${KEPT_DETAILS}, ${members}) FROM facts e INDEXED BY facts_by_call
         CROSS JOIN details d USING (sequence) WHERE e.call = f.call AND instr(e.kinds, 'write') ORDER BY e.sequence DESC) AS kept,
-      f.channel != 'transcript' AND f.session IN (SELECT session FROM looks) AS watched,
+      f.channel != 'transcript' AND f.session IN (SELECT session FROM ${LOOKS} WHERE made_by NOTNULL) AS watched,
       count(*) AS count, min(f.sequence) AS first, max(f.sequence) AS last
-    FROM ${from} WHERE f.opens AND instr(f.kinds, 'write') AND f.sequence NOT IN (SELECT made_by FROM looks) AND ${where} GROUP BY 1, 2`;
+    FROM ${from} WHERE f.opens AND instr(f.kinds, 'write')
+      AND NOT EXISTS (SELECT 1 FROM ${LOOKS} WHERE made_by = f.sequence) AND ${where} GROUP BY 1, 2`;
   const rows = await select<Occurrences & { kept: string | null; watched: number | null }>(database, sql, succeeded);
   return rows.map(({ kept, watched, ...occurrences }) => {
     const [cwd, actions, ...paths] = JSON.parse(kept ?? "[]");
@@ -110,16 +96,16 @@ export interface CommitFound {
 }
 
 /** Newest first. One that two sessions saw counts once. */
-export function commitsFoundBy(
+export async function commitsFoundBy(
   database: Database,
   filter: Filter,
   limit = -1,
 ): Promise<(CommitFound & { total: number })[]> {
-  const { from, where } = looksOf(filter);
+  const { from, where } = await looksOf(database, filter);
   const sql = `SELECT c.value ->> 'sha' AS sha, c.value ->> 'subject' AS subject, d.body ->> '$.workspace.root' AS repository,
       e.session, max(e.sequence) AS sequence, e.made_by AS call, e.time, count(*) OVER () AS total
-    FROM ${from} CROSS JOIN json_each(d.body, '$.workspace.commits') c
-    WHERE d.body GLOB '*commits":[[]{*' AND ${where} GROUP BY 1 ORDER BY e.time DESC, c.key DESC LIMIT $limit`;
+    FROM ${from} ${DETAILS_OF_LOOK} CROSS JOIN json_each(${KEPT_DETAILS}, '$.workspace.commits') c
+    WHERE e.commits AND ${where} GROUP BY 1 ORDER BY e.time DESC, c.key DESC LIMIT $limit`;
   return select(database, sql, filter, { limit });
 }
 
@@ -132,13 +118,13 @@ export async function commandsSinceFailure(database: Database, session: string, 
 }
 
 /** The different commands, in calls that succeeded, whose details have one of these pieces of text. */
-export function commandsWith(
+export async function commandsWith(
   database: Database,
   filter: Filter,
   pieces: readonly string[],
 ): Promise<(Occurrences & { command: string })[]> {
   const succeeded: Filter = { ...filter, status: "success" };
-  const { from, where } = unorderedSelectionOf(succeeded);
+  const { from, where } = await unorderedSelectionOf(database, succeeded);
   const hasPiece = pieces.map((_, at) => `d.body GLOB $piece${at}`).join(" OR ");
   const sql = `SELECT (SELECT ifnull(body ->> '$.actions[0].command', body ->> '$.input.command') FROM details
         WHERE sequence = f.sequence) AS command, count(*) AS count, min(f.sequence) AS first, max(f.sequence) AS last

@@ -35,6 +35,22 @@ t.test("a period has the work of the calls that began in it", async (t) => {
   t.strictSame(summary(await report("--since", second)), [1, 3, 0, 1]);
 });
 
+t.test(
+  "wherever the time is cut, a short and a long period have all the commits and changes between them",
+  async (t) => {
+    const starts = await home.sql("SELECT time FROM facts WHERE opens ORDER BY time");
+    const shasOf = ({ commits }) => commits.latest.map(({ sha }) => sha);
+    const pathsOf = ({ files }) => files.map(({ path }) => path);
+  const all = await report();
+    for (const at of [2, 5, 10]) {
+      const cut = new Date(starts[at].time).toISOString();
+      const [early, late] = await Promise.all([report("--since", "1h", "--until", cut), report("--since", cut)]);
+      t.strictSame([...shasOf(late), ...shasOf(early)], shasOf(all));
+      t.has(new Set([...pathsOf(early), ...pathsOf(late)]), new Set(pathsOf(all)));
+    }
+  },
+);
+
 t.test("once details are erased, it does not say that nothing changed", async (t) => {
   await home.cli("forget", "--session", session.id);
   const { stdout } = await home.cli("report");
