@@ -31,9 +31,9 @@ export function checkLayers(body: string, texts: LayerTexts, sequence: number): 
   }
 }
 
-/** Whether the receipt commits to a layer that is not there. One that is merely left out does not count. */
-export function isMissing(body: string, texts: LayerTexts, layer: Layer): boolean {
-  return texts[layer] === null && commitmentIn(body, layer) !== undefined;
+/** The layers that the receipt commits to, and that are not there. One that is merely left out does not count. */
+export function missingLayers(body: string, texts: LayerTexts): Layer[] {
+  return LAYERS.filter((layer) => texts[layer] === null && commitmentIn(body, layer) !== undefined);
 }
 
 /** The members that follow `receipt` in an item of an export or a bundle. */

@@ -1,6 +1,6 @@
 import { Flaw } from "./flaw.ts";
 import { isObject, type Json, type JsonObject } from "./json.ts";
-import { checkLayers, isMissing, LAYERS, type LayerTexts } from "./layers.ts";
+import { checkLayers, type Layer, type LayerTexts, missingLayers } from "./layers.ts";
 
 /** Receipts that lack a layer, until a later receipt accounts for that. A byte each, since there may be millions. */
 class Unexplained {
@@ -60,7 +60,11 @@ export class Tally {
 
   addLayers(body: string, texts: LayerTexts, sequence: number): void {
     checkLayers(body, texts, sequence);
-    for (const layer of LAYERS) if (isMissing(body, texts, layer)) this.#gone[layer].add(sequence);
+    this.addMissing(missingLayers(body, texts), sequence);
+  }
+
+  addMissing(layers: Layer[], sequence: number): void {
+    for (const layer of layers) this.#gone[layer].add(sequence);
   }
 
   addRuntime(runtime: JsonObject, sequence: number): void {

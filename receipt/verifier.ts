@@ -3,7 +3,7 @@ import { type EntryText, entryIn, entryText } from "./entry.ts";
 import { Flaw, type FlawCode } from "./flaw.ts";
 import { ISSUER_NAME } from "./issue.ts";
 import { isObject, type Json, type JsonObject } from "./json.ts";
-import type { LayerTexts } from "./layers.ts";
+import { checkLayers, type Layer, type LayerTexts, missingLayers } from "./layers.ts";
 import { Links } from "./links.ts";
 import { BLOCK_LEAVES, leafHash, MerkleTree } from "./merkle.ts";
 import { type ParsedReceipt, parseJson, parseReceipt, withoutProof } from "./parse.ts";
@@ -75,12 +75,28 @@ export function checkClaim({ sequence, text, signature, key }: Claim): void {
   if (!verifySignature(signature, text, key)) throw badSignature(sequence);
 }
 
-const CHANNEL = 'channel":"';
+/** The end of `"channel":"`, from a letter that is rare enough for a quick search. */
+const CHANNEL = 'hannel":"';
 
 /** Whether a receipt says something about the chain itself. Of the others, a check by hashes needs only the bytes. */
-export function concernsTheChain(body: string): boolean {
+function concernsTheChain(body: string): boolean {
   const channel = body.indexOf(CHANNEL) + CHANNEL.length;
   return body.startsWith("daemon", channel) || (body.startsWith("transcript", channel) && body.includes('recovers":['));
+}
+
+/** What a check by hashes needs of a receipt besides its hash. `body` is there if it concerns the chain. */
+export interface Remark {
+  sequence: number;
+  body?: string;
+  missing: Layer[];
+}
+
+/** Most receipts have none. Throws a `Flaw` if a layer was edited. */
+export function remarkOn(body: string, layers: LayerTexts, sequence: number): Remark | undefined {
+  checkLayers(body, layers, sequence);
+  const missing = missingLayers(body, layers);
+  if (concernsTheChain(body)) return { sequence, body, missing };
+  return missing.length > 0 ? { sequence, missing } : undefined;
 }
 
 /** Takes a chain one receipt at a time, from its first. `add` and `finish` throw a `Flaw`; hand that to `result`. */
@@ -143,8 +159,12 @@ export class Verifier {
     return entry;
   }
 
-  /** Passes over a whole block that holds no key rotation and no checkpoint's end. A later checkpoint vouches for its root. */
-  skipBlock(root: string): void {
+  /** Takes a whole block in which no checkpoint ends. A later checkpoint vouches for its root. */
+  addBlock(root: string, remarks: Remark[] = []): void {
+    for (const { sequence, body, missing } of remarks) {
+      if (body !== undefined) this.#read(parseReceipt(parseJson(body, sequence), sequence), body, sequence);
+      this.tally.addMissing(missing, sequence);
+    }
     this.#tree.append(root, BLOCK_LEAVES);
     this.#links.skip();
   }

@@ -1,4 +1,4 @@
-import { isMissing, type Layer, membersOf } from "../../receipt/layers.ts";
+import { type Layer, membersOf, missingLayers } from "../../receipt/layers.ts";
 import { withContent } from "../../store/content.ts";
 import type { Database } from "../../store/database.ts";
 import { extentOf, pagesOf } from "../../store/entries.ts";
@@ -13,7 +13,7 @@ export async function* exportedLines(database: Database, layers: readonly Layer[
     mayLackForget = false;
     for await (const page of pagesOf(database, done + 1, last)) {
       if (layers.includes("content")) await withContent(database, page);
-      mayLackForget ||= layers.some((layer) => page.some((row) => isMissing(row.body, row, layer)));
+      mayLackForget ||= page.some((row) => missingLayers(row.body, row).some((layer) => layers.includes(layer)));
       yield page.map((row) => (layers.length > 0 ? `{"receipt":${row.body}${membersOf(row, layers)}}` : row.body));
     }
     done = last;

@@ -5,7 +5,7 @@ import { BLOCK_LEAVES } from "../../receipt/merkle.ts";
 import { parseJson } from "../../receipt/parse.ts";
 import { counted } from "../../receipt/text.ts";
 import type { Receipt } from "../../receipt/types.ts";
-import { type NamedCheckpoint, type Verification, Verifier, withFlaw } from "../../receipt/verifier.ts";
+import { type NamedCheckpoint, type Remark, type Verification, Verifier, withFlaw } from "../../receipt/verifier.ts";
 import type { WitnessKey } from "../../receipt/witnesses.ts";
 import { CONTENT_OF_ROW } from "../content.ts";
 import type { Database } from "../database.ts";
@@ -14,12 +14,16 @@ import { treeOf } from "../head.ts";
 import { isOfOlderFormat } from "../open.ts";
 import type { Scope } from "../views/scope.ts";
 import { blockOf, blocksNeeded } from "./part.ts";
-import { plainRootsOf, shareOf } from "./shared-blocks.ts";
+import { sharesOf, summariesOf } from "./shared-blocks.ts";
 import { SignaturePool } from "./signature-pool.ts";
 import { factsFlaw, integrityFlaw, STORED_FACTS, storedBlocks } from "./tables.ts";
 
 /** A checkpoint folder gains one each hour. For a scope, older ones are checked only in blocks that are read anyway. */
 const NEWEST_CHECKPOINTS = 4;
+/** Of blocks that are read in one go. It has a bound because a forged checkpoint may claim any size. */
+const LONGEST_RUN = 1024;
+
+type IsNeeded = (block: number) => boolean;
 
 export interface AuditOptions {
   path: string;
@@ -52,6 +56,8 @@ class Audit {
   #unchecked: NamedCheckpoint[] = [];
   /** A flaw in what is derived from the receipts. It counts only if they are sound, since an edited receipt causes one too. */
   #derivedFlaw: Flaw | undefined;
+  /** By block, for those that another process has checked and the verifier has not reached. */
+  readonly #remarks = new Map<number, Remark[]>();
   #checked = 0;
 
   constructor(database: Database, options: AuditOptions) {
@@ -94,9 +100,8 @@ class Audit {
     if (size <= this.#verifier.size && last <= size) return false;
 
     this.#verifier.expect({ name: "the store's checkpoint", checkpoint });
-    const [{ scope }, roots] = [this.#options, await storedBlocks(this.#database)];
-    if (scope) await this.#readScope(scope, size, roots);
-    else if (size > this.#verifier.size) await this.#readRows(size, size, roots);
+    const { scope } = this.#options;
+    await this.#readNeeded(size, scope ? await this.#blocksOfScope(scope, size) : () => true);
     if (last > size) {
       throw new Flaw("checkpoint", "the store has a row for it or a later one, which no checkpoint covers", size + 1);
     }
@@ -104,48 +109,56 @@ class Audit {
     return true;
   }
 
-  /** Reads the blocks that a scope needs, and gives the verifier the saved checkpoints that end in those. */
-  async #readScope(scope: Scope, size: number, roots: Map<number, string>): Promise<void> {
+  /** The blocks that a scope needs. The verifier is given the saved checkpoints that end in those. */
+  async #blocksOfScope(scope: Scope, size: number): Promise<IsNeeded> {
     const done = this.#verifier.size;
     const newest = this.#unchecked.slice(0, NEWEST_CHECKPOINTS).map(({ checkpoint }) => checkpoint.size);
     const needed = await blocksNeeded(this.#database, scope, [done + 1, size, ...newest]);
     const isReached = ({ checkpoint }: NamedCheckpoint): boolean =>
       checkpoint.size > done && needed.has(blockOf(checkpoint.size));
-    const reached = this.#unchecked.filter(isReached);
-    for (const saved of reached) this.#verifier.expect(saved);
+    for (const saved of this.#unchecked.filter(isReached)) this.#verifier.expect(saved);
     this.#unchecked = this.#unchecked.filter((saved) => !isReached(saved));
+    return (block) => needed.has(block);
+  }
 
+  async #readNeeded(size: number, isNeeded: IsNeeded): Promise<void> {
+    const { path, full, scope, checkpoints } = this.#options;
+    const roots = await storedBlocks(this.#database);
     // Only the verifier can check a checkpoint, so it reads each block in which one ends.
-    const ends = new Set(reached.map(({ checkpoint }) => blockOf(checkpoint.size)));
-    const whole = [...needed].filter((block) => block > blockOf(done + 1) && block < blockOf(size) && !ends.has(block));
-    const blocks = this.#options.full || isOfOlderFormat(this.#database) ? [] : shareOf(whole);
-    if (blocks[0] !== undefined) {
-      const [plain] = await Promise.all([
-        plainRootsOf(this.#options.path, blocks),
-        this.#readBlocks(blocks[0] * BLOCK_LEAVES, size, roots, needed),
+    const ends = new Set(checkpoints.map(({ checkpoint }) => blockOf(checkpoint.size)));
+    const [first, last] = [blockOf(this.#verifier.size + 1), blockOf(size)];
+    const whole = [...roots.keys()]
+      .map(blockOf)
+      .filter((block) => block > first && block < last && isNeeded(block) && !ends.has(block));
+    for (const share of sharesOf(full || isOfOlderFormat(this.#database) ? [] : whole)) {
+      const [summaries] = await Promise.all([
+        summariesOf(path, share, scope !== undefined),
+        this.#readBlocks(Math.min(...share) * BLOCK_LEAVES, size, roots, isNeeded),
       ]);
-      for (const [block, root] of plain) {
+      for (const { block, root, remarks } of summaries) {
         if (root !== roots.get((block + 1) * BLOCK_LEAVES)) continue;
-        needed.delete(block);
+        this.#remarks.set(block, remarks);
         this.#checked += BLOCK_LEAVES;
       }
     }
-    await this.#readBlocks(size, size, roots, needed);
+    await this.#readBlocks(size, size, roots, isNeeded);
   }
 
-  /** Goes on up to the receipt `last`. Its stored root stands for a block that is not needed. */
-  async #readBlocks(last: number, total: number, roots: Map<number, string>, needed: Set<number>): Promise<void> {
+  /** Goes on up to the receipt `last`. Its stored root stands for a block that is not needed, or is checked. */
+  async #readBlocks(last: number, total: number, roots: Map<number, string>, isNeeded: IsNeeded): Promise<void> {
     const verifier = this.#verifier;
     while (verifier.size < last) {
       const block = blockOf(verifier.size + 1);
       let after = block;
-      while (after <= blockOf(last) && needed.has(after)) after += 1;
+      const end = Math.min(blockOf(last), block + LONGEST_RUN);
+      while (after <= end && isNeeded(after) && !this.#remarks.has(after)) after += 1;
       if (after > block) {
         await this.#readRows(Math.min(after * BLOCK_LEAVES, last), total, roots);
       } else {
         const root = roots.get(verifier.size + BLOCK_LEAVES) ?? "";
         if (!/^[0-9a-f]{64}$/.test(root)) throw badRoot(verifier.size + BLOCK_LEAVES);
-        verifier.skipBlock(root);
+        verifier.addBlock(root, this.#remarks.get(block));
+        this.#remarks.delete(block);
       }
     }
   }

@@ -41,7 +41,7 @@ t.test(
     const starts = await home.sql("SELECT time FROM facts WHERE opens ORDER BY time");
     const shasOf = ({ commits }) => commits.latest.map(({ sha }) => sha);
     const pathsOf = ({ files }) => files.map(({ path }) => path);
-  const all = await report();
+    const all = await report();
     for (const at of [2, 5, 10]) {
       const cut = new Date(starts[at].time).toISOString();
       const [early, late] = await Promise.all([report("--since", "1h", "--until", cut), report("--since", cut)]);
