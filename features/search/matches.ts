@@ -46,7 +46,7 @@ function hasWords(call: Call, words: string[], contents: Content[]): boolean {
   ].flatMap(spellingsOf);
   const isId = (word: string): boolean =>
     call.session_id?.startsWith(word) === true || word === call.correlation_id || word === call.agent;
-  const remarks = [appearanceOf(call).standing, ...remarksOn({ ...call, agent_id: undefined })].join(" ");
+  const remarks = [appearanceOf(call).standing, ...remarksOn(call)].join(" ");
   return words.every(
     (word) =>
       isId(word) ||

@@ -26,7 +26,7 @@ const REMARKS: [words: string, condition: string, remark: string][] = [
   ["background", "f.role = 'end' AND f.status = 'pending'", "'background'"],
   ["ask deny", "f.rule NOTNULL", "f.decision"],
   ["would", `f.rule NOTNULL AND ${fact("verdict.shadow")}`, "'would'"],
-  ["tainted by #", "f.rule NOTNULL", `'tainted by ' || ${fact("verdict.taint.sequence")}`],
+  ["tainted by #", "f.tainted_by NOTNULL", "'tainted by ' || f.tainted_by"],
   ["# redacted", "f.secrets NOTNULL", "f.secrets || ' redacted'"],
   ["reconstructed", "f.channel = 'transcript'", "'reconstructed'"],
   ["changed tool", `f.channel = 'mcp' AND ${fact("mcp.changed")} NOTNULL`, "'changed tool'"],
@@ -39,7 +39,7 @@ export function remarksFor(words: string[]): string[] {
   const asked = new Set(words.flatMap(tokensOf).flatMap((token) => (/^\d+$/.test(token) ? [token, "#"] : token)));
   const rows = REMARKS.filter(([said]) => said.split(" ").some((word) => asked.has(word)));
   const remarks = rows.map(([, condition, remark]) => `iif(${condition}, ${remark}, NULL)`);
-  return ["f.egress", "f.rule", ...remarks];
+  return ["f.egress", "f.rule", "'subagent ' || f.subagent", ...remarks];
 }
 
 /** The summary of such an event is made from its receipt. They are few. */

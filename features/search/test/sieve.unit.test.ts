@@ -62,6 +62,9 @@ const RECEIPTS = [
   { callId: "half-erased", ...ran("cat kept/ending.txt") },
   { ...ran("make"), status: "pending", runtime: { verdict: { decision: "ask", rule: "risky", shadow: true } } },
   { ...ran("push"), status: "failure", runtime: { cause: "denied", egress: ["push", "push-force"], secrets: 3 } },
+  { ...ran("lint"), runtime: { verdict: { decision: "pass", taint: { sequence: 77 } } } },
+  { ...ran("look"), runtime: { agent_id: "a81f", agent_type: "Explore" } },
+  { ...ran("plan"), runtime: { agent_id: "b92e" } },
   looked({ calls: calls.slice(0, 1), files: 1 }, [changed("src/vat.js")]),
   looked(
     { calls, files: 27, commits: 2 },
