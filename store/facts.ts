@@ -14,7 +14,8 @@ interface Fact {
 export const FACTS = {
   /** Milliseconds since 1970. */
   time: { type: "INTEGER", of: ({ credentialSubject }) => Date.parse(credentialSubject.action.timestamp) },
-  action_id: { type: "TEXT", of: ({ credentialSubject }) => credentialSubject.action.id },
+  /** Enough of the action's id to tell which receipts to read for it. */
+  action_end: { type: "TEXT", of: ({ credentialSubject }) => credentialSubject.action.id.slice(-8) },
   session: { type: "TEXT", of: ({ issuer }) => issuer.session_id },
   turn: { type: "INTEGER", of: (_, { turn }) => turn },
   call: { type: "INTEGER", of: (_, { call }) => call },

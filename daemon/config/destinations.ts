@@ -7,7 +7,7 @@ import { parseWitnessKey } from "../../receipt/witnesses.ts";
 
 export const filePath = z.string().refine(isAbsolute, "expected an absolute path");
 
-export const TLS_SETTINGS = {
+const TLS_SETTINGS = {
   /** The authority that signed the server's certificate. Default: those that Node trusts. */
   ca_file: filePath.optional(),
   /** For a server that asks for a client's certificate. */

@@ -6,7 +6,7 @@ import { canonical } from "../../receipt/canonical.ts";
 import { isObject, type Json, type JsonObject } from "../../receipt/json.ts";
 import type { Settings } from "./settings.ts";
 
-export function cutMark(length: number): string {
+function cutMark(length: number): string {
   return `…[cut: ${length} characters in all]`;
 }
 

@@ -8,7 +8,7 @@ import { parseCheckpoint } from "../../receipt/checkpoint.ts";
 import type { NamedCheckpoint } from "../../receipt/verifier.ts";
 import type { WitnessKey } from "../../receipt/witnesses.ts";
 
-export const cosignedFolder = (paths: Paths): string => join(paths.home, "witnesses");
+const cosignedFolder = (paths: Paths): string => join(paths.home, "witnesses");
 
 export function cosignedPath(paths: Paths, { name, id }: WitnessKey): string {
   return join(cosignedFolder(paths), `${name.replace(/[^\w.-]/g, "_").slice(0, 100)}-${id}.checkpoint`);

@@ -18,7 +18,7 @@ import { type Event, type Source, UNOBSERVED } from "../model.ts";
 import { oneOf, optionalName, optionalText, requiredName, textOrNothing } from "../payload.ts";
 
 /** A list that the daemon can't pin. It only shows what has changed. */
-export const TOOLS_GLIMPSED = "tools-glimpsed";
+const TOOLS_GLIMPSED = "tools-glimpsed";
 const MOST_TOOLS = 4096;
 
 const REFUSED_ELICITATIONS = new Map<Json | undefined, FailureCause>([

@@ -6,7 +6,7 @@ import { parseTeamKey, secretIn } from "../../features/keys/index.ts";
 import type { Signer } from "../../receipt/public-key.ts";
 import { warn } from "../say.ts";
 
-export const KEY_VARIABLE = "RECEIPTS_TEAM_KEY";
+const KEY_VARIABLE = "RECEIPTS_TEAM_KEY";
 
 const PR_SET_DUMPABLE = 4;
 /** In /proc/PID/stat, counted from the field after the program's name. */

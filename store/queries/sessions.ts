@@ -42,8 +42,9 @@ export async function recordedAmong(
   since: number,
   sessions: string[],
 ): Promise<Set<string>> {
-  const sql = `SELECT substr(action_id, 5) AS id FROM facts WHERE (time >= ? OR session IN (SELECT value FROM json_each(?)))
-    AND action_id IN (SELECT 'act_' || value FROM json_each(?))`;
+  const sql = `SELECT substr(iif(json_valid(body), body, NULL) ->> '$.credentialSubject.action.id', 5) AS id
+    FROM facts CROSS JOIN receipts USING (sequence) WHERE (time >= ?1 OR session IN (SELECT value FROM json_each(?2)))
+    AND action_end IN (SELECT substr(value, -8) FROM json_each(?3)) AND id IN (SELECT value FROM json_each(?3))`;
   const rows = await database.all<{ id: string }>(sql, [since, JSON.stringify(sessions), JSON.stringify(ids)]);
   return new Set(rows.map((row) => row.id));
 }

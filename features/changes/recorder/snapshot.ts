@@ -28,7 +28,7 @@ export interface Difference {
   isBrought?: boolean;
 }
 
-export const isAtOrBelow = (path: string, folder: string): boolean => path === folder || path.startsWith(`${folder}/`);
+const isAtOrBelow = (path: string, folder: string): boolean => path === folder || path.startsWith(`${folder}/`);
 
 /** With `only`, the other files are taken to be as they were, unless HEAD has moved. `hidden` folders are never looked at. */
 export async function takeSnapshot(

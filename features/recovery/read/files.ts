@@ -37,7 +37,7 @@ function beginningOf(path: string): string {
   }
 }
 
-export function isInDatabase(path: string, { database }: History): boolean {
+function isInDatabase(path: string, { database }: History): boolean {
   return database !== undefined && beginningOf(path).startsWith("SQLite format");
 }
 
