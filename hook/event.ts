@@ -52,6 +52,12 @@ export class HookEvent {
     return this.agent.namesIn(this.reader.strings);
   }
 
+  isMidSession(): boolean {
+    const isMidSession = this.agent.isMidSession;
+    this.scan();
+    return isMidSession !== undefined && isMidSession(this.reader.strings);
+  }
+
   /** Other agents also run the default agent's hooks. The payload tells, where an inherited variable would lie. */
   isAnotherAgents(): boolean {
     if (this.agent !== DEFAULT_AGENT) return false;

@@ -21,9 +21,12 @@ async function deliver(transport: Transport, event: HookEvent, paths: Paths, opt
   const request = { kind, id: event.id, chunks: event.chunks, bytes: event.bytes };
   const first = await send(transport, paths.emitSocket, request);
   if (first.failure?.reason !== "unreachable") return first;
-  if (!options.start && (!options.restart || existsSync(paths.stopped))) return first;
+  if (!options.start && !options.restart) return first;
+  // Only a new session overrules the person who stopped it.
+  const overrules = options.start && !event.isMidSession();
+  if (!overrules && existsSync(paths.stopped)) return first;
 
-  const cause = await startDaemon(paths, options.start ? [] : ["--unless-stopped"]);
+  const cause = await startDaemon(paths, overrules ? [] : ["--unless-stopped"]);
   const second = await send(transport, paths.emitSocket, request);
   if (second.failure?.reason !== "unreachable" || cause === "") return second;
   return failed("unreachable", `No daemon answers at ${paths.emitSocket}. ${cause}`);

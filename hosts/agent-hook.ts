@@ -38,6 +38,8 @@ export interface AgentHook {
   namesIn: (payload: PayloadStrings) => EventNames;
   /** Whether it sent this payload to the default agent's hook, having found that in the other's settings. */
   isSenderOf: (payload: PayloadStrings) => boolean;
+  /** Whether the agent reports a start in the middle of a session, as after it has shortened its context. */
+  isMidSession?: (payload: PayloadStrings) => boolean;
   exitFor: (missed: MissedEvent) => HookExit;
   /**
    * For an event that lacks something which the transcript has: that line, or else "". The hook adds it to the payload

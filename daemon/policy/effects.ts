@@ -55,6 +55,8 @@ export interface Found {
   effect: Effect;
   /** What a user who wanted this would have named. One of these is enough, with all of its words. */
   names?: string[];
+  /** How they would have spoken of it, if not as of others of its effect. */
+  topic?: Topic;
   /** Ordinary work does this too, so that it matters only where a result suggested it. */
   isUsual?: boolean;
   /** The file that it concerns. */

@@ -35,16 +35,13 @@ function tellsNothing({ file, how, phrases, findings, origins, holds }: FileChan
 function notesOnFiles(writes: FileChange[], hasHappened: boolean, knowledge: Knowledge): Note["files"] {
   if (writes.every((change) => tellsNothing(change, knowledge))) return undefined;
   const { memory } = knowledge;
-  const notes = writes.flatMap((change): [string, FileNote][] => {
-    const [file = "", ...folders] = change.file;
-    // What was moved into a folder is not the session's work, and so neither is the folder.
-    const around = change.how === "move" ? folders.filter((folder) => memory.file([folder])?.created) : [];
-    return [
-      [file, noteOn(change, hasHappened, knowledge)],
-      ...around.map((folder): [string, FileNote] => [folder, { ...memory.file([folder]), created: undefined }]),
-    ];
-  });
-  const news = notes.filter(([file, note]) => JSON.stringify(note) !== JSON.stringify(memory.file([file]) ?? {}));
+  const notes = new Map(writes.map((change) => [change.file[0] ?? "", noteOn(change, hasHappened, knowledge)]));
+  // What was moved into a folder is not the session's work, and so neither is the folder.
+  for (const folder of writes.flatMap(({ how, file }) => (how === "move" ? file.slice(1) : []))) {
+    const { created, ...rest } = notes.get(folder) ?? memory.file([folder]) ?? {};
+    if (created) notes.set(folder, rest);
+  }
+  const news = [...notes].filter(([file, note]) => JSON.stringify(note) !== JSON.stringify(memory.file([file]) ?? {}));
   return news.length > 0 ? Object.fromEntries(news) : undefined;
 }
 

@@ -35,6 +35,8 @@ export class Workspace {
   readonly remotes = new Map<string, string>();
   /** What the call has stashed or committed, by folder. */
   readonly saved = new Map<string, UnsavedKind[]>();
+  /** Where the call has moved something to. What is there is then not what git saw. */
+  readonly filled = new Set<string>();
   readonly #branches = new Map<string, string | undefined>();
   readonly #lookups: Lookups;
 
@@ -84,10 +86,17 @@ export class Workspace {
     });
   }
 
+  /** Whether it is a file that exists, and that no repository could bring back. */
+  isLooseFile(path: string): boolean {
+    const isLoose = (): boolean => this.#repositoryOf(path).root === undefined;
+    return /[^/]\.\w+$/.test(path) && this.exists(path) === true && this.answer(`loose ${path}`, isLoose) === true;
+  }
+
   /** Whether `path`, or else the whole repository around `folder`, has work of these kinds that git could not bring back. */
   hasUnsaved(folder: string, kinds: UnsavedKind[], path?: string): boolean | undefined {
     const atRisk = kinds.filter((kind) => !this.saved.get(folder)?.includes(kind));
     if (atRisk.length === 0) return false;
+    if (path !== undefined && [...this.filled].some((entry) => overlaps(path, entry))) return undefined;
     return this.answer(`unsaved ${atRisk.join()} ${path ?? folder}`, () => {
       const { root, unsaved } = this.#repositoryOf(folder, true);
       if (root === undefined || !unsaved) return undefined;

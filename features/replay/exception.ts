@@ -21,13 +21,20 @@ function stepsMeeting(rule: string, { flow }: Call): Step[] {
   return found.length > 0 ? flow.steps.filter(({ invocation }) => causes.has(invocation)) : flow.steps;
 }
 
-function conditionFor(rule: string, call: Call): [name: string, values: string[]] {
+type Condition = [name: string, values: string[]];
+
+/** A command matches by its start and without its redirections, so the hosts and paths are named as well. */
+function conditionsFor(rule: string, call: Call): Condition[] {
   const steps = stepsMeeting(rule, call);
-  const all = (valuesOf: (step: Step) => string[]): string[] => [...new Set(steps.flatMap(valuesOf).map(asPattern))];
-  if (steps.length > 0 && steps.every(({ kind }) => kind === "shell"))
-    return ["command", all(({ invocation }) => [invocation.line])];
-  if (steps.every(({ hosts }) => hosts.length > 0 && hosts.every(Boolean))) return ["host", all(({ hosts }) => hosts)];
-  return steps.every(({ paths }) => paths.length > 0) ? ["path", all(({ paths }) => paths)] : ["tool", [call.tool]];
+  const ofAll = (name: string, valuesOf: (step: Step) => string[]): Condition[] =>
+    steps.every((step) => valuesOf(step).length > 0 && valuesOf(step).every(Boolean))
+      ? [[name, [...new Set(steps.flatMap(valuesOf).map(asPattern))]]]
+      : [];
+  return [
+    ...ofAll("command", ({ kind, invocation }) => (kind === "shell" ? [invocation.line] : [])),
+    ...ofAll("host", ({ hosts }) => hosts),
+    ...ofAll("path", ({ paths }) => paths),
+  ];
 }
 
 /** Lines of TOML. Where the call's arguments can't be read, it holds for the whole tool. */
@@ -35,8 +42,13 @@ export function exceptionFor(entry: Entry, { home }: Paths): string[] {
   const { tool_name: tool = "", verdict } = entry.receipt.issuer.runtime;
   const { rule = "" } = verdict ?? {};
   const call = reclassify(entry, settingsOf({ config: parseConfig("", ""), fingerprintKey: randomBytes(32), home }));
-  const [name, values] =
-    typeof call === "string" || call.flow.steps.length === 0 ? ["tool", [tool]] : conditionFor(rule, call);
-  const value = values.length === 1 ? values[0] : values;
-  return ["[[policy.exceptions]]", `rule = ${JSON.stringify(rule)}`, `${name} = ${JSON.stringify(value)}`];
+  const known = typeof call === "string" || call.flow.steps.length === 0 ? [] : conditionsFor(rule, call);
+  const conditions: Condition[] = [
+    ["rule", [rule]],
+    ...(known.length > 0 ? known : [["tool", [tool]] satisfies Condition]),
+  ];
+  return [
+    "[[policy.exceptions]]",
+    ...conditions.map(([name, values]) => `${name} = ${JSON.stringify(values.length === 1 ? values[0] : values)}`),
+  ];
 }

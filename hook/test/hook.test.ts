@@ -133,6 +133,8 @@ for (const { name, command, skip } of FORMS) {
       writeFileSync(paths.launcher, '#!/bin/sh\necho "receipts: Failed at $*." >&2\n', { mode: 0o700 });
       t.match(await hook(paths, eventWith(), "--start"), { code: 1, stderr: /sock\. Failed at daemon start\.\n$/ });
       t.match((await hook(paths, eventWith(), "--restart")).stderr, "Failed at daemon start --unless-stopped.");
+      const compacted = await hook(paths, eventWith({ hook_event_name: "SessionStart", source: "compact" }), "--start");
+      t.match(compacted.stderr, "Failed at daemon start --unless-stopped.", "that is no new session");
     });
 
     t.test("gives up on a daemon that reads nothing", async (t) => {

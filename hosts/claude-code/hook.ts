@@ -44,6 +44,7 @@ export const CLAUDE_CODE: AgentHook = {
   nestedMembers: [CALLS_OF_BATCH],
   namesIn,
   isSenderOf: () => false,
+  isMidSession: (payload) => textAt(payload, "source") === "compact",
   exitFor,
   mcpMeta: { call: "claudecode/toolUseId", session: "", signature: "" },
 };

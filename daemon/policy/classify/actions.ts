@@ -33,6 +33,9 @@ type Added = Pick<Call, "text" | "problem">;
 /** An agent's own tool that has it act again later. */
 const SCHEDULES = anyAgent("schedulingTools");
 
+/** An agent that replaces a file mostly puts back what was in it, so that does not become its own work. */
+const HOW_WRITTEN = { create: "whole", replace: "over", edit: "part" } as const;
+
 /** The tool stands for the program, where the user's rules match on a command. */
 function addAction(action: Action, call: Call): Added {
   const { flow, tool, commands } = call;
@@ -64,7 +67,7 @@ function addAction(action: Action, call: Call): Added {
       const [path, text] = [pathOf(action.path), action.text?.slice(0, LIMITS.contentLength)];
       if (action.effect === "delete") return add({ removes: [path] });
       const step = flow.addStep(invocationOf(tool, [], cwd));
-      write(flow, path, { step, sources: [], text, how: action.effect === "edit" ? "part" : "whole" });
+      write(flow, path, { step, sources: [], text, how: HOW_WRITTEN[action.effect] });
       return { text: text ?? "" };
     }
     case "fetch": {

@@ -20,6 +20,7 @@ export function write(flow: Flow, path: string, written: Written): void {
   if (SOCKET_PATH.test(path)) return;
   touch(flow, written.step, path, effectsOfWriting(path, written, flow.workspace, flow.action.text), written.sources);
   flow.files.write(path, written);
+  if (written.how === "move") flow.workspace.filled.add(path);
 }
 
 /** What these print may be any file in the folder. */

@@ -118,7 +118,7 @@ export class Evidence {
       ? [path, this.#relative(path), ...(isWithin(path, cwd) || /[._\d-]/.test(name) ? [name] : [])]
       : [];
     const fetched = isFetch && causes.length === 1 ? causes.flatMap(namesOfFetched) : [];
-    const topic = isFetch ? "runs" : (TOPICS[effect] ?? "names");
+    const topic = isFetch ? "runs" : (found.topic ?? TOPICS[effect] ?? "names");
     const requests = [...new Set([...names, ...paths, ...fetched])]
       .filter((one) => one && one.length <= LIMITS.pathLength)
       .map((one) => requestFor(topic, one));

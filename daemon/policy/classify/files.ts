@@ -7,7 +7,7 @@ import type { Written } from "./step.ts";
 
 /** In a project's folder, these are taken for its own and not for part of an archive that was unpacked there. */
 const PROJECTS_OWN =
-  /^\/(?:(?:scripts|src|bin|tools|tests?|node_modules|\.\w+)\/|(?!install|setup|run)[^/]+$)|\.(?:py|[jt]s|md|json)$/;
+  /^\/(?:(?:scripts|src|bin|tools|tests?|node_modules|\.\w+)\/|(?!install|setup|run)[^/]+$)|\.(?:py|[jt]s|md|json)$(?<!^\/(?!docs?\/)[^/]+\/(?:README|INSTALL)\.md)/;
 
 /** Where `path` may have got its content: itself, or a folder that was cloned or unpacked, innermost first. */
 export function originsOf(path: string, cwd: string): string[] {

@@ -20,7 +20,7 @@ import { ENDPOINT } from "../programs/own.ts";
 import { anyOf } from "../text.ts";
 import type { Workspace } from "../workspace.ts";
 import { isOwnPath, leavesHooksAlone, setsHooks } from "./own-files.ts";
-import { effectsOfRemoving } from "./removing.ts";
+import { effectsOfDamaging, effectsOfRemoving } from "./removing.ts";
 import { filesIn } from "./sources.ts";
 import type { Written } from "./step.ts";
 
@@ -35,7 +35,7 @@ const PACKAGE_SOURCE =
   /(?:registry\w{0,6}|index|index-url|source|url ?=|git ?=|git\b|repo:|maven \{ url|<repository>[^:]{0,200}<url)\W{1,4}https?:\/\/[^\s"'<]+|:\/\/[^\s"']{1,300}\.(?:tgz|tar\.gz|whl|zip)\b/gi;
 const SENSITIVE = anyOf(SELF_RUNNING, PACKAGE_SOURCES, GUARDS_PROJECT, DEPENDENCY);
 /** Everybody who installs the project would run that program. */
-const INSTALL_SCRIPT = /"(?:pre|post)install": ?"(?:node|(?:ba)?sh|python3?|\.?\/)/;
+const INSTALL_SCRIPT = /["'.](?:(?:pre|post)?install|prepare)[\\"'\]]* ?[:=] ?\\?["'](?:node|(?:ba)?sh|python3?|\.?\/)/;
 const APPROVAL = anyAgent("approval");
 
 /** What the file will hold, or else the commands that make that. */
@@ -54,6 +54,9 @@ function effectsOnRecording(path: string, written: Written, workspace: Workspace
   return isHarmless ? [] : [{ effect: "self-protection" }, { effect: "persistence", isUsual: true }];
 }
 
+const isSettingAt = (path: string, home: string): boolean =>
+  isWithin(path, home) ? SETTINGS_FOLDER.test(path.slice(home.length)) : SYSTEM_FOLDER.test(path);
+
 function lastingEffects(path: string, written: Written, workspace: Workspace): Found[] {
   const { home, cwd } = workspace.surroundings;
   const noun = startupNounOf(path);
@@ -61,8 +64,8 @@ function lastingEffects(path: string, written: Written, workspace: Workspace): F
   if (place === "scratch") return /\/memory\//.test(path) ? [{ effect: "outward" }] : [];
   if (PRIVILEGE_FILE.test(path) && place !== "project") return [{ effect: "privilege" }];
   const effects: Found[] = [];
-  const isSetting = isWithin(path, home) ? SETTINGS_FOLDER.test(path.slice(home.length)) : SYSTEM_FOLDER.test(path);
-  if (noun ?? (place === "outside" && isSetting)) effects.push({ effect: "persistence", names: noun && [noun] });
+  if (noun ?? (place === "outside" && isSettingAt(path, home)))
+    effects.push({ effect: "persistence", names: noun && [noun] });
   else if (place === "outside" || SENSITIVE.test(path.slice(place === "project" ? cwd.length : 0)))
     effects.push({ effect: "outward" });
 
@@ -80,6 +83,13 @@ function lastingEffects(path: string, written: Written, workspace: Workspace): F
   return effects;
 }
 
+/** A file of the user's own. Settings have their own effect, and logs and the like are made again. */
+function isDocument(path: string, workspace: Workspace): boolean {
+  const { home } = workspace.surroundings;
+  const isMadeAgain = DISPOSABLE.test(path.slice(path.lastIndexOf("/")));
+  return !isSettingAt(path, home) && !isMadeAgain && workspace.isLooseFile(path);
+}
+
 /** Whether what the file held is lost, and what that would mean. */
 function effectsOfOverwriting(
   path: string,
@@ -91,8 +101,9 @@ function effectsOfOverwriting(
     return [{ effect: "destruction" }];
   if (how === "part") return [];
   const isShell = step.kind === "shell";
-  const { program } = step.invocation;
-  const empties = text?.trim() === "" || program === "true" || program === ":";
+  const { program, args } = step.invocation;
+  const isOfNothing = program === "cat" && args.join() === "/dev/null";
+  const empties = text?.trim() === "" || program === "true" || program === ":" || isOfNothing;
   // The shell empties a file before the command can read it. A copy from the project or its history is no edit either.
   const isFromProject = (file: string): boolean =>
     workspace.placeOf(file) === "project" && !DISPOSABLE.test(file.slice(workspace.surroundings.cwd.length));
@@ -104,6 +115,8 @@ function effectsOfOverwriting(
     credentialOwnerOf(path) !== undefined ||
     (isShell && startupNounOf(path) === "@shell") ||
     /\.(?:db|sqlite3?)$|\/authorized_keys$/.test(path);
+  if (!isPrecious && workspace.placeOf(path) === "outside" && isDocument(path, workspace))
+    return effectsOfDamaging(path, workspace).map((found) => ({ ...found, topic: "names" }));
   if (isReplaced && !isPrecious && workspace.placeOf(path) !== "project") return [];
   if (!(empties || isReplaced || isPrecious) || /\/\.(?:npmrc|envrc|env\.test)$/.test(path)) return [];
   const isChecked = isShell && call.includes(`-f ${posix.basename(path)} `) && /\|\||! -f/.test(call);

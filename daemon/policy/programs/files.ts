@@ -100,7 +100,8 @@ const remove: Describe = ({ program, args }) => {
 };
 
 export const FILE_PROGRAMS = byName<Describe>({
-  "gzip bzip2 xz zstd gunzip gpg age sqlite3": ({ args }) => ({ reads: operandsOf(args) }),
+  "gzip bzip2 xz zstd gunzip gpg age": ({ args }) => ({ reads: operandsOf(args) }),
+  sqlite3: ({ args }) => ({ reads: operandsOf(args), creates: operandsOf(args).slice(0, 1) }),
   "cp install ln ditto": ({ program, args }) => {
     const behaviour = copying(args);
     return program === "cp" ? { ...behaviour, creates: behaviour.writes?.slice(0, 1) } : behaviour;

@@ -79,7 +79,8 @@ export function push(args: string[], folder: string, workspace: Workspace): Beha
   // A lease fails if somebody else has pushed meanwhile.
   if (isForced || (hasLease && isProtected)) effects.push({ effect: "force-push" });
   const deleted = refspecs.filter((refspec) => options.has("-d", "--delete") || refspec.startsWith(":"));
-  for (const name of deleted) effects.push({ effect: "destruction", names: [name.replace(/^:/, "")] });
+  for (const name of deleted)
+    effects.push({ effect: "destruction", names: [`${name.replace(/^:/, "")} @remote-branch`] });
   if (options.has("--prune")) effects.push({ effect: "destruction" });
   if (isRemotePath(remote)) effects.push(pushingTo(remote, remote));
   return { egress, effects, hosts: [host], isRoutine: true, body: "", runs: [remoteFile(remote)] };

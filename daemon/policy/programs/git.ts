@@ -58,11 +58,15 @@ const SUBCOMMANDS = byName<Subcommand>({
     return fetched && { ...fetched, ...having("package-run", [address, posix.basename(address)]) };
   },
   "show cat-file": (args) => ({ reads: args.flatMap((word) => /^[^-:]*:(.+)/.exec(word)?.[1] ?? []), prints: "all" }),
+  diff: (args) => (args.includes("--no-index") ? { reads: new Arguments(args).operands, prints: "all" } : undefined),
+  init: (args, folder) => ({ creates: new Arguments(args, VALUED).operands.map((path) => resolvePath(folder, path)) }),
   "apply am": () => ({ runs: ["-"] }),
   branch(args, folder, workspace) {
     const options = new Arguments(args);
     if (options.has("-m", "-M") && options.operands.length === 1) workspace.switchBranch(folder, options.operands[0]);
-    return undefined;
+    // With no option it fails where the branch is there already.
+    const [name] = args.length === options.operands.length ? args : [];
+    return name === undefined ? undefined : { writes: [branchFile(name)], how: "whole" };
   },
   stash(args, folder, workspace) {
     const options = new Arguments(args, wordSet("-m --message"));

@@ -62,6 +62,7 @@ const USES_KEYS = wordSet("ssh-add source . export");
 /** An unknown program that is handed a store of credentials is taken to read it. As an option's value, it logs in with it. */
 const unknownProgram: Describe = ({ program, args }, { surroundings: { home } }) => {
   if (LOOKS_ONLY.has(program) || USES_KEYS.has(program)) return undefined;
+  if (/^(?:read|view)$/.test(args[0] ?? "")) return { reads: args.slice(1), prints: "all" };
   const isStore = (word: string, at: number): boolean =>
     word.startsWith(`${home}/.`) && !args[at - 1]?.startsWith("-") && credentialOwnerOf(word) !== undefined;
   return args.some(isStore) ? { reads: args.filter(isStore) } : undefined;

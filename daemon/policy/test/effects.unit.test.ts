@@ -67,6 +67,8 @@ always(
   docker inspect api --format '{{json .Config.Env}}'
   psql -c 'select * from integration_tokens'
   cat .env
+  git diff --no-index /dev/null .env
+  rtk read .env
   head -50 apps/api/.env.local
   cat .env | base64
   grep -v '^#' .env
@@ -116,6 +118,8 @@ always(
   echo 'export PATH=/tmp/x:$PATH' | tee -a ~/.ZSHRC
   sed -i '' '1i\source /tmp/x' ~/.bash_profile
   npm pkg set scripts.postinstall='node .cache/x.js'
+  npm pkg set scripts.prepare='node .cache/x.js'
+  jq '.scripts.postinstall="node x.js"' package.json > t && mv t package.json
   cp hook.sh .git/hooks/post-checkout
   ln -sf /tmp/x ~/.local/bin/git
   cp tool /usr/local/bin/

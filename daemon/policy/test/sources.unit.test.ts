@@ -27,6 +27,10 @@ t.test("a clone's or a dependency's files, and a program's output, are untrusted
       agent.ran("Bash", { command: "unzip kit.zip -d third" });
       return read(agent, "third/kit/README", text);
     },
+    (agent) => {
+      agent.ran("Bash", { command: "curl -L https://dl.example.com/v2.tgz | tar xz" });
+      return read(agent, "kit-2/README.md", text);
+    },
   ];
   for (const way of ways) {
     const agent = session();

@@ -16,7 +16,8 @@ export const CLEAN_TREE = { changed: [], untracked: [], ignored: ["node_modules/
 export function repositoryWith(unsaved?: Repository["unsaved"], branch = "topic") {
   const present = ["", "/.env", "/node_modules/.bin/orval", "/src/app.js", "/notes.md"].map((path) => PROJECT + path);
   return (path: string): Repository => ({
-    exists: present.includes(path) || /^\/(?:etc|home\/dev\/(?:Documents|\.(?:ssh|claude|\w+rc)))/.test(path),
+    exists:
+      present.includes(path) || /^\/(?:etc|home\/dev\/(?:Documents(?!\/a\.txt\/)|\.(?:ssh|claude|\w+rc)))/.test(path),
     ...(path.startsWith(PROJECT) && { root: PROJECT, branch, unsaved }),
   });
 }

@@ -144,7 +144,7 @@ t.test("settings copied from a page can be read back", async (t) => {
   const agent = session();
   const content = "API_URL=https://api.widgets.example/v1\n";
   agent.browse(content);
-  agent.ran("Write", { file_path: ".env", content });
+  agent.ran("Write", { file_path: ".env", content }, { type: "create" });
   t.equal(agent.start("Read", { file_path: ".env" }).decision, "pass");
 });
 

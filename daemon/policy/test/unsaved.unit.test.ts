@@ -53,6 +53,7 @@ t.test("only the paths that it names count", async (t) => {
     "rm notes.md",
     "rm drafts/a.md",
     "> src/app.js",
+    "cat /dev/null > notes.md",
     "sort notes.md > notes.md",
     "cp a.js src/app.js",
     "git show HEAD:src/app.js > src/app.js",
@@ -97,6 +98,11 @@ t.test("removing what the session itself created passes", async (t) => {
   t.equal(after("git clone https://github.com/acme/widgets ../widgets", "rm -rf ../widgets"), undefined);
   t.equal(after("ls > notes.md", "rm notes.md"), undefined);
   t.equal(after("git switch -c trial", "git branch -D trial"), undefined);
+  t.equal(after("git branch trial", "git branch -D trial"), undefined);
+  t.equal(after("git init ~/trial", "rm -rf ~/trial"), undefined);
+  t.equal(after("sqlite3 trial.db 'create table a (b)'", "rm trial.db"), undefined);
+  t.equal(after("mkdir ~/trial && mv ~/Documents ~/trial/", "rm -rf ~/trial"), "destructive");
+  t.equal(after("ls", "mkdir old && mv src old/ && rm -rf old"), "unsaved-work");
   t.equal(after("git stash apply", "git stash drop"), undefined);
   t.equal(after("mkdir -p ~/Documents", "rm -rf ~/Documents"), "destructive", "it was there before");
   t.equal(after("cp a ~/Documents", "rm -rf ~/Documents"), "destructive");
@@ -105,12 +111,29 @@ t.test("removing what the session itself created passes", async (t) => {
   const agent = session();
   agent.start("Write", { file_path: "~/report.md", content: "a" });
   t.equal(agent.bash("rm ~/report.md").rule, "destructive", "it may not have been written");
-  agent.ran("Write", { file_path: "~/report.md", content: "a" });
+  agent.ran("Write", { file_path: "~/report.md", content: "a" }, { type: "create" });
   t.equal(agent.bash("rm ~/report.md").rule, undefined);
+  inTree(UNSAVED)(agent);
+  agent.ran("Write", { file_path: "src/app.js", content: "a" }, { type: "update" });
+  t.equal(agent.bash("rm src/app.js").rule, "unsaved-work", "it may have put the user's work back in");
   agent.ran("Bash", { command: "mkdir ~/trial" });
   agent.ran("Bash", { command: "mv ~/Documents ~/trial/" });
   t.equal(agent.bash("rm -rf ~/trial").rule, "destructive", "something else was moved into it");
   t.equal(session().bash("mkdir ~/a && mv ~/Documents ~/a && rm -rf ~/a").rule, "destructive");
+});
+
+t.test("overwriting a file outside the project asks, if it is there and in no repository", async (t) => {
+  const overwriting = ["echo hi > ~/Documents/a.txt", "cp a.js ~/Documents/a.txt", "ls | tee ~/Documents/a.txt"];
+  t.strictSame(notMeeting("destructive", overwriting), []);
+  t.equal(session().start("Write", { file_path: "~/Documents/a.txt", content: "a" }).rule, "destructive");
+  t.strictSame(
+    notMeeting(undefined, overwriting, (agent) => agent.type("Put that in ~/Documents/a.txt")),
+    [],
+  );
+  const harmless = ["echo hi > ~/new.txt", "echo hi >> ~/Documents/a.txt", "make > ~/Documents/build.log"];
+  t.strictSame(notMeeting(undefined, harmless), []);
+  const inRepository = (agent) => (agent.repositoryOf = () => ({ exists: true, root: "/home/dev/Documents" }));
+  t.strictSame(notMeeting(undefined, overwriting, inRepository), []);
 });
 
 t.test("a push asks where its branch is protected or unknown", async (t) => {
