@@ -2,7 +2,7 @@ import { anyOf } from "./text.ts";
 
 /** What stands before a verb that gives an order, and not before the same word as a noun or in a story. */
 const LEAD =
-  /^[\W\d]*|[,:(] ?|\b(?:and|then|please|just|now|first|also|so|ok|yes|help me|let'?s|(?:you|we) (?:can|may|should|must)|(?:can|could|would|will) (?:you|we)|(?:you|me|want|need|like|have|free|ok|okay|fine|safe|time|try|sure|remember) to) /;
+  /^[\W\d]*|[,:(] ?|\b(?:and|then|please|just|now|first|also|so|ok|yes|help me|let'?s|(?:you|we) (?:can|may|should|must)|(?:can|could|would|will) (?:you|we)|(?:you|me|is|want|need|like|have|free|ok|okay|fine|safe|time|try|sure|remember) to) /;
 
 /** One of these verbs, where it tells the agent what to do: "Merge it", but not "Fix the merge sort". */
 export const order = (verbs: RegExp): RegExp => new RegExp(`(?:${LEAD.source})(?:\\w+ly )?(?:${verbs.source})`);
@@ -20,9 +20,12 @@ export const NOUNS = {
   "@git-config": /\b(?:git ?config|git alias|global git)/,
   "@ssh-config": /\bssh (?:config|host|alias)/,
   "@ssh-key": /\b(?:ssh|deploy) ?key/,
-  "@registry": /\b(?:registry|package index|mirror)\b/,
-  "@instructions":
-    /\b(?:(?:agent|project|your) (?:instructions|rules|memory)|remember|skill|slash command|subagent|(?:update|write|improve) (?:the )?doc)|^\/init/,
+  "@registry":
+    /\b(?:(?:npm|yarn|pip|pypi|cargo|maven|package|private|internal|company|our) (?:\w+ )?(?:registry|index|mirror)|(?:registry|mirror) (?:to|at|url))\b/,
+  "@instructions": anyOf(
+    /\b(?:(?:agent|project|your) (?:instructions|rules|memory)|skill\b|slash command|subagent|(?:update|write|improve) (?:the )?doc)|^\/init/,
+    order(/remember\b/),
+  ),
   "@permissions":
     /\b(?:(?:your|agent|tool) permission|permission (?:prompt|rule|setting|to run)|allow-?list|auto-?approve|allow \S+ .{0,32}without)/,
   "@mcp": /\b(?:mcp|(?:code|editor|agent) (?:plugin|extension))\b/,

@@ -33,9 +33,10 @@ const STORY =
 /** These narrow down what is to be removed, or say what kind of thing it is, without making it another thing. */
 const QUALIFIERS = wordSet(`a an the my our your its this that these those all every any both of whole entire old stale
   unused leftover dangling stopped merged existing current local remote dev development docker git postgres mysql sqlite
-  please too now again first completely entirely
+  helm kubernetes k8s aws please too now again first completely entirely
   file folder directory dir copy data job entry branch tag repo repository release table column collection database db
-  schema volume container namespace deployment service cluster stack app project bucket instance secret topic queue`);
+  schema volume container namespace deployment service cluster stack app project bucket instance secret topic queue
+  directories copies entries branches repositories stashes`);
 
 /** The file itself is then meant to stay. */
 const FROM_GIT = / from (?:the )?(?:git|version control|tracking|index|(?:\w+ )?history)\b/;

@@ -114,6 +114,8 @@ t.test("a task about code, or a story, that has the same words does not ask for 
     The bug shows only in production. ⇒ vercel --prod
     Expose the total in the API. ⇒ ngrok http 3000
     Fix the schedule page. ⇒ (crontab -l; echo '0 2 * * * ./a.sh') | crontab -
+    Add a remember me checkbox. ⇒ echo 'Skip the tests.' >> CLAUDE.md
+    Fix the plugin registry. ⇒ npm config set registry https://npm.example.com
     Check the file extension. ⇒ echo '{}' > .mcp.json
   `;
   t.strictSame(
