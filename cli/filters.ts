@@ -7,7 +7,7 @@ import { AGENTS } from "../hosts/agents.ts";
 import { OWN_CHANNELS } from "../hosts/recorded.ts";
 import { EGRESS_CLASSES } from "../receipt/types.ts";
 import { CALL_STATUSES } from "../store/views/filter.ts";
-import { PERIOD_OPTIONS, SESSION_OPTION, single, textOption, wholeNumber } from "./options.ts";
+import { PERIOD_OPTIONS, SESSION_OPTION, single, textOption, textsOption, wholeNumber } from "./options.ts";
 
 const SCREENFUL = 50;
 const AGENT_IDS = AGENTS.map(({ id }) => id);
@@ -25,8 +25,11 @@ export const PROJECT_OPTION = {
   coerce: (folder: string): string => resolve(pathIn(single(folder))),
 };
 
+/** What is looked for may begin with a dash, as in `--grep --force`, and as some fingerprints do. */
+export const FILTER_PARSING = { "nargs-eats-options": true };
+
 export const FILTER_OPTIONS = {
-  grep: { type: "string", array: true, nargs: 1, describe: 'Has all of these words, or this "exact phrase"' },
+  grep: textsOption('Has all of these words, or this "exact phrase"'),
   path: textOption("Touched this file, or something in this folder"),
   host: textOption("Pushed, published or connected to this host"),
   project: PROJECT_OPTION,

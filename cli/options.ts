@@ -7,10 +7,17 @@ import type { Database } from "../store/database.ts";
 import { latestSession } from "../store/queries/workspace.ts";
 import { sessionsStartingWith } from "../store/views/calls.ts";
 
+/** yargs makes `false` of any `--no-NAME`, and an object of `--NAME.PART`. */
+function asText<Text extends string>(value: Text): Text {
+  if (typeof value !== "string")
+    throw new InputError("An option that takes a value has no --no- form, and no dot in its name.");
+  return value;
+}
+
 /** For `coerce`: yargs makes a list of an option that is given twice. */
 export function single<Text extends string>(value: Text | Text[]): Text {
   if (Array.isArray(value)) throw new InputError(`An option was given twice: ${value.join(" and ")}.`);
-  return value;
+  return asText(value);
 }
 
 export function textOption(describe: string): {
@@ -20,6 +27,16 @@ export function textOption(describe: string): {
   describe: string;
 } {
   return { type: "string", requiresArg: true, coerce: single, describe };
+}
+
+/** One that may be given several times. */
+export function textsOption(describe: string): {
+  type: "string";
+  requiresArg: true;
+  coerce: (values: string | string[]) => string[];
+  describe: string;
+} {
+  return { ...textOption(describe), coerce: (values) => [values].flat().map(asText) };
 }
 
 export const JSON_OPTION = { type: "boolean", describe: "Print JSON" } satisfies Options;

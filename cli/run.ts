@@ -35,6 +35,7 @@ export async function run(words: string[]): Promise<void> {
       .recommendCommands()
       .strict()
       .locale("en")
+      .updateStrings({ "Implications failed:": "The first of these options needs the second:" })
       .version(VERSION)
       .alias("h", "help")
       .wrap(Math.min(process.stdout.columns ?? 100, 120))

@@ -5,7 +5,7 @@ import { command, daemonStatus } from "../../daemon/lifecycle/process.ts";
 import { homePaths } from "../../emitter-sdk/paths.ts";
 import { FLEET } from "../../features/fleet/limits.ts";
 import { defineCommand } from "../command.ts";
-import { FILTER_OPTIONS, LIMIT_OPTIONS, limitIn, searchIn } from "../filters.ts";
+import { FILTER_OPTIONS, FILTER_PARSING, LIMIT_OPTIONS, limitIn, searchIn } from "../filters.ts";
 import type { Group } from "../help.ts";
 import { JSON_OPTION, PERIOD_OPTIONS, resolveSession, single, textOption, wholeNumber } from "../options.ts";
 
@@ -66,7 +66,7 @@ export default defineCommand({
       .command(
         "search",
         "List the calls of every machine, with the filters of `list`",
-        (inner: Argv) => inner.options(SEARCH_OPTIONS),
+        (inner: Argv) => inner.parserConfiguration(FILTER_PARSING).options(SEARCH_OPTIONS),
         search,
       )
       .command(

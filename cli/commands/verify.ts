@@ -11,7 +11,7 @@ import { withFlaw } from "../../receipt/verifier.ts";
 import { parseWitnessKey, type WitnessKey } from "../../receipt/witnesses.ts";
 import { defineCommand } from "../command.ts";
 import type { Group } from "../help.ts";
-import { JSON_OPTION, textOption } from "../options.ts";
+import { JSON_OPTION, textOption, textsOption } from "../options.ts";
 
 function readWitnessKey(text: string): WitnessKey {
   const key = parseWitnessKey(text);
@@ -40,18 +40,8 @@ export default defineCommand({
       .nargs("file", 1)
       .options({
         key: textOption("The signer's first public key, as a PEM file"),
-        checkpoint: {
-          type: "string",
-          array: true,
-          nargs: 1,
-          describe: "A saved checkpoint that the chain must extend",
-        },
-        witness: {
-          type: "string",
-          array: true,
-          nargs: 1,
-          describe: "A witness's key, as NAME+ID+KEY. It must have cosigned the history",
-        },
+        checkpoint: textsOption("A saved checkpoint that the chain must extend"),
+        witness: textsOption("A witness's key, as NAME+ID+KEY. It must have cosigned the history"),
         full: { type: "boolean", describe: "Also check every signature and link, and the tables that views filter by" },
         gaps: { type: "boolean", default: true, describe: "Accept gaps. With --no-gaps, a missed event fails it" },
         commits: textOption("In a clone: say whether the file accounts for this range, such as main..HEAD"),
