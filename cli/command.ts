@@ -5,6 +5,7 @@ import type { Evidence } from "../features/evidence/index.ts";
 import { whatHolds } from "../receipt/what-holds.ts";
 import type { Database } from "../store/database.ts";
 import { openStore } from "../store/open.ts";
+import type { Scope } from "../store/views/scope.ts";
 
 /** Lets the handler's arguments take their types from the builder. */
 export function defineCommand<Arguments>(command: CommandModule<object, Arguments>): CommandModule<object, Arguments> {
@@ -56,4 +57,16 @@ export async function withStoreOrFile<Result>(
   if (from === undefined) return withStore(use, otherwise);
   const evidence = await evidenceFrom(from, key);
   return use(evidence.database, evidence).finally(() => evidence.database.close());
+}
+
+/**
+ * Checks the receipts that a command shows against the signed checkpoint, and fails the command if the chain does not
+ * hold. A flaw keeps nobody from looking into it. A file of evidence was verified when it was opened.
+ */
+export async function checkShown(source: Paths | Evidence, scope: Scope): Promise<void> {
+  if ("file" in source) return;
+  const { flaw } = await (await import("../features/verify/chain-check.ts")).checkScope(source, scope);
+  if (!flaw) return;
+  process.stderr.write(`receipts: The chain does not hold. ${printable(flaw.message)}\n`);
+  process.exitCode = 1;
 }

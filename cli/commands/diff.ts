@@ -2,7 +2,7 @@ import { InputError } from "../../common/errors.ts";
 import { print, type Style, styled } from "../../common/terminal.ts";
 import { readDiff } from "../../features/sessions/index.ts";
 import { entryAt } from "../../store/entries.ts";
-import { defineCommand, withStoreOrFile } from "../command.ts";
+import { checkShown, defineCommand, withStoreOrFile } from "../command.ts";
 import type { Group } from "../help.ts";
 import { FROM_OPTIONS, SESSION_OPTION, sessionOrLatest, wholeNumber } from "../options.ts";
 
@@ -29,7 +29,7 @@ export default defineCommand({
       .example("$0 diff", "What the latest session changed")
       .example("$0 diff 42", "What this call changed"),
   handler: ({ sequence, session, from, key }) =>
-    withStoreOrFile({ from, key, tellsChanges: true }, async (database) => {
+    withStoreOrFile({ from, key, tellsChanges: true }, async (database, source) => {
       const entry = sequence === undefined ? undefined : await entryAt(database, sequence);
       if (sequence !== undefined && !entry) throw new Error(`There is no receipt ${sequence}. See \`receipts list\`.`);
       const id =
@@ -43,5 +43,6 @@ export default defineCommand({
       }
       if (isEmpty)
         process.stderr.write(`No change is recorded for ${entry ? `receipt ${sequence}` : "this session's calls"}.\n`);
+      await checkShown(source, { session: id ?? "" });
     }),
 });

@@ -8,8 +8,8 @@ import type { Search } from "../../features/search/search.ts";
 import type { Database } from "../../store/database.ts";
 import { extentOf } from "../../store/entries.ts";
 import { pagesOfCalls, wordsOf } from "../../store/views/calls.ts";
-import { defineCommand, withStoreOrFile } from "../command.ts";
-import { FILTER_OPTIONS, LIMIT_OPTIONS, limitIn, searchIn } from "../filters.ts";
+import { checkShown, defineCommand, withStoreOrFile } from "../command.ts";
+import { FILTER_OPTIONS, FILTER_PARSING, LIMIT_OPTIONS, limitIn, searchIn } from "../filters.ts";
 import type { Group } from "../help.ts";
 import { FROM_OPTIONS, resolveSession } from "../options.ts";
 
@@ -17,12 +17,15 @@ const FOLLOW_EVERY_MS = 200;
 
 type Format = "table" | "json";
 
-/** `newest` are first receipts, newest first. */
-async function printCalls(database: Database, newest: number[], format: Format): Promise<void> {
+/** `newest` are first receipts, newest first. Returns all the receipts that it has told of. */
+async function printCalls(database: Database, newest: number[], format: Format): Promise<number[]> {
+  const shown: number[] = [];
   for await (const page of pagesOfCalls(database, newest.toReversed())) {
     const words = format === "table" ? await wordsOf(database, page) : undefined;
     await print(...page.map((call) => (words ? tableRow(call, words.get(call.sequence)) : jsonLine(call))));
+    shown.push(...page.flatMap((call) => call.sequences));
   }
+  return shown;
 }
 
 /** Prints a call again whenever it gets another receipt. */
@@ -41,6 +44,7 @@ export default defineCommand({
   describe: "List and search calls and events, oldest first",
   builder: (yargs) =>
     yargs
+      .parserConfiguration(FILTER_PARSING)
       .options({
         ...FILTER_OPTIONS,
         ...FROM_OPTIONS,
@@ -65,7 +69,7 @@ export default defineCommand({
         if (json && most === undefined) found.sort((one, other) => other - one);
 
         if (!json) await print(tableHeading());
-        await printCalls(database, found.slice(0, most), format);
+        await checkShown(source, { sequences: await printCalls(database, found.slice(0, most), format) });
         if (follow) await followFrom(database, search, format, last);
         if (json) return;
         if (found.length === 0) await print("Nothing matches.");

@@ -3,7 +3,7 @@ import { localTime } from "../../common/time.ts";
 import { filterOf } from "../../features/search/index.ts";
 import { whereSeen } from "../../store/views/describe.ts";
 import { type Secret, type Secrets, secretsOf } from "../../store/views/secrets.ts";
-import { defineCommand, withStore } from "../command.ts";
+import { checkShown, defineCommand, withStore } from "../command.ts";
 import { AGENT_OPTION, PROJECT_OPTION } from "../filters.ts";
 import type { Group } from "../help.ts";
 import { PERIOD_OPTIONS, resolveSession, SESSION_OPTION } from "../options.ts";
@@ -40,14 +40,13 @@ export default defineCommand({
       .example("$0 secrets --since 7d", "What to rotate after this week"),
   handler: ({ session, since, until, project, agent, json }) =>
     withStore(
-      async (database) => {
+      async (database, paths) => {
         const sessionId = session === undefined ? undefined : await resolveSession(database, session);
-        const found = await secretsOf(
-          database,
-          await filterOf(database, { session: sessionId, since, until, project, agent }),
-        );
+        const filter = await filterOf(database, { session: sessionId, since, until, project, agent });
+        const found = await secretsOf(database, filter);
         const lines = json ? found.secrets.map(jsonLine) : inWords(found);
         for (const line of lines) await print(line);
+        await checkShown(paths, { sequences: found.secrets.map((secret) => secret.last_sequence) });
       },
       () => {},
     ),

@@ -1,6 +1,6 @@
 import { jsonBlock, print } from "../../common/terminal.ts";
 import { linesOfStory, readStory } from "../../features/sessions/index.ts";
-import { defineCommand, withStoreOrFile } from "../command.ts";
+import { checkShown, defineCommand, withStoreOrFile } from "../command.ts";
 import type { Group } from "../help.ts";
 import { FROM_OPTIONS, JSON_OPTION, sessionOrLatest } from "../options.ts";
 
@@ -19,8 +19,10 @@ export default defineCommand({
       })
       .example("$0 session", "What the agent did last"),
   handler: ({ id, all, json, from, key }) =>
-    withStoreOrFile({ from, key, tellsChanges: true }, async (database) => {
-      const story = await readStory(database, await sessionOrLatest(database, id));
+    withStoreOrFile({ from, key, tellsChanges: true }, async (database, source) => {
+      const session = await sessionOrLatest(database, id);
+      const story = await readStory(database, session);
       await print(json ? jsonBlock(story) : linesOfStory(story, all).join("\n"));
+      await checkShown(source, { session });
     }),
 });

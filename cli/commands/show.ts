@@ -2,7 +2,6 @@ import { readNamedFile } from "../../common/files.ts";
 import { columns, jsonBlock, print, printable } from "../../common/terminal.ts";
 import { localTime } from "../../common/time.ts";
 import { riskOf } from "../../features/commands/index.ts";
-import { checkScope } from "../../features/verify/index.ts";
 import type { Risk } from "../../receipt/taxonomy.ts";
 import { type Content, type Details, type Entry, sequenceOf } from "../../receipt/types.ts";
 import { contentOf } from "../../store/content.ts";
@@ -10,7 +9,7 @@ import { entryAt, withDetailsChecked } from "../../store/entries.ts";
 import { callsAt } from "../../store/views/calls.ts";
 import { remarksOn, standingOf, summaryOf } from "../../store/views/describe.ts";
 import type { Call } from "../../store/views/fold.ts";
-import { defineCommand, withStore } from "../command.ts";
+import { checkShown, defineCommand, withStore } from "../command.ts";
 import type { Group } from "../help.ts";
 import { JSON_OPTION, textOption, wholeNumber } from "../options.ts";
 
@@ -79,15 +78,12 @@ export default defineCommand({
       const stored = await entryAt(database, sequence);
       if (!stored) throw new Error(`There is no receipt ${sequence}. See \`receipts list\`.`);
       withDetailsChecked([stored]);
-      const { flaw } = await checkScope(paths, { sequences: [sequence] });
-      // What is wrong elsewhere in the chain does not keep anyone from looking into it.
-      if (flaw) process.stderr.write(`receipts: The chain does not hold. ${printable(flaw.message)}\n`);
-      if (flaw?.sequence === sequence) process.exitCode = 1;
+      const [call] = await callsAt(database, [sequence]);
+      await checkShown(paths, { sequences: call?.sequences ?? [sequence] });
       const entry = { receipt: stored.receipt, details: stored.details && (await opened(stored.details, key)) };
       const kept = (await contentOf(database, [stored.receipt])).get(sequence);
       const content = kept && (await opened(kept, key));
       if (json) return print(jsonBlock({ ...entry, content }));
-      const [call] = await callsAt(database, [sequence]);
       await print(...describeReceipt(entry, call), ...describeDetails(entry), ...describeContent(entry, content));
     }),
 });

@@ -17,6 +17,9 @@ const commands = async (...words: string[]) =>
 
 t.test("list searches by words, host, path, project and agent", async (t) => {
   t.match(await commands("--grep", "GIT --force"), { length: 1, 0: /^git push/ });
+  t.match(await commands("--grep", "--force"), { length: 1, 0: /^git push/ });
+  t.match(await commands("--grep", "git", "--grep", "topic"), { length: 1, 0: /^git push/ });
+  t.strictSame(await commands("--secret", "-abc"), []);
   t.strictSame(await commands("--host", "https://Forum.example/any"), ["WebFetch"]);
   t.strictSame(await commands("--path", "src/tax.js"), ["cd src && cat tax.js"]);
   t.strictSame(await commands("--path", "cart.ts"), ["Edit", "Write"]);
@@ -53,6 +56,24 @@ t.test("secrets names the variable and the command, and says when it no longer c
   for (const session of ["s1", "s3"]) await home.cli("forget", "--session", session);
   for (const command of ["secrets", "report"])
     t.match((await home.cli(command)).stdout, "Secrets were seen in 2 calls whose details are erased");
+});
+
+t.test("every command that shows an edited receipt names it, and fails", async (t) => {
+  await call(home, "Bash", { command: "echo earlier" });
+  await call(home, "Bash", { command: `OTHER_KEY=${TOKEN} make` });
+  await home.stop();
+  const [{ sequences, session_id: session }] = await home.list("--grep", "OTHER_KEY");
+  const [{ sequence: start, sequences: all }] = await home.list("--grep", "echo earlier");
+  const views = [["list"], ["list", "--json"], ["session", session], ["diff", "--session", session], ["secrets"]];
+  for (const words of views) t.match(await home.cli(...words), { code: 0 }, words.join(" "));
+
+  const edit = "UPDATE receipts SET body = replace(body, ?, ?) WHERE sequence = ?";
+  await home.sql(edit, ['"Bash"', '"Read"', sequences.at(-1)]);
+  const stderr = new RegExp(`The chain does not hold. Receipt ${sequences.at(-1)}\\b`);
+  for (const words of views) t.match(await home.cli(...words), { code: 1, stderr }, words.join(" "));
+
+  await home.sql(edit, ['"success"', '"failure"', all.at(-1)]);
+  t.match(await home.cli("show", `${start}`), { code: 1, stderr: new RegExp(`Receipt ${all.at(-1)}\\b`) });
 });
 
 t.test("a damaged store is told of in words, by every command", async (t) => {
