@@ -21,7 +21,7 @@ export function readSessionPage({ source }: Context, session: string, wanted: Pa
     const sequences = new Set(own.map(({ receipt }) => sequenceOf(receipt)));
     const earlierPrompts = own.flatMap(({ turn }) => (turn === undefined || sequences.has(turn) ? [] : [turn]));
     const entries = withDetailsChecked([...(await entriesOfCalls(database, earlierPrompts)), ...own]);
-    const { latest } = await commitsMadeBy(
+    const { latest, hidden } = await commitsMadeBy(
       database,
       { session },
       paging.pages > 1 ? DASHBOARD_LIMITS.judgedCommits : 0,
@@ -35,6 +35,7 @@ export function readSessionPage({ source }: Context, session: string, wanted: Pa
       prompts: await promptsOf(database, session),
       files: await filesChangedBy(database, { session }),
       commits: (await commitsFoundBy(database, { session })).reverse(),
+      hiddenCommits: hidden,
       recoveries: await recoveriesOf(
         database,
         entries.some(({ receipt }) => receipt.issuer.runtime.missed) ? [session] : [],

@@ -24,6 +24,8 @@ export function shortened(text: string, width: number): string {
 /** `toLocaleString` would load the tables of a locale, which takes a fifth as long as a small command. */
 export const withCommas = (count: number): string => `${count}`.replace(/\B(?=(?:\d{3})+$)/g, ",");
 
+export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
 export function counted(count: number, noun: string): string {
   return `${withCommas(count)} ${noun}${count === 1 ? "" : "s"}`;
 }

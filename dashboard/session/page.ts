@@ -22,6 +22,8 @@ export interface SessionFacts {
   summary: TitledSession;
   files: ChangedFile[];
   commits: Pick<CommitMade, "sha" | "subject" | "sequence">[];
+  /** How many more commits there are, whose details are not here. */
+  hiddenCommits: number;
   /** The sequences of its prompts, in the order of time. */
   prompts: number[];
 }

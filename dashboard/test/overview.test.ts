@@ -67,7 +67,7 @@ t.test("the overview, in Chromium", needsChromium, async (t) => {
     const panel = () => region("Secrets to rotate").textContent();
     await until(async () => (await panel())!.includes("Secrets were seen in 3 calls whose details are erased"));
     t.notMatch(await panel(), "no credential");
-    await shows(".tile:nth-child(6)", ["Secrets0more were erased"]);
+    await shows(".tile:nth-child(6)", ["Secrets0and others, with no details"]);
   });
 
   await t.test("once an edited receipt was opened, every view says so and names it", async () => {

@@ -18,7 +18,7 @@ import {
 import type { Call } from "../../store/views/fold.ts";
 import { timeSpanOf } from "../../store/views/scope.ts";
 import { type Secret, secretsOf } from "../../store/views/secrets.ts";
-import { countSessions, hasUnwatchedSession, latestSessions } from "../../store/views/session-list.ts";
+import { countSessions, hasUnwatchedCalls, latestSessions } from "../../store/views/session-list.ts";
 import type { Evidence } from "../evidence/index.ts";
 import { unsignedNotes } from "../gaps/index.ts";
 import {
@@ -51,7 +51,7 @@ interface Figures extends Activity {
   /** Last active first. Their figures are of each whole session. */
   latest_sessions: TitledSession[];
   files: ChangedFile[];
-  /** Some session has no look of the workspace recorder, so what its commands changed is not known. */
+  /** The workspace recorder did not see all calls, so what those changed is not known. */
   unwatched_commands: boolean;
   commits: Commits;
   packages: InstalledPackage[];
@@ -105,7 +105,7 @@ function partsOf(filter: Filter, unsigned: number, onQuoted?: OnQuoted): Part[] 
     async (database) => ({
       sessions: await countSessions(database, filter),
       latest_sessions: await titledSessions(database, await latestSessions(database, filter, ROWS.sessions)),
-      unwatched_commands: await hasUnwatchedSession(database, filter),
+      unwatched_commands: await hasUnwatchedCalls(database, filter),
     }),
     async (database) => ({
       unobserved: await count(database, { ...filter, status: "unobserved" }),

@@ -1,7 +1,8 @@
 // The sections that say why, what changed and which commit.
 
 import { counted } from "../../common/terminal.ts";
-import { withCommas } from "../../receipt/text.ts";
+import { capitalized, withCommas } from "../../receipt/text.ts";
+import { filesChanged } from "../../store/views/describe.ts";
 import type { Report } from "./gather.ts";
 import { ROWS } from "./limits.ts";
 import { type Cell, capped, type Line, minute, recorded, type Section } from "./section.ts";
@@ -39,14 +40,14 @@ export function files({ files: all, unwatched_commands: unwatched }: Report): Se
   ]);
   const named = all.filter(({ path }) => path !== null).length;
   return {
-    title: named < all.length ? `At least ${counted(named || 1, "file")} changed` : `${counted(named, "file")} changed`,
+    title: capitalized(filesChanged(named, named < all.length)),
     lines: [],
     table: { heading: ["File", "Now", "Changes"], rows: capped(rows, ROWS.files) },
     remarks,
   };
 }
 
-export function commits({ commits: { total, latest } }: Report): Section | undefined {
+export function commits({ commits: { total, hidden, latest } }: Report): Section | undefined {
   if (total === 0) return undefined;
   const rows = latest.map(({ sha, time, session, call, subject }) => [
     short(sha),
@@ -55,20 +56,23 @@ export function commits({ commits: { total, latest } }: Report): Section | undef
     `${call}`,
     recorded(subject),
   ]);
+  const heading = ["Commit", "Time", "Session", "Call", "Subject"];
   return {
     title: counted(total, "commit"),
     lines: [],
-    table: { heading: ["Commit", "Time", "Session", "Call", "Subject"], rows: capped(rows, ROWS.commits, [], total) },
+    table: rows.length === 0 ? undefined : { heading, rows: capped(rows, ROWS.commits, [], total - hidden) },
+    remarks: hidden === 0 ? [] : [[`The details of ${counted(hidden, "commit")} are erased, sealed or left out.`]],
   };
 }
 
-export function failedChecks({ commits: { total, latest } }: Report): Section | undefined {
+export function failedChecks({ commits: { total, hidden, latest } }: Report): Section | undefined {
   const rows = latest.flatMap(({ sha, subject, after_failed_check: check }) =>
     check ? [[short(sha), recorded(subject), `${check.call}`, recorded(check.command)]] : [],
   );
-  const among = latest.length < total ? `, among the latest ${withCommas(latest.length)}` : "";
+  const among =
+    latest.length < total ? `, among the ${hidden > 0 ? "known" : "latest"} ${withCommas(latest.length)}` : "";
   if (rows.length === 0)
-    return total > 0 ? { title: `None committed after a failed check${among}`, lines: [] } : undefined;
+    return latest.length > 0 ? { title: `None committed after a failed check${among}`, lines: [] } : undefined;
   return {
     title: `${withCommas(rows.length)} committed after a failed check${among}`,
     tone: "warning",

@@ -30,21 +30,28 @@ export interface Turn {
   changes: Change[];
   commits: Commit[];
   checks: Check[];
-  /** The receipts that say that something was missed, and those of looks whose details are not here. */
+  /** The receipts that say that something was missed. */
   gaps: number[];
-  hidden: number[];
   /** Those of `gaps` that a call from a transcript has made up for. */
   recovered: number[];
+  /** The receipts that tell of changes or commits, and whose details are not here. */
+  hidden: number[];
+  /** The calls that ran programs unseen, though the recorder was at work in the session. */
+  unwatched: number[];
 }
 
 export interface Story {
   session_id: string;
   agent?: string;
   folder?: string;
-  /** The repositories that the recorder looked at, as it last found them. With none, changes are only reported. */
+  /** The repositories that the recorder looked at, as it last found them. */
   repositories: { root: string; head?: string; branch?: string; tree?: string }[];
   /** What the changes of all its calls come to. */
   changes: Change[];
+  /** Whether the recorder looked at any repository, even if the details that name it are not here. */
+  was_watched: boolean;
+  /** How many more changes and commits its calls made, by receipts whose details are not here. */
+  hidden: { changes: number; commits: number };
   turns: Turn[];
 }
 
@@ -57,6 +64,7 @@ class Teller {
   readonly looks: Look[];
   /** All changes so far, one by one. */
   readonly changes: Change[] = [];
+  readonly hidden: Story["hidden"] = { changes: 0, commits: 0 };
   readonly #contents: Contents;
   readonly #entriesOfCall: Map<number | undefined, PlacedEntry[]>;
   readonly #checked: Map<number | undefined, string | undefined>;
@@ -82,16 +90,19 @@ class Teller {
   tell(sequence: number | undefined, entries: PlacedEntry[]): Turn {
     const [calls, changes, checks]: [Call[], Change[][], Check[]] = [[], [], []];
     const commits: Commit[] = [];
-    const looks = entries.flatMap((entry) => lookIn(entry) ?? []);
+    const hidden: number[] = [];
     for (const entry of entries) {
       const look = lookIn(entry);
       if (look) {
+        if (!look.found && (look.files || look.commits)) hidden.push(this.#hide(look));
         changes.push(changesFound(look));
         commits.push(...this.#commitsOf(look));
       } else if (entry.call === sequenceOf(entry.receipt)) {
         const own = this.#entriesOfCall.get(entry.call) ?? [];
         const call = fold(entry, own.slice(1));
         calls.push(call);
+        if (this.#isHiddenEdit(call))
+          hidden.push(this.#hide({ sequence: call.sequence, calls: [call.sequence], files: 1 }));
         changes.push(this.#reportedBy(call, own));
         checks.push(...this.#checksOf(call));
       }
@@ -112,16 +123,39 @@ class Teller {
       checks,
       gaps,
       recovered: gaps.filter((gap) => this.#recovered.has(gap)),
-      hidden: looks.filter(({ found, files, commits }) => !found && (files || commits)).map((look) => look.sequence),
+      hidden,
+      unwatched: calls.filter((call) => this.#ranUnseen(call)).map((call) => call.sequence),
     };
   }
 
+  #hide({ sequence, calls, files = 0, commits = 0 }: Look): number {
+    if (calls.length > 0) {
+      this.hidden.changes += files;
+      this.hidden.commits += commits;
+    }
+    return sequence;
+  }
+
+  #isHiddenEdit({ sequence, status, kinds, actions }: Call): boolean {
+    return status === "success" && kinds?.includes("write") === true && !actions && !this.#seen.has(sequence);
+  }
+
+  /** The recorder hears of a call through its hooks, and so not of one that had to be recovered. */
+  #wasWatched({ sequence, channels, agent, recovers }: Call): boolean {
+    return !this.#missed.has(sequence) && !recovers && channels.some((channel) => channel === agent);
+  }
+
+  #ranUnseen(call: Call): boolean {
+    const runsPrograms = call.kinds?.some((kind) => kind === "shell" || kind === "mcp") === true;
+    const hasRun = call.cause !== "denied" && call.cause !== "invalid";
+    return this.looks.length > 0 && runsPrograms && hasRun && !this.#wasWatched(call) && !this.#seen.has(call.sequence);
+  }
+
   #reportedBy(call: Call, entries: Entry[]): Change[] {
-    const { sequence, channels } = call;
-    const wasWatched = !this.#missed.has(sequence) && channels.some((channel) => channel === call.agent);
+    const isSeen = this.#seen.has(call.sequence);
     // A look names a call by whatever link its path led through, and so has seen all of a call with one file.
-    if (this.#seen.has(sequence) && call.actions?.length === 1) return [];
-    return changesReported(call, entries, wasWatched || this.#seen.has(sequence) ? this.#roots : [], this.folder);
+    if (isSeen && call.actions?.length === 1) return [];
+    return changesReported(call, entries, isSeen || this.#wasWatched(call) ? this.#roots : [], this.folder);
   }
 
   #checksOf(call: Call): Check[] {
@@ -158,11 +192,13 @@ export function tellSession(entries: Entry[], contents: Contents = new Map()): S
     folder: teller.folder,
     repositories: [...latest.values()].map(({ root, head, branch, tree }) => ({ root, head, branch, tree })),
     changes: netChanges(teller.changes.filter(({ calls }) => calls.length > 0)),
+    was_watched: teller.looks.length > 0,
+    hidden: teller.hidden,
     turns: turns.filter(
       (turn) =>
         turn.sequence !== null ||
         turn.reply !== null ||
-        [turn.calls, turn.changes, turn.commits, turn.gaps].flat().length > 0,
+        [turn.calls, turn.changes, turn.commits, turn.gaps, turn.hidden].flat().length > 0,
     ),
   };
 }

@@ -2,7 +2,7 @@
 import { counted, printable, shortened, styled } from "../../common/terminal.ts";
 import { localTime } from "../../common/time.ts";
 import { hostNamed } from "../../hosts/index.ts";
-import { nameOf, remarksOn, standingOf, summaryOf } from "../../store/views/describe.ts";
+import { filesChanged, nameOf, remarksOn, standingOf, summaryOf, unseenWords } from "../../store/views/describe.ts";
 import type { Call } from "../../store/views/fold.ts";
 import type { Change, Check, Commit, Story, Turn } from "./story.ts";
 
@@ -70,7 +70,10 @@ function linesOfTurn(turn: Turn, story: Story, shown: typeof SHOWN): string[] {
       turn.changes.map((change) => lineOfChange(change, story)),
     ),
     Hidden:
-      turn.hidden.length === 0 ? [] : [`The changes in ${turn.hidden.join(", ")} are erased, sealed or left out.`],
+      turn.hidden.length === 0
+        ? []
+        : [`The changes or commits in ${turn.hidden.join(", ")} are erased, sealed or left out.`],
+    Unseen: turn.unwatched.length === 0 ? [] : [styled("yellow", unseenWords(turn.unwatched))],
     Checks: turn.checks.flatMap((check) => linesOfCheck(check, shown.outputLines)),
     Commits: turn.commits.map(lineOfCommit),
     Gaps: [
@@ -86,20 +89,25 @@ function linesOfTurn(turn: Turn, story: Story, shown: typeof SHOWN): string[] {
   );
 }
 
+function totalsOf({ changes, hidden, turns, was_watched: wasWatched }: Story): string {
+  const calls = counted(turns.flatMap((turn) => turn.calls).length, "call");
+  const files = filesChanged(changes.length, hidden.changes > 0);
+  if (!wasWatched)
+    return `${calls}, ${files} by editing tools. No repository was looked at, so what commands changed or committed is not known.`;
+  const commits = turns.flatMap((turn) => turn.commits).filter((commit) => commit.calls.length > 0);
+  const unseen = turns.flatMap((turn) => turn.unwatched).length;
+  const rest = unseen === 0 ? "" : `, and whatever ${counted(unseen, "unseen call")} did`;
+  return `${calls}, ${files}, ${counted(commits.length + hidden.commits, "commit")}${rest}.`;
+}
+
 /** Without `all`, long texts and lists are cut short. */
 export function linesOfStory(story: Story, all = false): string[] {
-  const { session_id: id, agent, folder, repositories, changes, turns } = story;
+  const { session_id: id, agent, folder, repositories, turns } = story;
   const shown = all ? { textLines: Infinity, outputLines: Infinity, changes: Infinity } : SHOWN;
   const branch = repositories[0]?.branch;
   const where = [hostNamed(agent)?.name ?? agent, folder && `in ${folder}`, branch && `on ${branch}`]
     .filter(Boolean)
     .join(" ");
-  const commits = turns.flatMap((turn) => turn.commits).filter(({ calls }) => calls.length > 0);
-  const totals = [
-    counted(turns.flatMap(({ calls }) => calls).length, "call"),
-    `${counted(changes.length, "file")} changed`,
-  ];
-  const isWatched = repositories.length > 0 || turns.some(({ hidden }) => hidden.length > 0);
   const first = turns[0]?.sequence === null ? 0 : 1;
   return [
     `${styled("bold", `Session ${printable(id)}`)}  ${printable(where)}`.trimEnd(),
@@ -109,8 +117,6 @@ export function linesOfStory(story: Story, all = false): string[] {
       ...linesOfTurn(turn, story, shown),
     ]),
     "",
-    isWatched
-      ? `${totals.join(", ")}, ${counted(commits.length, "commit")}.`
-      : `${totals.join(", ")} by editing tools. No repository was looked at, so what commands changed or committed is not known.`,
+    totalsOf(story),
   ];
 }

@@ -1,7 +1,7 @@
 import type { Database } from "../../store/database.ts";
 import { callsAt } from "../../store/views/calls.ts";
 import type { Filter } from "../../store/views/filter.ts";
-import { type CommitFound, commandsSinceFailure, commitsFoundBy } from "../../store/views/work.ts";
+import { type CommitFound, commandsSinceFailure, commitsFoundBy, hiddenCommitsBy } from "../../store/views/work.ts";
 import { type Check, checkOf, failureBefore } from "../sessions/index.ts";
 
 export interface CommitMade extends Omit<CommitFound, "time"> {
@@ -12,6 +12,8 @@ export interface CommitMade extends Omit<CommitFound, "time"> {
 
 export interface Commits {
   total: number;
+  /** How many of them can't be listed, since their details are erased, sealed or left out. */
+  hidden: number;
   /** Newest first. */
   latest: CommitMade[];
 }
@@ -34,5 +36,6 @@ export async function commitsMadeBy(database: Database, filter: Filter, limit: n
     const check = failed && { call: failed.call, command: failed.command };
     latest.push({ ...commit, time: new Date(time).toISOString(), after_failed_check: check });
   }
-  return { total: found[0]?.total ?? 0, latest };
+  const hidden = await hiddenCommitsBy(database, filter);
+  return { total: (found[0]?.total ?? 0) + hidden, hidden, latest };
 }

@@ -60,6 +60,17 @@ export function summaryOfLook({ calls, files, commits, check }: WorkspaceFacts, 
   return check === undefined ? "the repository's state" : `the tree that call ${check} checked`;
 }
 
+/** `hasMore`: some changes have no details, and may be to the same files or to others. */
+export function filesChanged(named: number, hasMore: boolean): string {
+  return `${hasMore ? `at least ${counted(named || 1, "file")}` : counted(named, "file")} changed`;
+}
+
+/** For calls that ran programs while the workspace recorder was not looking. */
+export function unseenWords(calls: number[]): string {
+  const [noun, pronoun] = calls.length === 1 ? ["call", "it"] : ["calls", "they"];
+  return `The recorder did not see ${noun} ${calls.join(", ")}, so what ${pronoun} changed or committed is not known.`;
+}
+
 /** A call's tool, or the name of an event that is no call. */
 export function nameOf({ call, event, tool_name: tool }: Call): string {
   return (call === undefined ? undefined : tool) ?? [event, tool].join(" ").trim();

@@ -3,7 +3,7 @@ import { KEPT_DETAILS } from "../entries.ts";
 import { withConnections } from "../open.ts";
 import { Breakdown } from "./figures.ts";
 import type { Filter } from "./filter.ts";
-import { conditionOf, globFor, inPeriod, isOfMostReceipts, select } from "./selection.ts";
+import { conditionOf, globFor, inPeriod, isOfMostReceipts, select, selectionOf } from "./selection.ts";
 
 /** Of a whole session, whatever period it was found in. */
 export interface SessionSummary {
@@ -51,8 +51,14 @@ export async function countSessions(database: Database, filter: Filter): Promise
   return (await select<{ sessions: number }>(database, sql, filter))[0]?.sessions ?? 0;
 }
 
-/** Whether a session ran one of the filter's commands or MCP calls, and has no look of the workspace recorder. */
-export async function hasUnwatchedSession(database: Database, filter: Filter): Promise<boolean> {
+/** Whether one of the filter's calls was missed, or ran programs in a session that has no look of the workspace recorder. */
+export async function hasUnwatchedCalls(database: Database, filter: Filter): Promise<boolean> {
+  const gaps: Filter = { ...filter, gap: "any" };
+  const { from, where } = selectionOf(gaps);
+  const isOfCall = `SELECT ifnull(body ->> '$.issuer.runtime.missed.tool_name', body ->> '$.issuer.runtime.workspace') NOTNULL
+    FROM receipts WHERE sequence = f.sequence`;
+  if ((await select(database, `SELECT 1 FROM ${from} WHERE ${where} AND (${isOfCall}) LIMIT 1`, gaps)).length > 0)
+    return true;
   const inSession = "SELECT 1 FROM facts f INDEXED BY facts_by_session WHERE f.session = s.id";
   const sql = `SELECT 1 FROM ${await sessionsAround(database, filter)} WHERE NOT EXISTS (${inSession} AND f.channel = 'workspace')
     AND EXISTS (${inSession} AND f.kinds IN ('shell', 'mcp') AND ${conditionOf(filter)}) LIMIT 1`;

@@ -38,10 +38,12 @@ export async function changesFoundBy(
   filter: Filter,
 ): Promise<(Occurrences & { path: string | null; renames: number[] })[]> {
   const { from, where } = await looksOf(database, filter);
+  const hasFiles = "SELECT body ->> '$.issuer.runtime.workspace.files' FROM receipts WHERE sequence = e.sequence";
   const changes = `SELECT (${KEPT_DETAILS} ->> '$.workspace.root') || '/' || (c.value ->> 'path') AS path,
       e.sequence, c.value ->> 'status' = 'renamed' AS is_rename
     FROM ${from} ${DETAILS_OF_LOOK}
-    CROSS JOIN jsonb_each(ifnull(jsonb_extract(${KEPT_DETAILS}, '$.workspace.changes'), '[{}]')) c WHERE ${where}`;
+    CROSS JOIN jsonb_each(ifnull(jsonb_extract(${KEPT_DETAILS}, '$.workspace.changes'), '[{}]')) c
+    WHERE ${where} AND (e.commits IS NULL OR (${hasFiles}))`;
   // Without the limit, SQLite would sort the whole details along with each path.
   const sql = `SELECT path, count(*) AS count, min(sequence) AS first, max(sequence) AS last,
     json_group_array(sequence) FILTER (WHERE is_rename) AS renames FROM (${changes} LIMIT -1) GROUP BY 1`;
@@ -107,6 +109,14 @@ export async function commitsFoundBy(
     FROM ${from} ${DETAILS_OF_LOOK} CROSS JOIN json_each(${KEPT_DETAILS}, '$.workspace.commits') c
     WHERE e.commits AND ${where} GROUP BY 1 ORDER BY e.time DESC, c.key DESC LIMIT $limit`;
   return select(database, sql, filter, { limit });
+}
+
+/** How many more commits there are, by looks whose details are erased, sealed or left out. */
+export async function hiddenCommitsBy(database: Database, filter: Filter): Promise<number> {
+  const { from, where } = await looksOf(database, filter);
+  const sql = `SELECT total(commits) AS commits FROM (SELECT DISTINCT e.made_by, e.time, e.commits
+    FROM ${from} ${DETAILS_OF_LOOK} WHERE e.commits AND ${KEPT_DETAILS} -> 'workspace' IS NULL AND ${where})`;
+  return (await select<{ commits: number }>(database, sql, filter))[0]?.commits ?? 0;
 }
 
 /** A session's shell calls up to one, from its first that failed. Before that, no check can stand as failed. */

@@ -1,7 +1,8 @@
 // What a whole session comes to. Each file and commit leads to the call that made it.
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { counted, printable } from "../../../receipt/text.ts";
+import { capitalized, counted, printable } from "../../../receipt/text.ts";
+import { filesChanged, unseenWords } from "../../../store/views/describe.ts";
 import type { SessionPage } from "../../session/page.ts";
 import { number } from "../format.ts";
 import { Card } from "../parts/basics.tsx";
@@ -32,7 +33,9 @@ function Links({ rows }: { rows: { at: number; label: VNode }[] }): VNode {
   );
 }
 
-export function Outcome({ session: { files, commits, root, summary } }: { session: SessionPage }): VNode {
+export function Outcome({ session }: { session: SessionPage }): VNode {
+  const { files, commits, hiddenCommits, root, summary, turns } = session;
+  const unwatched = turns.flatMap((turn) => turn.unwatched);
   const base = `${root ?? summary.folder}/`;
   const named = files
     .filter(({ path }) => path !== null)
@@ -57,20 +60,24 @@ export function Outcome({ session: { files, commits, root, summary } }: { sessio
   }));
   return (
     <aside class="outcome">
-      <Card title={`${counted(named.length, "file")} changed`}>
+      <Card title={capitalized(filesChanged(named.length, named.length < files.length))}>
         <Links rows={fileRows} />
         {named.length < files.length && (
-          <p class="advice">More changed, but the details are erased, sealed or left out.</p>
+          <p class="advice">The details of some changes are erased, sealed or left out.</p>
         )}
+        {unwatched.length > 0 && <p class="advice">{unseenWords(unwatched)}</p>}
         {!summary.was_watched && (
           <p class="advice">
             As editing tools reported. No repository was looked at, so what commands changed or committed is not known.
           </p>
         )}
       </Card>
-      {commits.length > 0 && (
-        <Card title={counted(commits.length, "commit")}>
+      {commits.length + hiddenCommits > 0 && (
+        <Card title={counted(commits.length + hiddenCommits, "commit")}>
           <Links rows={commitRows} />
+          {hiddenCommits > 0 && (
+            <p class="advice">{`The details of ${counted(hiddenCommits, "commit")} are erased, sealed or left out.`}</p>
+          )}
         </Card>
       )}
     </aside>

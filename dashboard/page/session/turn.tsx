@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { printable } from "../../../receipt/text.ts";
+import { unseenWords } from "../../../store/views/describe.ts";
 import type { SessionPage, TurnView } from "../../session/page.ts";
 import { date, inertLines, minute } from "../format.ts";
 import { Badge, type Tone } from "../parts/basics.tsx";
@@ -72,7 +73,7 @@ function Commits({ commits }: Pick<TurnView, "commits">): VNode {
 }
 
 export function Turn({ turn, session: { marked, root } }: { turn: TurnView; session: SessionPage }): VNode {
-  const { sequence, number, time, prompt, reply, rows, changes, checks, commits, hidden } = turn;
+  const { sequence, number, time, prompt, reply, rows, changes, checks, commits, hidden, unwatched } = turn;
   const title = sequence === null ? "Before any prompt" : `Turn ${number}`;
   return (
     <section class="card turn" aria-label={title}>
@@ -96,10 +97,13 @@ export function Turn({ turn, session: { marked, root } }: { turn: TurnView; sess
           <Calls calls={rows} since={time} marked={marked} />
         </Part>
       )}
-      {changes.length + hidden.length > 0 && (
+      {changes.length + hidden.length + unwatched.length > 0 && (
         <Part title="Changes">
           {changes.length > 0 && <Changes turn={turn} root={root} />}
-          {hidden.length > 0 && <p class="absent">Files changed, but which ones is erased, sealed or left out.</p>}
+          {hidden.length > 0 && (
+            <p class="absent">The details of some changes or commits are erased, sealed or left out.</p>
+          )}
+          {unwatched.length > 0 && <p class="absent">{unseenWords(unwatched)}</p>}
         </Part>
       )}
       {checks.length > 0 && (

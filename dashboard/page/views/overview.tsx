@@ -70,7 +70,7 @@ export function Overview({ query, state, span }: { query: Query; state: State; s
             count: secrets.answer?.secrets.length,
             href: link({ view: "secrets" }),
             tone: "warning",
-            note: secrets.answer?.erased ? "more were erased" : undefined,
+            note: secrets.answer?.erased ? "and others, with no details" : undefined,
           },
           {
             label: "Gaps",

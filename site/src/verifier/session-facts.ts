@@ -1,6 +1,5 @@
 // What a store works out of a whole session in SQL, from receipts in memory.
 import type { PageSource } from "../../../dashboard/session/page.ts";
-import { lookIn } from "../../../features/sessions/looks.ts";
 import { type Contents, tellSession } from "../../../features/sessions/story.ts";
 import type { PlacedEntry } from "../../../hosts/recorded.ts";
 import { sequenceOf } from "../../../receipt/types.ts";
@@ -19,7 +18,7 @@ const promptsIn = (entries: PlacedEntry[]): number[] =>
 
 /** `undefined` for a session with no prompt, call or gap. */
 export function summaryOf(id: string, entries: PlacedEntry[], contents: Contents): PageSource["summary"] | undefined {
-  const { agent = null, folder = null, turns } = storyOf(entries);
+  const { agent = null, folder = null, was_watched: wasWatched, turns } = storyOf(entries);
   if (turns.length === 0) return undefined;
   const calls = turns.flatMap((turn) => turn.calls);
   const times = entries
@@ -34,7 +33,7 @@ export function summaryOf(id: string, entries: PlacedEntry[], contents: Contents
     title: titleOf(contents.get(prompt ?? 0)?.prompt),
     first: times[0] ?? 0,
     last: times.at(-1) ?? 0,
-    was_watched: entries.some(lookIn),
+    was_watched: wasWatched,
     calls: calls.length,
     failures: calls.filter(({ status }) => status === "failure").length,
     egress: calls.filter(({ egress }) => egress).length,
@@ -44,8 +43,8 @@ export function summaryOf(id: string, entries: PlacedEntry[], contents: Contents
 
 export function factsOfSession(
   entries: PlacedEntry[],
-): Pick<PageSource, "files" | "commits" | "prompts" | "recoveries" | "failedChecks"> {
-  const { changes, turns } = storyOf(entries);
+): Pick<PageSource, "files" | "commits" | "hiddenCommits" | "prompts" | "recoveries" | "failedChecks"> {
+  const { changes, hidden, turns } = storyOf(entries);
   const commits = turns.flatMap((turn) => turn.commits).filter(({ calls }) => calls.length > 0);
   const files = changes.map(({ repository, path, status, calls }) => ({
     path: repository === undefined ? path : `${repository}/${path}`,
@@ -53,12 +52,14 @@ export function factsOfSession(
     changes: calls.length,
     last_sequence: calls.at(-1) ?? 0,
   }));
-  const hidden = turns
-    .flatMap((turn) => turn.hidden)
-    .slice(-1)
-    .map((look) => ({ path: null, changes: 1, last_sequence: look }));
+  const unnamed = {
+    path: null,
+    changes: hidden.changes,
+    last_sequence: turns.flatMap((turn) => turn.hidden).at(-1) ?? 0,
+  };
   return {
-    files: [...files, ...hidden],
+    files: hidden.changes > 0 ? [...files, unnamed] : files,
+    hiddenCommits: hidden.commits,
     commits: commits.map(({ sha, subject, calls }) => ({ sha, subject, sequence: calls[0] ?? 0 })),
     prompts: promptsIn(entries),
     recoveries: new Map(
