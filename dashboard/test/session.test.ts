@@ -86,6 +86,14 @@ t.test("a session, in Chromium", needsChromium, async (t) => {
     t.equal(told[1], told[0]);
   });
 
+  await t.test("a bundle without details still counts its commits", async (t) => {
+    await home.cli("bundle", "--session", session.id, "--output", "bare.json");
+    const file = await startUi(t, home, "--from", "bare.json");
+    await page.goto(`${file.url}?view=sessions&id=${session.id}`);
+    await shows(".outcome h2", ["At least 1 file changed", "2 commits"]);
+    await page.goto(url);
+  });
+
   await t.test("a call that was missed stands in its own turn once it is recovered", async (t) => {
     setUpAt(home, LONG_AGO);
     const transcript = new Transcript(home, "s1");

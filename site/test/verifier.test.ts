@@ -25,8 +25,10 @@ const shop = await recordingHome(t);
 const { session } = await workInShop(shop);
 await session.story();
 await shop.cli("bundle", "--session", session.id, "--details", "--content", "--output", "shop.json");
-const [work, shopPem] = [
+await shop.cli("bundle", "--session", session.id, "--output", "bare.json");
+const [work, bare, shopPem] = [
   readFileSync(join(shop.folder, "shop.json"), "utf8"),
+  readFileSync(join(shop.folder, "bare.json"), "utf8"),
   readFileSync(shop.paths.publicKey, "utf8"),
 ];
 const dashboard = await startUi(t, shop);
@@ -133,6 +135,8 @@ async function testVerifier(t: Test, browser: BrowserName) {
   t.match(await textOf("#sessions >>> dialog"), "medium: it can change files", "whose risk fits the command");
   t.match(await drop(work.replace("Totals are", "Totals aren't")), /^invalid /);
   t.notOk(await page.$("#sessions >>> h1"), "nothing is shown of a file that fails");
+  t.match(await drop(bare), /^valid /);
+  t.match(await textOf("#sessions >>> .outcome"), /^At least 1 file changed.*2 commits.*left out/);
 
   t.same(problems, []);
   t.same(
