@@ -80,10 +80,10 @@ const details = z.object({
   marks: z.object({ input: word, secrets: z.array(z.object({ kind: z.string() })).optional() }).optional(),
 });
 
-/** The members that it has are a receipt's. It has no proof. */
+/** The members that it has are a receipt's. It has no proof, and its action's id is blank. */
 export function excerptOf({ parsed, sequence, time }: ReceivedReceipt): Receipt {
   const happened = typeof parsed.action.timestamp === "string" ? Date.parse(parsed.action.timestamp) : Number.NaN;
-  const action = { timestamp: new Date(Number.isNaN(happened) ? time : happened).toISOString() };
+  const action = { id: "", timestamp: new Date(Number.isNaN(happened) ? time : happened).toISOString() };
   const excerpt = {
     credentialSubject: { ...subject.parse(parsed.subject), action, chain: { sequence } },
     issuer: {
