@@ -1,6 +1,7 @@
 import { Flaw } from "./flaw.ts";
 import { isObject, type Json, type JsonObject } from "./json.ts";
 import { checkLayers, type Layer, type LayerTexts, missingLayers } from "./layers.ts";
+import type { Range } from "./types.ts";
 
 /** Receipts that lack a layer, until a later receipt accounts for that. A byte each, since there may be millions. */
 class Unexplained {
@@ -65,6 +66,11 @@ export class Tally {
 
   addMissing(layers: Layer[], sequence: number): void {
     for (const layer of layers) this.#gone[layer].add(sequence);
+  }
+
+  /** For receipts that were read only to check others. What they lack need not be accounted for. */
+  overlook(ranges: Range[]): void {
+    for (const gone of Object.values(this.#gone)) gone.explain(ranges);
   }
 
   addRuntime(runtime: JsonObject, sequence: number): void {

@@ -13,7 +13,7 @@ import { extentOf, pagesOf, type StoredRow } from "../entries.ts";
 import { treeOf } from "../head.ts";
 import { isOfOlderFormat } from "../open.ts";
 import type { Scope } from "../views/scope.ts";
-import { blockOf, blocksNeeded } from "./part.ts";
+import { blockOf, type Part, partFor, rangeOfBlock } from "./part.ts";
 import { sharesOf, summariesOf } from "./shared-blocks.ts";
 import { SignaturePool } from "./signature-pool.ts";
 import { factsFlaw, integrityFlaw, STORED_FACTS, storedBlocks } from "./tables.ts";
@@ -101,7 +101,10 @@ class Audit {
 
     this.#verifier.expect({ name: "the store's checkpoint", checkpoint });
     const { scope } = this.#options;
-    await this.#readNeeded(size, scope ? await this.#blocksOfScope(scope, size) : () => true);
+    const part = scope && (await this.#partFor(scope, size));
+    await this.#readNeeded(size, (block) => !part || part.needed.has(block));
+    // Their own erasures would call for further blocks, and so on to the chain's end.
+    if (part) this.#verifier.tally.overlook([...part.needed].filter((block) => !part.own.has(block)).map(rangeOfBlock));
     if (last > size) {
       throw new Flaw("checkpoint", "the store has a row for it or a later one, which no checkpoint covers", size + 1);
     }
@@ -110,15 +113,15 @@ class Audit {
   }
 
   /** The blocks that a scope needs. The verifier is given the saved checkpoints that end in those. */
-  async #blocksOfScope(scope: Scope, size: number): Promise<IsNeeded> {
+  async #partFor(scope: Scope, size: number): Promise<Part> {
     const done = this.#verifier.size;
     const newest = this.#unchecked.slice(0, NEWEST_CHECKPOINTS).map(({ checkpoint }) => checkpoint.size);
-    const needed = await blocksNeeded(this.#database, scope, [done + 1, size, ...newest]);
+    const part = await partFor(this.#database, scope, [done + 1, size, ...newest]);
     const isReached = ({ checkpoint }: NamedCheckpoint): boolean =>
-      checkpoint.size > done && needed.has(blockOf(checkpoint.size));
+      checkpoint.size > done && part.needed.has(blockOf(checkpoint.size));
     for (const saved of this.#unchecked.filter(isReached)) this.#verifier.expect(saved);
     this.#unchecked = this.#unchecked.filter((saved) => !isReached(saved));
-    return (block) => needed.has(block);
+    return part;
   }
 
   async #readNeeded(size: number, isNeeded: IsNeeded): Promise<void> {

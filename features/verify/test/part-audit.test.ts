@@ -5,8 +5,8 @@ import { checkScope } from "../chain-check.ts";
 
 // Session `mine` lies in the fourth block. The key changes in the second, and some of `mine` is forgotten in the sixth.
 const original = await Home.started(t);
-async function emit(sessionId: string, count: number) {
-  const emitter = await original.connect();
+async function emit(sessionId: string, count: number, home = original) {
+  const emitter = await home.connect();
   const call = (_: unknown, at: number) => emitter.emit({ tool: "Bash", input: { command: `echo ${at}` }, sessionId });
   const receipts = await Promise.all(Array.from({ length: count }, call));
   await emitter.close();
@@ -34,6 +34,18 @@ t.test("a session is checked without reading the rest, across a key rotation and
   t.ok(valid);
   t.equal(checked, receipts - 3 * 256, "the third, fifth and seventh blocks are not read");
   t.match(not_checked[0], /^The other 768 receipts/);
+});
+
+t.test("an erasure of what is no part of the scope calls for no further block", async (t) => {
+  const home = new Home(t);
+  cpSync(original.paths.home, home.paths.home, { recursive: true });
+  await home.start();
+  for (const inFirstBlock of [5, 6]) await home.cli("forget", `${inFirstBlock}`);
+  await emit("other", 600, home);
+  await home.stop();
+  const { valid, checked, receipts } = await checkScope(home.paths, { session: "mine" });
+  t.strictSame([valid, receipts - checked], [true, 5 * 256], "nor are the eighth and the ninth");
+  t.match(await checkScope(home.paths, { sequences: [5] }), { valid: true });
 });
 
 t.test("every edit of what it covers is noticed", async (t) => {
