@@ -1,5 +1,5 @@
 // The main job end to end, through the real hook, daemon, recorder and commands. Only the agent is scripted.
-import { spawnSync } from "node:child_process";
+import { type SpawnSyncOptions, spawnSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -22,11 +22,15 @@ interface Stage {
 
 const heading = (text: string): Promise<void> => print("", styled("bold", text));
 
+function receipts(paths: Paths, line: string, options: SpawnSyncOptions): number | null {
+  const env = { ...process.env, RECEIPTS_HOME: paths.home };
+  return spawnSync(process.execPath, [CLI_PATH, ...line.split(" ")], { ...options, env }).status;
+}
+
 /** Shows and runs a command, which has to exit as expected for the demo to be true. */
 async function show({ paths, shop }: Stage, line: string, expected = 0): Promise<void> {
   await print(styled("dim", `$ receipts ${line}`));
-  const options = { cwd: shop.root, env: { ...process.env, RECEIPTS_HOME: paths.home }, stdio: "inherit" } as const;
-  const { status } = spawnSync(process.execPath, [CLI_PATH, ...line.split(" ")], options);
+  const status = receipts(paths, line, { cwd: shop.root, stdio: "inherit" });
   if (status !== expected) throw new Error(`\`receipts ${line}\` exited ${status}, and not ${expected}.`);
 }
 
@@ -71,17 +75,25 @@ async function showTampering(stage: Stage): Promise<void> {
 
 export async function runDemo(): Promise<void> {
   const folder = mkdtempSync(join(realpathSync(tmpdir()), "receipts-"));
-  // Also where the demo is cut short. A daemon and a recorder end once their home has gone.
-  process.on("exit", () => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(1));
+  const paths = pathsOf(join(folder, "home"));
+  process.on("exit", () => {
+    // Where the demo is cut short, the daemon still runs, and would write into the folder while it is removed.
+    receipts(paths, "daemon stop", { stdio: "ignore" });
+    rmSync(folder, { recursive: true, force: true });
+  });
+  // A daemon that is still starting can't be stopped yet, and would make its home again.
+  let starting: Promise<unknown> | undefined;
+  const quit = (): void => void Promise.allSettled([starting]).then(() => process.exit(1));
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, quit);
 
-  const stage = { paths: pathsOf(join(folder, "home")), shop: new Shop(join(folder, "shop")) };
-  prepareHome(stage.paths);
-  writeFileSync(stage.paths.config, CONFIG);
-  await startDaemon(stage.paths);
+  const stage = { paths, shop: new Shop(join(folder, "shop")) };
+  prepareHome(paths);
+  writeFileSync(paths.config, CONFIG);
+  starting = startDaemon(paths);
+  await starting;
   await showWork(stage);
   await showGate(stage);
-  await stopDaemon(stage.paths);
+  await stopDaemon(paths);
   await showTampering(stage);
   await heading("To record your own agents, run `receipts setup`.");
 }

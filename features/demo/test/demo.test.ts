@@ -1,5 +1,8 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, mkdtempSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import t from "tap";
 import { CLI, Home, run, until } from "../../../test-support/home.ts";
 
@@ -32,5 +35,16 @@ t.test("the demo tells its story, whatever the user's git settings, and leaves n
 t.test("it also cleans up when its reader goes", async (t) => {
   const cut = await run(["sh", "-c", '"$0" "$1" demo | head -1', process.execPath, CLI], { env });
   t.match(cut, { stdout: /^1\. /, stderr: /^$/ });
+  await cleanedUp();
+});
+
+t.test("and when it is interrupted while its daemon starts", async (t) => {
+  const demo = spawn(process.execPath, [CLI, "demo"], { env, stdio: "ignore" });
+  const closed = once(demo, "close");
+  await until(() => readdirSync(TMPDIR).some((name) => existsSync(join(TMPDIR, name, "home/config.toml"))));
+  demo.kill("SIGINT");
+  t.strictSame(await closed, [1, null]);
+  // A daemon that was left to start would have made its home again by now.
+  await sleep(1000);
   await cleanedUp();
 });
