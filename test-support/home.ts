@@ -1,13 +1,14 @@
 // A scratch home with the built daemon, hook and command in it. `npm run build` comes first.
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, realpathSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import processOnSpawn from "process-on-spawn";
 import type { Test } from "tap";
+import { readBytesIfPresent } from "../common/files.ts";
 import { connect } from "../emitter-sdk/index.ts";
 import { type Paths, pathsOf } from "../emitter-sdk/paths.ts";
 import { Database } from "../store/database.ts";
@@ -141,6 +142,8 @@ export class Home {
     const files = readdirSync(this.paths.home, { recursive: true, withFileTypes: true }).filter((entry) =>
       entry.isFile(),
     );
-    return [this.log, ...files.map((file) => readFileSync(join(file.parentPath, file.name), "latin1"))].join("\n");
+    // A running daemon may have removed a draft or a journal since it was listed.
+    const texts = files.map((file) => readBytesIfPresent(join(file.parentPath, file.name))?.toString("latin1"));
+    return [this.log, ...texts].join("\n");
   }
 }
