@@ -82,14 +82,13 @@ export async function runDemo(): Promise<void> {
     rmSync(folder, { recursive: true, force: true });
   });
   // A daemon that is still starting can't be stopped yet, and would make its home again.
-  let starting: Promise<unknown> | undefined;
   const quit = (): void => void Promise.allSettled([starting]).then(() => process.exit(1));
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, quit);
 
   const stage = { paths, shop: new Shop(join(folder, "shop")) };
   prepareHome(paths);
   writeFileSync(paths.config, CONFIG);
-  starting = startDaemon(paths);
+  const starting = startDaemon(paths);
   await starting;
   await showWork(stage);
   await showGate(stage);
