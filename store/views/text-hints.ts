@@ -45,10 +45,6 @@ export function remarksFor(words: string[]): string[] {
 /** The summary of such an event is made from its receipt. They are few. */
 export const IS_NOTICE = "f.call ISNULL AND f.channel IN ('daemon', 'mcp')";
 
-/** Comparisons are cheaper than `NOT IN`, which looks each row up in a table of its own. */
-const TELLS_ARGUMENTS = `(${PLAIN_KINDS.map((kind) => `f.kinds != '${kind}'`).join(" AND ")}
-  OR f.kinds ISNULL AND NOT (${IS_LOOK}))`;
-
 export interface Hint {
   /** Whether the stored JSON text `body` may have it. */
   inText: string;
@@ -138,7 +134,8 @@ export function hintFor(word: string, name: string, boilerplate: string[]): Hint
   const inSeveral = word.includes(",") && `body LIKE '%},{"%' AND ${hasPart("body")}`;
   const inArguments =
     (noise.length > 0 || /[\s,;:="]/.test(word)) &&
-    `${TELLS_ARGUMENTS} AND (SELECT ${!/\w/.test(word) || hasPart("body")} FROM details WHERE sequence = f.sequence)`;
+    `ifnull(f.kinds NOT IN ('${PLAIN_KINDS.join("', '")}'), NOT (${IS_LOOK}))
+      AND (SELECT ${!/\w/.test(word) || hasPart("body")} FROM details WHERE sequence = f.sequence)`;
   const inFacts = [
     `f.session BETWEEN ${typed} AND ${typed} || char(1114111) OR ${typed} IN (f.call_id, f.agent)`,
     hasAll("f.tool"),

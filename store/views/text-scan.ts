@@ -9,8 +9,6 @@ import { boilerplateOf, type Hint, hintFor } from "./text-hints.ts";
 
 /** One query reads so many receipts. No transaction stays open for longer, and an abandoned search stops there. */
 const STRETCH = 8192;
-/** Past so many stretches each connection has a second query waiting, so that none idles while this thread sieves. */
-const LONG_SCAN = 8;
 /** The rarest few words sieve as well as all. How rare one is, the latest receipts tell. */
 const SIEVING_WORDS = 6;
 const SAMPLED_RECEIPTS = 1024;
@@ -173,8 +171,7 @@ export async function* scanFor(
       // It is awaited below, in its turn.
       found.catch(() => {});
       running.push([found, unread]);
-      const ahead = Math.max(others.length, 1) * (started > LONG_SCAN ? 2 : 1);
-      while (running.length >= (unread ? ahead : 1)) {
+      while (running.length >= (unread ? Math.max(others.length, 1) : 1)) {
         const [first, next] = running.shift() ?? [[]];
         const all = waiting.concat(await first).sort(newestFirst);
         waiting = next ? all.filter((place) => newestFirst(place, next) > 0) : [];
