@@ -12,6 +12,7 @@ import { lessons } from "../features/lessons/feature.ts";
 import { mcp } from "../features/mcp/feature.ts";
 import { opentelemetry } from "../features/otel/feature.ts";
 import { transcripts } from "../features/recovery/feature.ts";
+import { searchIndex } from "../features/search/feature.ts";
 import { subagents } from "../features/subagents/feature.ts";
 import { checkpoints } from "../features/verify/checkpoints.ts";
 import { witnesses } from "../features/witnesses/feature.ts";
@@ -23,6 +24,7 @@ export const FEATURES: readonly StartFeature[] = [
   rotation,
   vouching,
   forgetting,
+  searchIndex,
   gaps,
   coverage,
   subagents,

@@ -43,6 +43,9 @@ export const LIMITS = {
   batchBytes: 8 * MB,
   /** The checkpoint file is at most this much older than the store. */
   checkpointFileMs: 500,
+  /** How long after a commit the daemon looks for receipts to index, and how long once that has failed. */
+  searchIndexMs: 2000,
+  searchIndexRetryMs: 600_000,
   /** How often the daemon looks for gap notes, and whether its home is still there. */
   tickMs: 400,
   /** How long `daemon status` waits for a backlog of gap notes to be signed. */

@@ -1,15 +1,7 @@
 // What a stored receipt says in the model's words, whichever release signed it. No I/O, so that a browser can run it.
 
 import { isObject } from "../receipt/json.ts";
-import {
-  type ActionKind,
-  type Details,
-  type Entry,
-  type Receipt,
-  type Role,
-  type Runtime,
-  sequenceOf,
-} from "../receipt/types.ts";
+import { type ActionKind, type Entry, type Receipt, type Role, type Runtime, sequenceOf } from "../receipt/types.ts";
 import { textAt } from "./arguments.ts";
 import { actionsInFormat1, FORMAT_1_AGENT, roleInFormat1 } from "./claude-code/format-1.ts";
 import type { Action } from "./model.ts";
@@ -50,20 +42,11 @@ export function kindsOf(receipt: Receipt): ActionKind[] {
 export function actionsOf({ receipt, details }: Entry): Action[] {
   const input = details?.input;
   if (isFormat1(receipt)) return input === undefined ? [] : actionsInFormat1(receipt.issuer.runtime, input);
-  return keptActions(details ?? {}, input === undefined ? [] : kindsOf(receipt));
-}
-
-function keptActions({ actions, input }: Partial<Details>, kinds: ActionKind[]): Action[] {
+  const kinds = input === undefined ? [] : kindsOf(receipt);
   // The daemon wrote them, and the receipt's digest of the details vouches for that.
-  const kept = (actions ?? kinds.map((kind) => ({ kind }))) as Action[];
+  const kept = (details?.actions ?? kinds.map((kind) => ({ kind }))) as Action[];
   const command = isObject(input) ? textAt(input, "command") : undefined;
   return kept.map((action) => (action.kind === "shell" ? { command, ...action } : action));
-}
-
-/** Has all that `actionsOf` has, for a reader that does not know the receipt's format. */
-export function actionsWithoutReceipt(details: Partial<Details>, isShell: boolean, tool: string): Action[] {
-  if (details.actions || isShell) return keptActions(details, ["shell"]);
-  return actionsInFormat1({ channel: FORMAT_1_AGENT, tool_name: tool }, details.input);
 }
 
 /** Says where each receipt of a chain stands. Give it all of a session's, in order, since format 1 did not sign that. */

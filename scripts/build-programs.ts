@@ -18,6 +18,7 @@ const PROGRAMS = [
   "mcp-proxy/write-killed-gap.ts",
   "dashboard/checker.ts",
   "features/changes/recorder/main.ts",
+  "features/search/worker.ts",
 ];
 
 /** The CommonJS libraries in the bundle call it. */

@@ -8,7 +8,7 @@ import { watchForWrites, waysToRead } from "./read-only.ts";
 
 export type SqlValue = string | number | null;
 /** Positional, or named as `$name`. */
-export type SqlParameters = readonly SqlValue[] | Record<string, SqlValue>;
+export type SqlParameters = readonly (SqlValue | Buffer)[] | Record<string, SqlValue>;
 
 const BUSY_TIMEOUT_MS = 2000;
 /** What SQLite says when it can't create or grow the two files that it keeps beside a database in WAL mode. */

@@ -35,9 +35,6 @@ export const FACTS = {
   egress: { type: "TEXT", of: ({ issuer }) => issuer.runtime.egress?.join() },
   decision: { type: "TEXT", of: ({ issuer }) => issuer.runtime.verdict?.decision },
   rule: { type: "TEXT", of: ({ issuer }) => issuer.runtime.verdict?.rule },
-  tainted_by: { type: "INTEGER", of: ({ issuer }) => issuer.runtime.verdict?.taint?.sequence },
-  /** Its type, or else its id. */
-  subagent: { type: "TEXT", of: ({ issuer }) => issuer.runtime.agent_type ?? issuer.runtime.agent_id },
   secrets: { type: "INTEGER", of: ({ issuer }) => issuer.runtime.secrets },
   /** Of a look that found changes or commits: the first of the calls that may have made them. */
   made_by: {

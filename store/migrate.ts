@@ -9,6 +9,7 @@ import type { Database, SqlValue } from "./database.ts";
 import { pagesOf, type StoredRow, upkeep } from "./entries.ts";
 import { FACTS, factsOf } from "./facts.ts";
 import { EVIDENCE_TABLES, INDEXES, NEW_TABLES, STORE_FORMAT } from "./schema.ts";
+import { SEARCH_INDEX_TRIGGERS } from "./search-index.ts";
 
 export type OnProgress = (done: number, total: number) => void;
 
@@ -53,7 +54,9 @@ export async function migrate(database: Database, onProgress?: OnProgress): Prom
   try {
     await database.exec(`BEGIN IMMEDIATE; DROP TABLE IF EXISTS facts; ${NEW_TABLES.join(";")}`);
     await fillFacts(database, new Positions(), onProgress);
-    await database.exec(`${INDEXES.join(";")}; PRAGMA user_version = ${STORE_FORMAT}; COMMIT`);
+    await database.exec(
+      `${[...INDEXES, ...SEARCH_INDEX_TRIGGERS].join(";")}; PRAGMA user_version = ${STORE_FORMAT}; COMMIT`,
+    );
   } catch (cause) {
     const advice = "It is unchanged, and can still be read. Free about 500 bytes of disk for each receipt";
     throw new Error(`The store could not be upgraded (${codeOf(cause)}). ${advice}, and start the daemon again.`, {

@@ -2,6 +2,7 @@ import { InputError } from "../common/errors.ts";
 import type { Database } from "./database.ts";
 import { FACTS } from "./facts.ts";
 import { FILE_KEYS_TABLE } from "./file-keys.ts";
+import { SEARCH_INDEX_TABLE, SEARCH_INDEX_TRIGGERS } from "./search-index.ts";
 
 export const STORE_FORMAT = 2;
 /** Five receipts fit such a page. A larger one would add to what each commit has to write. */
@@ -41,10 +42,11 @@ export const NEW_TABLES: readonly string[] = [
   // Erased as details are.
   "CREATE TABLE content (sequence INTEGER PRIMARY KEY, body TEXT NOT NULL) STRICT",
   FILE_KEYS_TABLE,
+  SEARCH_INDEX_TABLE,
 ];
 
 /** As SQLite keeps them in `sqlite_schema`, which verification compares with this list. */
-export const SCHEMA: readonly string[] = [...EVIDENCE_TABLES, ...NEW_TABLES, ...INDEXES];
+export const SCHEMA: readonly string[] = [...EVIDENCE_TABLES, ...NEW_TABLES, ...INDEXES, ...SEARCH_INDEX_TRIGGERS];
 
 /** 0 for a database with nothing in it yet. */
 export async function formatOf(database: Database, path: string): Promise<number> {

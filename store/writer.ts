@@ -1,4 +1,4 @@
-// Every write to the store, but for a migration, is in this file.
+// Every write to the store, but for a migration and the search index, is in this file.
 import { closeSync, openSync } from "node:fs";
 import type { Issued } from "../receipt/issue.ts";
 import { LAYERS, type Layer, type LayerTexts } from "../receipt/layers.ts";
@@ -8,6 +8,7 @@ import { FACT_NAMES, factsOf } from "./facts.ts";
 import { fileKeysIn } from "./file-keys.ts";
 import { migrate, type OnProgress } from "./migrate.ts";
 import { formatOf, PAGE_BYTES, SCHEMA, STORE_FORMAT } from "./schema.ts";
+import { IndexWriter } from "./search-index.ts";
 
 /** What a receipt does to the store besides being added, in the same transaction. */
 export interface Effects {
@@ -96,6 +97,7 @@ function insertionOf(rows: number): string {
 }
 
 export class Writer {
+  readonly searchIndex: IndexWriter;
   readonly #database: Database;
   /** An estimate, since the driver does not tell. */
   #walPages = 0;
@@ -124,6 +126,7 @@ export class Writer {
 
   private constructor(database: Database) {
     this.#database = database;
+    this.searchIndex = new IndexWriter(database);
   }
 
   /** Resolves when all of it is on disk. If it rejects, none of it is. */

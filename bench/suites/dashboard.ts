@@ -2,6 +2,10 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { type Browser, chromium } from "playwright-core";
 import { CLI_PATH, PACKAGE_ROOT } from "../../common/package.ts";
+import { poll } from "../../common/poll.ts";
+import { indexVersion } from "../../features/search/version.ts";
+import { Database } from "../../store/database.ts";
+import { segmentsToIndex } from "../../store/search-index.ts";
 import type { Bench, BenchHome } from "../harness.ts";
 import { describeTiming, elapsed, interleave, report, reportRatio, timingOf } from "../measure.ts";
 
@@ -20,7 +24,7 @@ const UNTIL_SHOWN = `new Promise((done) => {
 const DAYS = 365;
 const daysAgo = (days: number): string => new Date(Date.now() - days * 86_400_000).toISOString();
 
-/** A search that matches nothing reads every receipt. */
+/** A search that matches nothing goes through the whole index. */
 const PAGES = {
   "first page": "",
   "overview of all time": "period=all",
@@ -31,6 +35,7 @@ const PAGES = {
   "search, no match": "view=calls&q=terraform+destroy",
   "search, common words that never meet": "view=calls&q=grep+edit+read",
   "search, a path whose parts are common": "view=calls&path=/home/dev/src",
+  "search, a common word with a filter that has no match": "view=calls&q=src&status=pending",
   sessions: "view=sessions",
   secrets: "view=secrets",
   "a receipt and its proof": "view=sessions&receipt=500&tab=proof",
@@ -60,6 +65,11 @@ const SEARCHES = [
   ["--project", "/home/dev/other"],
   ["--project", "/home/dev/project", "--path", "/home/dev/src"],
   ["--agent", "codex"],
+  ["--status", "pending"],
+  ["--channel", "mcp"],
+  ["--grep", "src", "--status", "pending"],
+  // Its matches are scattered, so each has its own block to check.
+  ["--grep", "nope", "--status", "success"],
 ];
 
 /** From asking for the page until all of it is shown, with a new server and a new tab. */
@@ -93,12 +103,29 @@ async function timePages(browser: Browser, home: BenchHome, store: string): Prom
   }
 }
 
+/** As after an upgrade. It also brings the index of a cached store up to this build. */
+async function timeIndexing(home: BenchHome, size: string): Promise<void> {
+  const database = await Database.open(home.paths.store, "write");
+  await database.exec("DELETE FROM search_index");
+  report(
+    `list --grep with no match and no index, ${size}`,
+    await elapsed(() => home.cli("list", "--grep", "terraform")),
+    "ms",
+  );
+  const ms = await elapsed(async () => {
+    await home.start();
+    await poll(async () => (await segmentsToIndex(database, indexVersion())).length === 0, 200);
+  });
+  report(`The daemon indexes ${size}`, ms, "ms", undefined, `it then holds ${Math.round(home.daemonMegabytes())} MB`);
+  await database.close();
+}
+
 export default async function dashboardSuite(bench: Bench): Promise<void> {
   const receipts = bench.large ? 1_000_000 : 100_000;
   const size = receipts.toLocaleString("en");
   const year = bench.filledHome(receipts, DAYS, PACKAGE_ROOT, "changes");
 
-  await year.start();
+  await timeIndexing(year, size);
   // A fixed period, since a cached store grows old.
   const oneDay = ["--since", "101d", "--until", "100d"];
   const timings = await interleave(ROUNDS, {

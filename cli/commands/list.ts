@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { counted, jsonLine, print, styled } from "../../common/terminal.ts";
+import { counted, jsonLine, Progress, print, styled } from "../../common/terminal.ts";
 import { unsignedNotes } from "../../features/gaps/journal.ts";
 import { changedToolsNotice } from "../../features/mcp/changes-view.ts";
 import { tableHeading, tableRow } from "../../features/report/call-table.ts";
@@ -64,7 +64,10 @@ export default defineCommand({
         const format = json ? "json" : "table";
         const most = limitIn({ limit, all, json });
         const { last } = await extentOf(database);
-        const found = await find(database, { ...search, before: last + 1 }, { limit: most && most + 1 });
+        const progress = new Progress();
+        const onRead = (calls: number): void => progress.show(`Searching: ${counted(calls, "call")} read`);
+        const found = await find(database, { ...search, before: last + 1 }, { limit: most && most + 1, onRead });
+        progress.clear();
         // A program that reads all gets them in the order of the chain, in which nothing comes before what it has seen.
         if (json && most === undefined) found.sort((one, other) => other - one);
 

@@ -8,6 +8,7 @@ import { type Dashboard, serveDashboard } from "../../dashboard/server.ts";
 import type { Source } from "../../dashboard/source.ts";
 import { codeOf } from "../../emitter-sdk/errors.ts";
 import { homePaths } from "../../emitter-sdk/paths.ts";
+import { updateIndex } from "../../features/search/index.ts";
 import { defineCommand, evidenceFrom } from "../command.ts";
 import type { Group } from "../help.ts";
 import { FROM_OPTIONS } from "../options.ts";
@@ -58,7 +59,9 @@ export default defineCommand({
       .example("$0 ui --from bundle.json --key signer.pem", "Read what someone has sent you")
       .example("$0 ui --port 7410 --no-open", "For a browser at the other end of an SSH tunnel"),
   async handler({ port = 0, open, from, key }) {
-    const source = from === undefined ? new HomeSource(homePaths()) : fileSource(await evidenceFrom(from, key));
+    const evidence = from === undefined ? undefined : await evidenceFrom(from, key);
+    if (evidence) await updateIndex(evidence.database);
+    const source = evidence ? fileSource(evidence) : new HomeSource(homePaths());
     const dashboard = await serve(source, port);
     const stopped = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
     await print(

@@ -2,6 +2,7 @@ import { InputError } from "../../common/errors.ts";
 import { counted, Progress } from "../../common/terminal.ts";
 import { messageOf } from "../../emitter-sdk/errors.ts";
 import { printable } from "../../receipt/text.ts";
+import { updateIndex } from "../search/index.ts";
 import type { Machine } from "./machine.ts";
 import { Reader } from "./reader.ts";
 import { readerSettings } from "./reader-home.ts";
@@ -27,6 +28,8 @@ async function readStream(stream: FleetStream, state: ReaderState, reader: Reade
         progress.show(`Verifying: ${counted(read.receipts, "new receipt")}`);
       }
     } while (await reader.endPass());
+    await updateIndex(state.store.database);
+    await state.save([]);
   } finally {
     progress.clear();
   }

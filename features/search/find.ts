@@ -1,19 +1,20 @@
-// Answers a search from a store: SQL selects and sieves, and the calls that pass are read for the rest.
-import type { Content } from "../../receipt/types.ts";
+// Answers a search from a store: the index and SQL name the candidates, and reading those says which match.
 import type { Database } from "../../store/database.ts";
-import { withConnections } from "../../store/open.ts";
-import { contentAt, newestOf, type Place, pagesOfCalls } from "../../store/views/calls.ts";
+import { inPages, newestOf, type Place } from "../../store/views/calls.ts";
 import type { Filter } from "../../store/views/filter.ts";
-import type { Call } from "../../store/views/fold.ts";
+import { isNarrow } from "../../store/views/selection.ts";
 import { sessionsWorkingIn } from "../../store/views/session-list.ts";
-import { scanFor } from "../../store/views/text-scan.ts";
+import { queryForLabels, queryForText } from "./query.ts";
 import { namesOf, type Search } from "./search.ts";
+import { mapCalls } from "./whole-calls.ts";
 
 export interface Page {
   /** Default: all. */
   limit?: number;
   below?: Place;
   signal?: AbortSignal;
+  /** Is told how many calls have been read. They are many only where the index lags. */
+  onRead?: (calls: number) => void;
 }
 
 export const needsText = ({ words = [], path }: Search): boolean => words.length > 0 || path !== undefined;
@@ -25,23 +26,32 @@ export async function filterOf(database: Database, search: Search): Promise<Filt
   return { ...filter, session: await sessionsWorkingIn(database, namesOf(project), filter) };
 }
 
-/** The first receipts of the calls that match, newest first. */
-export async function find(database: Database, search: Search, { limit, below, signal }: Page = {}): Promise<number[]> {
-  const filter = await filterOf(database, search);
-  if (!needsText(search)) return newestOf(database, filter, limit, below);
+/** Those of these calls that have the search's text. */
+async function withText(database: Database, search: Search, sequences: number[]): Promise<number[]> {
+  if (!needsText(search)) return sequences;
   // It brings the shell parser, which would add a third to a plain `list`.
-  const [{ matchesText }, { sieveFor }] = await Promise.all([import("./matches.ts"), import("./sieve.ts")]);
+  const { matches } = await import("./terms.ts");
+  const query = queryForText(search);
+  const verdicts = await mapCalls(database, sequences, (call) => matches(query, call));
+  return sequences.filter((_, at) => verdicts[at]);
+}
+
+/** The first receipts of the calls that match, newest first. */
+export async function find(database: Database, search: Search, page: Page = {}): Promise<number[]> {
+  const { limit, below, signal, onRead } = page;
+  const filter = await filterOf(database, search);
+  const query = [...(isNarrow(filter) ? [] : queryForLabels(search)), ...queryForText(search)];
+  if (query.length === 0) return newestOf(database, filter, limit, below);
+  const { scanFor } = await import("./scan.ts");
   const found: number[] = [];
-  await withConnections(database, 3, async (connections) => {
-    for await (const candidates of scanFor(connections, filter, sieveFor(search), below)) {
-      for await (const calls of pagesOfCalls(database, candidates)) {
-        const contents = await contentAt(database, search.words?.length ? calls.flatMap((call) => call.sequences) : []);
-        const contentIn = (call: Call): Content[] => call.sequences.flatMap((sequence) => contents.get(sequence) ?? []);
-        found.push(...calls.filter((call) => matchesText(call, search, contentIn(call))).map((call) => call.sequence));
-        if (signal?.aborted || found.length >= (limit ?? Number.POSITIVE_INFINITY)) return;
-      }
-      if (signal?.aborted) return;
+  let read = 0;
+  for await (const candidates of scanFor(database, filter, query, below)) {
+    for (const some of inPages(candidates)) {
+      found.push(...(await withText(database, search, some)));
+      onRead?.((read += some.length));
+      if (signal?.aborted || found.length >= (limit ?? Number.POSITIVE_INFINITY)) return found.slice(0, limit);
     }
-  });
-  return found.slice(0, limit);
+    if (signal?.aborted) break;
+  }
+  return found;
 }

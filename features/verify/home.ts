@@ -5,7 +5,7 @@ import type { Paths } from "../../emitter-sdk/paths.ts";
 import { parseCheckpoint } from "../../receipt/checkpoint.ts";
 import { Flaw } from "../../receipt/flaw.ts";
 import { keyFromPem } from "../../receipt/public-key.ts";
-import { type NamedCheckpoint, type Verification, Verifier } from "../../receipt/verifier.ts";
+import { type NamedCheckpoint, type Verification, Verifier, withFlaw } from "../../receipt/verifier.ts";
 import { type Audited, type AuditOptions, auditStore } from "../../store/audit/audit.ts";
 import { checkSchema } from "../../store/audit/tables.ts";
 import type { Database } from "../../store/database.ts";
@@ -36,6 +36,15 @@ async function configuredCheckpoints(paths: Paths, database: Database, notes: st
   return found.saved;
 }
 
+/** A flaw of the index counts only if the receipts are sound, since an edited one causes that too. */
+async function withSearchIndex(paths: Paths, database: Database, auditing: Promise<Audited>): Promise<Audited> {
+  const checking = import("../search/index.ts").then((search) => search.searchIndexFlaw(database, paths.store));
+  await Promise.allSettled([auditing, checking]);
+  const { verification, checked } = await auditing;
+  const flaw = verification.valid && (await checking);
+  return { verification: flaw ? withFlaw(verification, flaw) : verification, checked };
+}
+
 async function audit(paths: Paths, options: HomeAuditOptions): Promise<Audited> {
   const found = checkpointIn(paths.checkpoint);
   const own = typeof found === "string" ? undefined : { ...found, name: "the checkpoint file beside the store" };
@@ -53,7 +62,8 @@ async function audit(paths: Paths, options: HomeAuditOptions): Promise<Audited> 
     const outside = [...configured, ...(options.checkpoints ?? [])];
     const key = options.key ?? keyFromPem(readIfPresent(paths.publicKey) ?? "");
     const checkpoints = own ? [...outside, own] : outside;
-    const audited = await auditStore(database, { ...options, path: paths.store, key, checkpoints });
+    const auditing = auditStore(database, { ...options, path: paths.store, key, checkpoints });
+    const audited = await (options.full ? withSearchIndex(paths, database, auditing) : auditing);
 
     const { verification: result } = audited;
     result.notes.push(...notes);
@@ -61,7 +71,9 @@ async function audit(paths: Paths, options: HomeAuditOptions): Promise<Audited> 
     const notChecked = [
       key && !options.key && "Who signed: the key came from the store's own folder. Pin a saved one with --key.",
       outside.length === 0 && "A rollback of the whole folder: that takes a saved checkpoint, with --checkpoint.",
-      !options.full && !options.scope && "The tables that `list` filters by: --full checks those, and every signature.",
+      !options.full &&
+        !options.scope &&
+        "The tables that `list` filters and searches by: --full checks those, and every signature.",
     ];
     if (result.valid) result.notChecked.push(...notChecked.filter((item) => typeof item === "string"));
     return audited;

@@ -45,7 +45,12 @@ export function entriesOfCalls(database: Database, sequences: number[]): Promise
 
 /** The calls that these receipts belong to, in the same order. */
 export async function callsAt(database: Database, sequences: number[]): Promise<Call[]> {
-  const byCall = grouped(await entriesOfCalls(database, sequences), ({ call, receipt }) => call ?? sequenceOf(receipt));
+  return callsIn(database, await entriesOfCalls(database, sequences), sequences);
+}
+
+/** `callsAt`, where their entries are read already. */
+export async function callsIn(database: Database, entries: PlacedEntry[], sequences: number[]): Promise<Call[]> {
+  const byCall = grouped(entries, ({ call, receipt }) => call ?? sequenceOf(receipt));
   const bySequence = new Map(
     [...byCall.values()].flatMap((all) => all.map(({ receipt }) => [sequenceOf(receipt), all])),
   );
@@ -78,10 +83,14 @@ export function wordsOf(database: Database, calls: Call[]): Promise<Map<number, 
   );
 }
 
+/** As many at a time as are worth reading together. */
+export function* inPages(sequences: number[]): Generator<number[]> {
+  for (let at = 0; at < sequences.length; at += PAGE_CALLS) yield sequences.slice(at, at + PAGE_CALLS);
+}
+
 /** `callsAt`, a page at a time, with no transaction open in between. */
 export async function* pagesOfCalls(database: Database, sequences: number[]): AsyncGenerator<Call[]> {
-  for (let at = 0; at < sequences.length; at += PAGE_CALLS)
-    yield await callsAt(database, sequences.slice(at, at + PAGE_CALLS));
+  for (const page of inPages(sequences)) yield await callsAt(database, page);
 }
 
 /** Every call of the filter, oldest first. */

@@ -13,9 +13,6 @@ const TITLE_LENGTH = 200;
 /** Of a tool whose actions say nothing, the argument that says most, in order of preference. */
 const HEADLINES = ["command", "file_path", "url", "query", "pattern", "description", "path", "skill"];
 
-/** The summary of a call with one action of these kinds is one value of its details. */
-export const PLAIN_KINDS: readonly (string | null)[] = ["shell", "read", "write", "fetch", "search"];
-
 function subjectOf(action: Action): string | undefined {
   if (action.kind === "shell") return action.command;
   if (action.kind === "read") return action.pattern ?? action.path;
@@ -36,19 +33,7 @@ function inWords(value: Json | undefined): string {
     .join(" ");
 }
 
-/** Our own words count in a search only whole, or `red` would find all that is redacted. These are a text's. */
-export const tokensOf = (text: string): string[] => text.toLowerCase().match(/[^\s[\]:,;]+/g) ?? [];
-
-/** All that `summaryOfLook` adds to what was found. */
-export const LOOK_WORD =
-  /^(?:\d+|files?|changed|commits?|committed|and|by|call|or|no|the|repository's|state|tree|that|checked)$/;
-
-/** Whether a look's summary may have this text, though no value of its details does. */
-export const mayBeSaidOfLook = (text: string): boolean =>
-  /[,;]|\b(?:added|modified|deleted|renamed|[\da-f]{8}) /i.test(text) ||
-  tokensOf(text).some((token) => LOOK_WORD.test(token));
-
-export function summaryOfLook({ calls, files, commits, check }: WorkspaceFacts, found: Call["found"]): string {
+function summaryOfLook({ calls, files, commits, check }: WorkspaceFacts, found: Call["found"]): string {
   const [change, ...others] = found?.changes ?? [];
   const made = found?.commits.map(({ sha, subject }) => `${sha.slice(0, 8)} ${subject}`).join("; ");
   const parts = [
@@ -77,12 +62,7 @@ export function nameOf({ call, event, tool_name: tool }: Call): string {
 }
 
 /** What a call's details say that it did. */
-export function summaryOfDetails({
-  actions = [],
-  input,
-  context,
-  error,
-}: Pick<Call, "actions" | "input" | "context" | "error">): string {
+function summaryOfDetails({ actions = [], input, context, error }: Call): string {
   const subjects = actions.flatMap((action) => subjectOf(action) || []);
   if (subjects.length > 0) return subjects.join(", ");
   return (isObject(input) ? textAt(input, ...HEADLINES) : undefined) ?? inWords(input ?? context ?? error);

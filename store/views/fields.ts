@@ -25,7 +25,7 @@ export const RARE = {
 } satisfies Record<string, Rare>;
 
 const SAME_CALL = "FROM facts e INDEXED BY facts_by_call WHERE e.call = f.call";
-export const ofFirst = (sql: string): string => sql.replace(/\be\./g, "f.");
+const ofFirst = (sql: string): string => sql.replace(/\be\./g, "f.");
 
 /** `value` of the call's earliest receipt that meets `has`. That is usually its first, which needs no lookup. */
 function earliest(has: string, value: string): string {
@@ -34,7 +34,7 @@ function earliest(has: string, value: string): string {
 
 export const anyReceipt = (has: string): string => `(${ofFirst(has)} OR EXISTS (SELECT 1 ${SAME_CALL} AND ${has}))`;
 
-export const signed = (path: string): string =>
+const signed = (path: string): string =>
   `(SELECT body ->> '$.issuer.runtime.${path}' FROM receipts WHERE sequence = e.sequence)`;
 const kept = (path: string): string =>
   `(SELECT ${KEPT_DETAILS} -> '$.${path}' FROM details d WHERE sequence = e.sequence)`;

@@ -37,6 +37,6 @@ export async function addEntries(database: Database, entries: EntryText[]): Prom
 /** After the last entry. Returns whether all of them are receipts that views can read. */
 export async function finishScratchStore(database: Database): Promise<boolean> {
   await fillFacts(database, new Positions());
-  await database.exec(`${ADOPT_CALLS}; ${INDEXES.join(";")}; PRAGMA query_only = ON`);
+  await database.exec(`${ADOPT_CALLS}; ${INDEXES.join(";")}`);
   return (await database.first("SELECT 1 FROM facts WHERE channel ISNULL OR time ISNULL")) === undefined;
 }

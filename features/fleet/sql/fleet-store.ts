@@ -6,11 +6,14 @@ import { sha256 } from "../../../receipt/primitives.ts";
 import type { Database } from "../../../store/database.ts";
 import { entriesIn } from "../../../store/entries.ts";
 import { SCHEMA } from "../../../store/schema.ts";
+import { DROP_SEGMENT_OF_LAYER } from "../../../store/search-index.ts";
 import { ADOPT_CALLS } from "../../../store/views/scratch-store.ts";
 import type { Lack } from "../excerpt.ts";
 
 const STATEMENTS = [
   ...SCHEMA,
+  // Details can come after their receipt, and are erased by replacing them.
+  `CREATE TRIGGER details_replaced AFTER INSERT ON details ${DROP_SEGMENT_OF_LAYER}`,
   "CREATE TABLE senders (number INTEGER PRIMARY KEY, machine TEXT NOT NULL UNIQUE) STRICT",
   `CREATE TABLE origins (id INTEGER PRIMARY KEY, sender INTEGER NOT NULL, sequence INTEGER NOT NULL,
     hash INTEGER NOT NULL, signed INTEGER NOT NULL, time INTEGER NOT NULL, lack TEXT) STRICT`,

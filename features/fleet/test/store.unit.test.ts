@@ -7,9 +7,10 @@ import { blankRuntime } from "../../../receipt/issue.ts";
 import { didOf } from "../../../receipt/public-key.ts";
 import { chainOf, newSigner } from "../../../receipt/test/support.ts";
 import { signVouch } from "../../../receipt/vouch.ts";
+import { SEGMENT_RECEIPTS } from "../../../store/search-index.ts";
 import { callsAt } from "../../../store/views/calls.ts";
 import { tableRow } from "../../report/index.ts";
-import { find } from "../../search/index.ts";
+import { find, updateIndex } from "../../search/index.ts";
 import { findingsOf } from "../findings.ts";
 import { enrol, newMachine } from "../machine.ts";
 import { machineIdOf } from "../message.ts";
@@ -94,5 +95,29 @@ t.test("a rollback to before the trimmed receipts still shows", async (t) => {
   while (Date.now() <= machine.trimmed.time);
   await take(chainOf(signer, [{}]));
   t.same(kinds(), ["rolled-back"]);
+  await state.close();
+});
+
+t.test("the search index follows details that come late, that are forgotten, and that are trimmed", async (t) => {
+  const details = canonical({ input: { command: "needle" } });
+  const call = { runtime: { channel: "sdk", event: "call", role: "end", details_hash: digestOf(details) } };
+  const chain = chainOf(signer, [call, ...Array(SEGMENT_RECEIPTS + 200).fill({}), own("forget", { erased: [[1, 1]] })]);
+  const { machine, state, take } = await reading();
+  const { database } = state.store;
+  /** How many rows a change has left, and what is found once they are built again. */
+  const afterChange = async () => {
+    const { length } = await database.all("SELECT 1 FROM search_index");
+    await updateIndex(database);
+    return [length, await find(database, { words: ["needle"] })];
+  };
+  for (let at = 0; at < chain.length - 1; at += 250) await take(chain.slice(at, Math.min(at + 250, chain.length - 1)));
+  await updateIndex(database);
+  t.same(await afterChange(), [1, []]);
+  await take([`{"receipt":${chain[0]},"details":${details}}`]);
+  t.same(await afterChange(), [0, [1]]);
+  await take(chain.slice(-1));
+  t.same(await afterChange(), [0, []]);
+  await state.store.remove(machine.id, Number.MAX_SAFE_INTEGER);
+  t.same(await afterChange(), [0, []]);
   await state.close();
 });

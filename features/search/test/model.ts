@@ -2,8 +2,12 @@
 import { isWithin } from "../../../daemon/policy/places.ts";
 import { UNKNOWN } from "../../../store/views/filter.ts";
 import type { Call } from "../../../store/views/fold.ts";
-import { matchesText } from "../matches.ts";
+import { queryForText } from "../query.ts";
 import type { Search } from "../search.ts";
+import { matches as matchesQuery } from "../terms.ts";
+
+export const matchesText = (call: Call, search: Search) =>
+  matchesQuery(queryForText(search), { call, contents: [], events: [] });
 
 /** What a folded call does not tell, and only a store can select by. */
 type OfStore = "after" | "before" | "secret" | "gap";

@@ -4,22 +4,21 @@ import fc from "fast-check";
 import { canonical } from "../../../receipt/canonical.ts";
 import { digestOf } from "../../../receipt/digest.ts";
 import { issue } from "../../../receipt/issue.ts";
-import type { Database } from "../../../store/database.ts";
-import { openStore } from "../../../store/open.ts";
+import { Database } from "../../../store/database.ts";
+import { SEGMENT_RECEIPTS } from "../../../store/search-index.ts";
 import { rowOf, Writer } from "../../../store/writer.ts";
+import { updateIndex } from "../build.ts";
 
 const signer = { publicKey: new Uint8Array(32), sign: () => new Uint8Array(64) };
 let stores = 0;
 
-/** Sequences lie far apart, so that a search crosses from one stretch into the next. */
-export const sequenceAt = (at: number) => at * 4096 + 1;
+/** Four to a segment, so that a search crosses from one into the next. The last is never indexed. */
+export const sequenceAt = (at: number) => (at * SEGMENT_RECEIPTS) / 4 + 1;
 
 /** A receipt is of a call unless it has a `role`. Its `details` are erased if they are `null`. */
-export async function withStoreOf(folder: string, receipts: any[], use: (database: Database) => Promise<void>) {
-  const path = join(folder, `${++stores}.db`);
-  const writer = await Writer.open(path, 0o600);
+function rowsOf(receipts: any[]) {
   const calls = new Map<string, number>();
-  const rows = receipts.map(({ details, content, runtime, time, ...draft }, at) => {
+  return receipts.map(({ details, content, runtime, time, effects = {}, ...draft }, at) => {
     const key = draft.callId === undefined ? `${at}` : `${draft.sessionId} ${draft.callId}`;
     calls.set(key, calls.get(key) ?? sequenceAt(at));
     const role = draft.status === "pending" && !runtime?.ending ? "start" : "end";
@@ -44,11 +43,35 @@ export async function withStoreOf(folder: string, receipts: any[], use: (databas
       { ...place, time: new Date(time ?? 1000 + at).toISOString() },
       signer,
     );
-    return rowOf(issued, texts, undefined, {});
+    return rowOf(issued, texts, undefined, effects);
   });
-  await writer.commit(rows, 0, { checkpoint: "", frontier: "" });
-  const database = (await openStore(path))!;
-  await use(database).finally(() => Promise.all([database.close(), writer.close()]));
+}
+
+export interface TestStore {
+  path: string;
+  writer: Writer;
+  /** Commits further receipts, and leaves the index to the triggers. */
+  add: (...receipts: any[]) => Promise<void>;
+}
+
+/** `database` is a connection that can write, and the store is indexed. */
+export async function withStoreOf(
+  folder: string,
+  first: any[],
+  use: (database: Database, store: TestStore) => Promise<void>,
+) {
+  const path = join(folder, `${++stores}.db`);
+  const writer = await Writer.open(path, 0o600);
+  const all: any[] = [];
+  const add = (...receipts: any[]) => {
+    all.push(...receipts);
+    return writer.commit(rowsOf(all).slice(-receipts.length), 0, { checkpoint: "", frontier: "" });
+  };
+  await add(...first);
+  const database = await Database.open(path, "write");
+  await database.exec("PRAGMA synchronous = OFF");
+  await updateIndex(database);
+  await use(database, { path, writer, add }).finally(() => Promise.all([database.close(), writer.close()]));
 }
 
 export const maybe = <Value>(...values: Value[]) => fc.constantFrom(undefined, ...values);

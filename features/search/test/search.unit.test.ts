@@ -189,12 +189,15 @@ t.test("a search finds each matching call once, newest first, on whichever recei
 /** Each case is what is asked for, and the places of the receipts that it finds. */
 async function expectFinds(receipts: object[], searchOf: (typed: string) => Search, cases: [string, number[]][]) {
   const [found, expected]: unknown[][] = [[], []];
-  await withStoreOf(folder, receipts, async (database) => {
-    for (const [typed, places] of cases) {
-      found!.push([typed.slice(0, 60), (await listOf(database, searchOf(typed))).reverse()]);
-      expected!.push([typed.slice(0, 60), places.map(sequenceAt)]);
-    }
-  });
+  // As the newest receipts, and then far enough back to be indexed.
+  for (const later of [[], Array(5).fill({ runtime: { event: "-", role: "other" } })]) {
+    await withStoreOf(folder, [...receipts, ...later], async (database) => {
+      for (const [typed, places] of cases) {
+        found!.push([typed.slice(0, 60), (await listOf(database, searchOf(typed))).reverse()]);
+        expected!.push([typed.slice(0, 60), places.map(sequenceAt)]);
+      }
+    });
+  }
   return [found, expected] as const;
 }
 
@@ -229,6 +232,7 @@ t.test("words are taken as typed or as shown, in any letter case, and only from 
       [5],
     ]),
     ["исправь", [6]],
+    ["þÿ", []],
     ...["' OR 1=1 --", "salt", "command", "fingerprint", "plan"].map((it): [string, number[]] => [it, []]),
   ];
   t.strictSame(...(await expectFinds(receipts, (typed) => ({ words: wordsIn(typed) }), cases)));

@@ -1,15 +1,14 @@
-// A search passes over most calls unread. Here that is held against reading them all.
+// With the index, a search passes over most calls unread. Here that is held against reading them all.
 import t from "tap";
 import type { Database } from "../../../store/database.ts";
-import { withConnections } from "../../../store/open.ts";
 import { callsOf } from "../../../store/views/calls.ts";
 import type { Call } from "../../../store/views/fold.ts";
-import { scanFor } from "../../../store/views/text-scan.ts";
 import { pathsNamedBy } from "../../commands/index.ts";
 import { tableRow } from "../../report/index.ts";
 import { find, type Search, wordsIn } from "../index.ts";
-import { matchesText } from "../matches.ts";
-import { sieveFor } from "../sieve.ts";
+import { queryForText } from "../query.ts";
+import { scanFor } from "../scan.ts";
+import { matchesText } from "./model.ts";
 import { sequenceAt, withStoreOf } from "./random-chains.ts";
 
 const folder = t.testdir();
@@ -81,6 +80,8 @@ const RECEIPTS = [
   looked({ calls: [], check: calls[1] }),
   looked({ calls: [] }),
   { ...looked({ calls, files: 1, commits: 31 }), details: {} },
+  // So that all of those above are indexed.
+  ...Array(5).fill({ runtime: { event: "idle", role: "other" } }),
 ];
 
 function withCalls(use: (database: Database, calls: Call[]) => Promise<void>) {
@@ -136,10 +137,10 @@ t.test("no call is read for what is common in the stored text, and is no match",
     words.push("modified by", "or call");
     const paths = ["/home/dev/src", "/src", "shop/shop", "cat", "work", "js", "topic", "haystack/needle"];
     const read: Search[] = [];
-    await withConnections(database, 1, async (connections) => {
-      for (const search of [...words.map((word) => ({ words: [word] })), ...paths.map((path) => ({ path }))])
-        for await (const batch of scanFor(connections, {}, sieveFor(search))) if (batch.length > 0) read.push(search);
-    });
+    const isIndexed = (sequence: number) => sequence < sequenceAt(RECEIPTS.length - 5);
+    for (const search of [...words.map((word) => ({ words: [word] })), ...paths.map((path) => ({ path }))])
+      for await (const batch of scanFor(database, {}, queryForText(search)))
+        if (batch.some(isIndexed)) read.push(search);
     t.strictSame(read, []);
   }),
 );

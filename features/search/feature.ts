@@ -1,0 +1,46 @@
+// The daemon keeps the index up to date, off the path of any event.
+import { logFault } from "../../common/log.ts";
+import { Throttle } from "../../common/throttle.ts";
+import type { Daemon, Feature } from "../../daemon/feature.ts";
+import { LIMITS } from "../../emitter-sdk/limits.ts";
+import { segmentsToIndex } from "../../store/search-index.ts";
+import { IndexWorker } from "./index-worker.ts";
+import { indexVersion } from "./version.ts";
+
+export function searchIndex(daemon: Pick<Daemon, "chain" | "paths" | "store" | "writer">): Feature {
+  const { chain, paths, store, writer } = daemon;
+  const version = indexVersion();
+  const worker = new IndexWorker(paths.store, { isInBackground: true });
+  let isStopping = false;
+  let delayMs = LIMITS.searchIndexMs;
+
+  async function update(): Promise<void> {
+    for (const segment of await segmentsToIndex(store, version)) {
+      if (isStopping) return;
+      await writer.searchIndex.reserve(segment);
+      await writer.searchIndex.fill(segment, version, await worker.build(segment));
+    }
+  }
+
+  async function tryToUpdate(): Promise<void> {
+    try {
+      await update();
+      delayMs = LIMITS.searchIndexMs;
+    } catch (error) {
+      logFault("Indexing for search", error);
+      delayMs = LIMITS.searchIndexRetryMs;
+    }
+  }
+
+  const updates = new Throttle(tryToUpdate, () => delayMs);
+  chain.on("commit", () => updates.ask());
+
+  return {
+    ready: () => updates.ask(),
+    async close() {
+      isStopping = true;
+      await updates.flush();
+      worker.close();
+    },
+  };
+}
