@@ -3,7 +3,6 @@
 import { randomBytes, randomInt, randomUUID } from "node:crypto";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { FEATURES } from "../cli/features.ts";
-import { poll } from "../common/poll.ts";
 import { SerialQueue } from "../common/serial-queue.ts";
 import { runDaemon } from "../daemon/daemon.ts";
 import type { Daemon } from "../daemon/feature.ts";
@@ -13,10 +12,9 @@ import type { Settings } from "../daemon/prepare/settings.ts";
 import { pathsOf } from "../emitter-sdk/paths.ts";
 import { eventOf } from "../features/changes/findings.ts";
 import type { Finding } from "../features/changes/protocol.ts";
-import { indexVersion } from "../features/search/version.ts";
 import { textAt } from "../hosts/arguments.ts";
 import { isObject, type JsonObject } from "../receipt/json.ts";
-import { segmentsToIndex } from "../store/search-index.ts";
+import { untilIndexed } from "./indexed.ts";
 import { CONTENTS, hookPayload, newCallId, ordinaryCommand, pick } from "./inputs.ts";
 
 const [home = "", receipts = "0", days = "0", extra] = process.argv.slice(2);
@@ -93,7 +91,7 @@ function someSession(first: number, settings: Settings): Prepared[] {
   return events;
 }
 
-async function fill({ chain, pipeline, preparer, store, stop }: Daemon): Promise<void> {
+async function fill({ chain, pipeline, preparer, paths, stop }: Daemon): Promise<void> {
   const peer = { gid: 1000, pid: 48_213, platform: process.platform, uid: 1000 };
   await pipeline.settled();
   for (let done = 0; done < total; ) {
@@ -103,7 +101,7 @@ async function fill({ chain, pipeline, preparer, store, stop }: Daemon): Promise
     await Promise.all(events.map((event) => pipeline.record([{ ...event, time: timeOf(++done) }], { queue, peer })));
   }
   // A year's work leaves the daemon time for this.
-  await poll(async () => (await segmentsToIndex(store, indexVersion())).length === 0, 200);
+  await untilIndexed(paths);
   stop();
 }
 

@@ -46,6 +46,8 @@ export const LIMITS = {
   /** How long after a commit the daemon looks for receipts to index, and how long once that has failed. */
   searchIndexMs: 2000,
   searchIndexRetryMs: 600_000,
+  /** How far indexing falls behind in a burst of events, before it takes its share of the processor. */
+  unindexedReceipts: 100_000,
   /** How often the daemon looks for gap notes, and whether its home is still there. */
   tickMs: 400,
   /** How long `daemon status` waits for a backlog of gap notes to be signed. */

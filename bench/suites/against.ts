@@ -1,6 +1,8 @@
 // This build beside the one that `--against` names. Each works on stores that it wrote itself.
 import { statSync } from "node:fs";
+import { PACKAGE_ROOT } from "../../common/package.ts";
 import type { Bench, BenchHome } from "../harness.ts";
+import { untilIndexed } from "../indexed.ts";
 import { figure, interleave, report, Timed } from "../measure.ts";
 import { SHAPES, writeTranscripts } from "./import.ts";
 import { ingest } from "./ingest.ts";
@@ -30,6 +32,13 @@ async function firstImport(bench: Bench, { root }: BenchHome, shape: (typeof SHA
   return timed;
 }
 
+/** This build indexes a burst afterwards. That is not timed, and must not slow the other's turn. */
+async function burst(home: BenchHome): Promise<Timed> {
+  const timed = new Timed(50_000_000 / ingest(home, 50_000));
+  if (home.root === PACKAGE_ROOT) await untilIndexed(home.paths);
+  return timed;
+}
+
 export default async function againstSuite(bench: Bench): Promise<void> {
   if (bench.roots.length < 2) return console.log("Skipped: --against names no other checkout.");
   const filled = (receipts: number): BenchHome[] => bench.roots.map((root) => bench.filledHome(receipts, 365, root));
@@ -49,5 +58,5 @@ export default async function againstSuite(bench: Bench): Promise<void> {
   }
 
   const running = await Promise.all(bench.roots.map((root) => bench.home(root).start()));
-  await compare("50,000 events of the library", 5, running, (home) => new Timed(50_000_000 / ingest(home, 50_000)), 1);
+  await compare("50,000 events of the library", 5, running, burst, 1);
 }

@@ -2,11 +2,9 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { type Browser, chromium } from "playwright-core";
 import { CLI_PATH, PACKAGE_ROOT } from "../../common/package.ts";
-import { poll } from "../../common/poll.ts";
-import { indexVersion } from "../../features/search/version.ts";
 import { Database } from "../../store/database.ts";
-import { segmentsToIndex } from "../../store/search-index.ts";
 import type { Bench, BenchHome } from "../harness.ts";
+import { untilIndexed } from "../indexed.ts";
 import { describeTiming, elapsed, interleave, report, reportRatio, timingOf } from "../measure.ts";
 
 const ROUNDS = 5;
@@ -106,7 +104,7 @@ async function timePages(browser: Browser, home: BenchHome, store: string): Prom
 /** As after an upgrade. It also brings the index of a cached store up to this build. */
 async function timeIndexing(home: BenchHome, size: string): Promise<void> {
   const database = await Database.open(home.paths.store, "write");
-  await database.exec("DELETE FROM search_index");
+  await database.exec("DELETE FROM search_index").finally(() => database.close());
   report(
     `list --grep with no match and no index, ${size}`,
     await elapsed(() => home.cli("list", "--grep", "terraform")),
@@ -114,10 +112,9 @@ async function timeIndexing(home: BenchHome, size: string): Promise<void> {
   );
   const ms = await elapsed(async () => {
     await home.start();
-    await poll(async () => (await segmentsToIndex(database, indexVersion())).length === 0, 200);
+    await untilIndexed(home.paths);
   });
   report(`The daemon indexes ${size}`, ms, "ms", undefined, `it then holds ${Math.round(home.daemonMegabytes())} MB`);
-  await database.close();
 }
 
 export default async function dashboardSuite(bench: Bench): Promise<void> {

@@ -3,7 +3,7 @@ import { logFault } from "../../common/log.ts";
 import { Throttle } from "../../common/throttle.ts";
 import type { Daemon, Feature } from "../../daemon/feature.ts";
 import { LIMITS } from "../../emitter-sdk/limits.ts";
-import { segmentsToIndex } from "../../store/search-index.ts";
+import { SEGMENT_RECEIPTS, segmentsToIndex } from "../../store/search-index.ts";
 import { IndexWorker } from "./index-worker.ts";
 import { indexVersion } from "./version.ts";
 
@@ -12,10 +12,16 @@ export function searchIndex(daemon: Pick<Daemon, "chain" | "paths" | "store" | "
   const version = indexVersion();
   const worker = new IndexWorker(paths.store, { isInBackground: true });
   let isStopping = false;
+  let sizeAtLastLook = chain.durableSize;
   let delayMs = LIMITS.searchIndexMs;
 
   async function update(): Promise<void> {
-    for (const segment of await segmentsToIndex(store, version)) {
+    const segments = await segmentsToIndex(store, version);
+    const isBurst = chain.durableSize - sizeAtLastLook > SEGMENT_RECEIPTS;
+    sizeAtLastLook = chain.durableSize;
+    // Recording comes first, as long as a search can still read the rest in a few seconds.
+    if (isBurst && !isStopping && segments.length * SEGMENT_RECEIPTS < LIMITS.unindexedReceipts) return updates.ask();
+    for (const segment of segments) {
       if (isStopping) return;
       await writer.searchIndex.reserve(segment);
       await writer.searchIndex.fill(segment, version, await worker.build(segment));
