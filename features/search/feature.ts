@@ -17,10 +17,11 @@ export function searchIndex(daemon: Pick<Daemon, "chain" | "paths" | "store" | "
 
   async function update(): Promise<void> {
     const segments = await segmentsToIndex(store, version);
+    if (isStopping) return;
     const isBurst = chain.durableSize - sizeAtLastLook > SEGMENT_RECEIPTS;
     sizeAtLastLook = chain.durableSize;
     // Recording comes first, as long as a search can still read the rest in a few seconds.
-    if (isBurst && !isStopping && segments.length * SEGMENT_RECEIPTS < LIMITS.unindexedReceipts) return updates.ask();
+    if (isBurst && segments.length * SEGMENT_RECEIPTS < LIMITS.unindexedReceipts) return updates.ask();
     for (const segment of segments) {
       if (isStopping) return;
       await writer.searchIndex.reserve(segment);

@@ -13,6 +13,12 @@ const READ_AHEAD = 4;
 
 const newestFirst = (one: Place, other: Place): number => other[0] - one[0] || other[1] - one[1];
 
+/** `places` are newest first. */
+function takeNewerThan(places: Place[], time: number): Place[] {
+  const older = places.findIndex((place) => place[0] <= time);
+  return places.splice(0, older < 0 ? places.length : older);
+}
+
 async function candidatesOf(database: Database, segment: number, filter: Filter, query: Query): Promise<Place[]> {
   const row = await indexRowOf(database, indexVersion(), segment);
   let among: number[] | undefined;
@@ -37,7 +43,8 @@ export async function* scanFor(
     ({ segment, oldest, newest }) => newest >= since && oldest <= Math.min(until, below[0]) && mayHaveCalls(segment),
   );
   const reads: Promise<Place[]>[] = [];
-  let waiting: Place[] = [];
+  // Segments overlap in time, so each one's calls wait while another that is not read yet may have a newer one.
+  const waiting: Place[][] = [];
   try {
     for (let at = 0; at < segments.length; at += 1) {
       for (const { segment } of segments.slice(at + reads.length, at + READ_AHEAD)) {
@@ -46,12 +53,11 @@ export async function* scanFor(
         read.catch(() => {});
         reads.push(read);
       }
-      const found = (await reads.shift())?.filter((place) => newestFirst(place, below) > 0) ?? [];
-      // Segments overlap in time, so a call waits while one that is not read yet may have a newer one.
+      const found = (await reads.shift()) ?? [];
+      waiting.push(found.filter((place) => newestFirst(place, below) > 0).sort(newestFirst));
       const unread = segments[at + 1]?.newest ?? Number.NEGATIVE_INFINITY;
-      const all = waiting.concat(found).sort(newestFirst);
-      waiting = all.filter(([time]) => time <= unread);
-      yield all.slice(0, all.length - waiting.length).map(([, sequence]) => sequence);
+      const due = waiting.flatMap((places) => takeNewerThan(places, unread));
+      yield due.sort(newestFirst).map(([, sequence]) => sequence);
     }
   } finally {
     await Promise.allSettled(reads);

@@ -12,10 +12,11 @@ export async function placesIn(
   filter: Filter,
   among?: number[],
 ): Promise<Place[]> {
-  const receipts = among
-    ? "json_each($among) CROSS JOIN facts f ON f.sequence = value"
-    : `facts f NOT INDEXED JOIN (SELECT 1) ON ${inSegment("$segment")}`;
-  const sql = `SELECT json_group_array(json_array(f.time, f.sequence)) AS list FROM ${receipts} WHERE ${conditionOf(filter)}`;
+  const [from, part] = among
+    ? ["json_each($among) CROSS JOIN facts f", "f.sequence = value"]
+    : ["facts f NOT INDEXED", inSegment("$segment")];
+  const sql = `SELECT json_group_array(json_array(f.time, f.sequence)) AS list FROM ${from}
+    WHERE ${part} AND ${conditionOf(filter)}`;
   const [row] = await select<{ list: string }>(database, sql, filter, { segment, among: JSON.stringify(among) });
   return JSON.parse(row?.list ?? "[]");
 }
