@@ -66,7 +66,6 @@ const SEARCHES = [
   ["--status", "pending"],
   ["--channel", "mcp"],
   ["--grep", "src", "--status", "pending"],
-  // Its matches are scattered, so each has its own block to check.
   ["--grep", "nope", "--status", "success"],
 ];
 
