@@ -9,6 +9,7 @@ import type { Source } from "../../dashboard/source.ts";
 import { codeOf } from "../../emitter-sdk/errors.ts";
 import { homePaths } from "../../emitter-sdk/paths.ts";
 import { updateIndex } from "../../features/search/index.ts";
+import { whileWritable } from "../../store/views/scratch-store.ts";
 import { defineCommand, evidenceFrom } from "../command.ts";
 import type { Group } from "../help.ts";
 import { FROM_OPTIONS } from "../options.ts";
@@ -60,7 +61,7 @@ export default defineCommand({
       .example("$0 ui --port 7410 --no-open", "For a browser at the other end of an SSH tunnel"),
   async handler({ port = 0, open, from, key }) {
     const evidence = from === undefined ? undefined : await evidenceFrom(from, key);
-    if (evidence) await updateIndex(evidence.database);
+    if (evidence) await whileWritable(evidence.database, updateIndex);
     const source = evidence ? fileSource(evidence) : new HomeSource(homePaths());
     const dashboard = await serve(source, port);
     const stopped = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);

@@ -37,6 +37,12 @@ export async function addEntries(database: Database, entries: EntryText[]): Prom
 /** After the last entry. Returns whether all of them are receipts that views can read. */
 export async function finishScratchStore(database: Database): Promise<boolean> {
   await fillFacts(database, new Positions());
-  await database.exec(`${ADOPT_CALLS}; ${INDEXES.join(";")}`);
+  await database.exec(`${ADOPT_CALLS}; ${INDEXES.join(";")}; PRAGMA query_only = ON`);
   return (await database.first("SELECT 1 FROM facts WHERE channel ISNULL OR time ISNULL")) === undefined;
+}
+
+/** A finished scratch store can only be read, except by `write`. */
+export async function whileWritable(database: Database, write: (database: Database) => Promise<void>): Promise<void> {
+  await database.exec("PRAGMA query_only = OFF");
+  await write(database).finally(() => database.exec("PRAGMA query_only = ON"));
 }
