@@ -1,7 +1,7 @@
 // A scratch home with the built daemon, hook and command in it. `npm run build` comes first.
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readdirSync, realpathSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdtempSync, readdirSync, realpathSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -68,6 +68,13 @@ export class Home {
   static async started(t: Test) {
     const home = new Home(t);
     await home.start();
+    return home;
+  }
+
+  /** Another home with the same files, for a test that will change them. */
+  copy(t: Test) {
+    const home = new Home(t);
+    cpSync(this.paths.home, home.paths.home, { recursive: true });
     return home;
   }
 

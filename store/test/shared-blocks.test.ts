@@ -1,5 +1,5 @@
 // The store is large enough for another process to check its later half.
-import { cpSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
 import { auditHome, checkScope } from "../../features/verify/index.ts";
@@ -24,14 +24,8 @@ for (let block = 0; block < BLOCKS; block += 1) {
 await emitter.close();
 await original.stop();
 
-function copied(t: any) {
-  const home = new Home(t);
-  cpSync(original.paths.home, home.paths.home, { recursive: true });
-  return home;
-}
-
 t.test("a sound store is checked whole, with an erasure, a new key and a checkpoint in the shared half", async (t) => {
-  const home = copied(t);
+  const home = original.copy(t);
   writeFileSync(join(home.paths.home, "checkpoint"), saved);
   const { valid, checked, receipts } = await checkScope(home.paths, {});
   t.strictSame([valid, checked], [true, receipts]);
@@ -48,7 +42,7 @@ t.test("a long chain is shared run by run, and one core shares nothing", async (
 });
 
 t.test("the other process sums up a sound block, and no other", async (t) => {
-  const home = copied(t);
+  const home = original.copy(t);
   const edits = [
     "UPDATE receipts SET body = 'x'",
     "DELETE FROM receipts",
@@ -75,14 +69,14 @@ t.test("an edit in the shared half is noticed, and named", async (t) => {
     "UPDATE details SET body = replace(body, 'echo', 'true')",
     "UPDATE details SET body = '  '",
   ]) {
-    const home = copied(t);
+    const home = original.copy(t);
     await home.sql(`${edit} WHERE sequence = ${sequence}`);
     t.match(await auditHome(home.paths), { valid: false, flaw: { sequence } }, edit);
   }
 });
 
 t.test("a checkpoint that claims any size fails at the chain's real end", async (t) => {
-  const home = copied(t);
+  const home = original.copy(t);
   const [{ size }] = await home.sql("SELECT max(sequence) AS size FROM receipts");
   await home.sql(`UPDATE head SET checkpoint = replace(checkpoint, '\n${size}\n', '\n${10 ** 14}\n')`);
   t.match(await auditHome(home.paths), { valid: false, flaw: { sequence: size + 1 } });

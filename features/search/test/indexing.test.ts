@@ -1,4 +1,4 @@
-import { cpSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import t from "tap";
 import { SEGMENT_RECEIPTS } from "../../../store/search-index.ts";
 import { Home, until } from "../../../test-support/home.ts";
@@ -17,12 +17,6 @@ await emitter.close();
 await untilIndexed(original);
 await original.stop();
 
-function copy(t: any) {
-  const home = new Home(t);
-  cpSync(original.paths.home, home.paths.home, { recursive: true });
-  return home;
-}
-
 t.test("the daemon indexes by itself, and a search finds calls on both sides of the index's end", async (t) => {
   t.strictSame(await commands(original, "--grep", "slipped"), ["deploy SLIPPED"]);
   t.strictSame(await commands(original, "--grep", "222x"), [
@@ -36,7 +30,7 @@ t.test("the daemon indexes by itself, and a search finds calls on both sides of 
 });
 
 t.test("once forget returns, the row that had the call is in no file, and then it is built without", async (t) => {
-  const home = copy(t);
+  const home = original.copy(t);
   const [{ body }] = await home.sql(ROWS);
   const pieces = [1, 2, 3].map((quarter) => body.subarray((quarter * body.length) >> 2).subarray(0, 32));
   const isInStore = () => pieces.some((piece) => readFileSync(home.paths.store).includes(piece));
@@ -56,14 +50,14 @@ for (const [name, change] of [
   ["no body", "body = NULL"],
 ]) {
   t.test(`verify --full names a row with ${name}`, async (t) => {
-    const home = copy(t);
+    const home = original.copy(t);
     await home.sql(`UPDATE search_index SET ${change} WHERE segment = 0`);
     t.match(await home.cli("verify", "--full"), { code: 1, stdout: "The search index of receipts 1 to 2047 differs" });
   });
 }
 
 t.test("an edited receipt is named, and not the index that then differs from it", async (t) => {
-  const home = copy(t);
+  const home = original.copy(t);
   await home.sql(`UPDATE receipts SET body = replace(body, 'Bash', 'Dash') WHERE sequence = ${sequence}`);
   t.match(await home.verify("--full"), { valid: false, flaw: { sequence } });
 });

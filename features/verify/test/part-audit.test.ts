@@ -23,8 +23,7 @@ await original.stop();
 const UNREAD = 600;
 
 async function checkAfter(t: any, sql?: string, scope: object = { session: "mine" }) {
-  const home = new Home(t);
-  cpSync(original.paths.home, home.paths.home, { recursive: true });
+  const home = original.copy(t);
   if (sql) await home.sql(sql);
   return checkScope(home.paths, scope);
 }
@@ -37,8 +36,7 @@ t.test("a session is checked without reading the rest, across a key rotation and
 });
 
 t.test("an erasure of what is no part of the scope calls for no further block", async (t) => {
-  const home = new Home(t);
-  cpSync(original.paths.home, home.paths.home, { recursive: true });
+  const home = original.copy(t);
   await home.start();
   for (const inFirstBlock of [5, 6]) await home.cli("forget", `${inFirstBlock}`);
   await emit("other", 600, home);
@@ -82,8 +80,7 @@ t.test("an edited receipt is named, past blocks that were not read", async (t) =
 });
 
 t.test("a rollback is noticed by the checkpoint file beside the store", async (t) => {
-  const home = new Home(t);
-  cpSync(original.paths.home, home.paths.home, { recursive: true });
+  const home = original.copy(t);
   await home.start();
   await home.stop();
   t.match(await checkScope(home.paths, { session: "mine" }), { valid: true });

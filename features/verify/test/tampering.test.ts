@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import t, { type Test } from "tap";
 import { Database } from "../../../store/database.ts";
 import { FACT_NAMES } from "../../../store/facts.ts";
@@ -17,8 +17,7 @@ await Promise.all(Array.from({ length: 298 }, (_, index) => emitter.emit(call(in
 await original.stop();
 
 async function tampered(t: Test, ...statements: string[]) {
-  const home = new Home(t);
-  cpSync(original.paths.home, home.paths.home, { recursive: true });
+  const home = original.copy(t);
   for (const statement of statements) await home.sql(statement);
   return home;
 }
