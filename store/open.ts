@@ -24,19 +24,17 @@ export const isOfOlderFormat = (database: Database): boolean => upkeep.has(datab
 
 export type Connections = [Database, ...Database[]];
 
-/** Adds further connections to the same store where that is cheap, so that several queries can run at once. */
+/** Adds a second connection to the same store where that is cheap, so that two queries can run at once. */
 export async function withConnections<Result>(
   database: Database,
-  further: number,
   use: (connections: Connections) => Promise<Result>,
 ): Promise<Result> {
   const { file } = (await database.first<{ file: string }>("PRAGMA database_list")) ?? {};
   if (!file || isOfOlderFormat(database)) return use([database]);
-  const others: Database[] = [];
+  const other = await Database.open(file, "read");
   try {
-    while (others.length < further) others.push(await Database.open(file, "read"));
-    return await use([database, ...others]);
+    return await use([database, other]);
   } finally {
-    await Promise.all(others.map((other) => other.close()));
+    await other.close();
   }
 }

@@ -83,7 +83,6 @@ export function indexRowOf(database: Database, version: string, segment: number)
   return database.first(sql, [segment, version]);
 }
 
-/** Reserve a row before reading its calls. If they change before it is filled, the row is gone, and nothing is stored. */
 export class IndexWriter {
   readonly #database: Database;
 
@@ -91,11 +90,10 @@ export class IndexWriter {
     this.#database = database;
   }
 
-  async reserve(segment: number): Promise<void> {
+  /** The row is reserved before `build` reads its calls. If they change meanwhile it is gone, and nothing is stored. */
+  async write(segment: number, version: string, build: () => Promise<IndexRow>): Promise<void> {
     await this.#database.all("INSERT OR REPLACE INTO search_index (segment) VALUES (?)", [segment]);
-  }
-
-  async fill(segment: number, version: string, { oldest, newest, body }: IndexRow): Promise<void> {
+    const { oldest, newest, body } = await build();
     const sql = `UPDATE search_index SET version = ?, oldest = ?, newest = ?, body = ?,
       padding = zeroblob((SELECT page_size FROM pragma_page_size)) WHERE segment = ?`;
     await this.#database.all(sql, [version, oldest, newest, body, segment]);

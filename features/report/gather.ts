@@ -124,7 +124,7 @@ function figuresOf(database: Database, filter: Filter, unsigned: number, onQuote
   const work = async (connection: Database): Promise<void> => {
     for (const [at, part] of left) done[at] = await part(connection);
   };
-  return withConnections(database, 1, async (connections) => {
+  return withConnections(database, async (connections) => {
     const working = connections.map(work);
     // No connection may be closed under a query.
     await Promise.all(working).finally(() => Promise.allSettled(working));

@@ -26,8 +26,7 @@ export async function updateIndex(database: Database): Promise<void> {
   const [segments, progress] = [await segmentsToIndex(database, indexVersion()), new Progress()];
   for (const [done, segment] of segments.entries()) {
     progress.show(`Indexing for search: ${Math.floor((100 * done) / segments.length)}%`);
-    await writer.reserve(segment);
-    await writer.fill(segment, indexVersion(), await buildRow(database, segment));
+    await writer.write(segment, indexVersion(), () => buildRow(database, segment));
   }
   progress.clear();
 }

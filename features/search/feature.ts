@@ -24,8 +24,7 @@ export function searchIndex(daemon: Pick<Daemon, "chain" | "paths" | "store" | "
     if (isBurst && segments.length * SEGMENT_RECEIPTS < LIMITS.unindexedReceipts) return updates.ask();
     for (const segment of segments) {
       if (isStopping) return;
-      await writer.searchIndex.reserve(segment);
-      await writer.searchIndex.fill(segment, version, await worker.build(segment));
+      await writer.searchIndex.write(segment, version, () => worker.build(segment));
     }
   }
 

@@ -4,7 +4,7 @@ import { inPages, newestOf, type Place } from "../../store/views/calls.ts";
 import type { Filter } from "../../store/views/filter.ts";
 import { isNarrow } from "../../store/views/selection.ts";
 import { sessionsWorkingIn } from "../../store/views/session-list.ts";
-import { queryForLabels, queryForText } from "./query.ts";
+import { type Query, queryForLabels, queryForText } from "./query.ts";
 import { namesOf, type Search } from "./search.ts";
 import { mapCalls } from "./whole-calls.ts";
 
@@ -26,13 +26,12 @@ export async function filterOf(database: Database, search: Search): Promise<Filt
   return { ...filter, session: await sessionsWorkingIn(database, namesOf(project), filter) };
 }
 
-/** Those of these calls that have the search's text. */
-async function withText(database: Database, search: Search, sequences: number[]): Promise<number[]> {
-  if (!needsText(search)) return sequences;
+/** Those of these calls that have the text. */
+async function withText(database: Database, text: Query, sequences: number[]): Promise<number[]> {
+  if (text.length === 0) return sequences;
   // It brings the shell parser, which would add a third to a plain `list`.
   const { matches } = await import("./terms.ts");
-  const query = queryForText(search);
-  const verdicts = await mapCalls(database, sequences, (call) => matches(query, call));
+  const verdicts = await mapCalls(database, sequences, (call) => matches(text, call));
   return sequences.filter((_, at) => verdicts[at]);
 }
 
@@ -40,14 +39,15 @@ async function withText(database: Database, search: Search, sequences: number[])
 export async function find(database: Database, search: Search, page: Page = {}): Promise<number[]> {
   const { limit, below, signal, onRead } = page;
   const filter = await filterOf(database, search);
-  const query = [...(isNarrow(filter) ? [] : queryForLabels(search)), ...queryForText(search)];
+  const text = queryForText(search);
+  const query = [...(isNarrow(filter) ? [] : queryForLabels(search)), ...text];
   if (query.length === 0) return newestOf(database, filter, limit, below);
   const { scanFor } = await import("./scan.ts");
   const found: number[] = [];
   let read = 0;
   for await (const candidates of scanFor(database, filter, query, below)) {
     for (const some of inPages(candidates)) {
-      found.push(...(await withText(database, search, some)));
+      found.push(...(await withText(database, text, some)));
       onRead?.((read += some.length));
       if (signal?.aborted || found.length >= (limit ?? Number.POSITIVE_INFINITY)) return found.slice(0, limit);
     }

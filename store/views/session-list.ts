@@ -84,7 +84,7 @@ export async function sessionsWorkingIn(database: Database, folders: string[], f
     WHERE EXISTS (SELECT 1 FROM facts f INDEXED BY facts_by_session CROSS JOIN details d USING (sequence)
       WHERE f.session = value AND d.body GLOB $asJson AND instr((${KEPT_DETAILS} ->> 'cwd') || '/', $folder || '/') = 1)`;
   const found = new Set<string>();
-  await withConnections(database, 1, async (connections) => {
+  await withConnections(database, async (connections) => {
     for (const folder of new Set(folders.map((path) => path.replace(/\/$/, "")))) {
       const asJson = globFor(JSON.stringify({ cwd: folder }).slice(2, -2));
       const shares = connections.map((connection, share) => {

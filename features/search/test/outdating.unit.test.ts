@@ -63,10 +63,11 @@ for (const [name, receipt, search, before, after] of CHANGES) {
 
 t.test("a row that was being built during an erasure is not stored", (t) =>
   withStoreOf(folder, FIRST, async (database, { add, writer }) => {
-    await writer.searchIndex.reserve(0);
-    const row = await buildRow(database, 0);
-    await add(erasing("erase", 4));
-    await writer.searchIndex.fill(0, indexVersion(), row);
+    await writer.searchIndex.write(0, indexVersion(), async () => {
+      const row = await buildRow(database, 0);
+      await add(erasing("erase", 4));
+      return row;
+    });
     t.strictSame(await database.all("SELECT segment FROM search_index"), [{ segment: 1 }]);
   }),
 );
